@@ -1,0 +1,114 @@
+"""The schema of config.toml.
+
+The file may come from a stranger's commit, so no key can weaken redaction, name a command or
+point outside the work tree.
+"""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from recovery.decoding import decode
+from recovery.errors import Refusal
+from recovery.jsonio import Json
+
+_REPEATED_GROUP = re.compile(
+    r"(?<!\\)\((?:[^()]|\([^()]*\))*[*+|}](?:[^()]|\([^()]*\))*\)(?:[*+]|\{\d*,\})"
+)
+_LONGEST_PATTERN = 300
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+    stop_check: bool = Field(
+        default=True, description="Ask the agent once when files changed and no task did."
+    )
+    require_verified: bool = Field(
+        default=False, description="Refuse to complete a task that no passing check backs."
+    )
+    brief_chars: int = Field(
+        default=4000, ge=1500, le=9000, description="Size of the injected brief, 1500 to 9000."
+    )
+    redact_patterns: list[str] = Field(
+        default=[], description="Regular expressions to redact, on top of the built-in ones."
+    )
+    specs_folder: str = Field(
+        default="specs", description="The folder that spec://module/DOC references point into."
+    )
+    idea_threshold: int = Field(
+        default=15, ge=0, le=25, description="An idea whose total is lower is only watched."
+    )
+
+    @field_validator("redact_patterns")
+    @classmethod
+    def _usable_patterns(cls, patterns: list[str]) -> list[str]:
+        for number, pattern in enumerate(patterns, 1):
+            if flaw := _flaw_in(pattern):
+                raise ValueError(f"pattern {number} {flaw}")
+        return patterns
+
+    @field_validator("specs_folder")
+    @classmethod
+    def _inside_the_work_tree(cls, folder: str) -> str:
+        path = PureWindowsPath(folder)
+        if path.anchor or ".." in path.parts:
+            raise ValueError("must be a relative path inside the work tree")
+        return folder
+
+
+@dataclass(frozen=True)
+class Reading:
+    values: Json
+    error: str | None = None
+    unknown_keys: tuple[str, ...] = ()
+
+
+def _flaw_in(pattern: object) -> str | None:
+    if not isinstance(pattern, str) or len(pattern) > _LONGEST_PATTERN:
+        return f"is not a string of at most {_LONGEST_PATTERN} characters"
+    try:
+        compiled = re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        return f"is not a regular expression ({error})"
+    if compiled.match(""):
+        return "matches empty text"
+    if _REPEATED_GROUP.search(pattern):
+        return "repeats a group that itself repeats or branches, which can hang a hook"
+    return None
+
+
+def read_config(raw: bytes | None, last_good: Json) -> Reading:
+    """Whatever is wrong with the file, the patterns known so far keep being redacted."""
+    known_patterns = last_good.get("redact_patterns", [])
+    if raw is None:
+        return Reading(Config(redact_patterns=known_patterns).model_dump())
+    try:
+        stated = tomllib.loads(decode(raw))
+    except (tomllib.TOMLDecodeError, Refusal, RecursionError) as error:
+        return Reading(Config().model_dump() | last_good, str(error))
+    unknown = tuple(key for key in stated if key not in Config.model_fields)
+    try:
+        return Reading(Config.model_validate(stated).model_dump(), None, unknown)
+    except ValidationError as error:
+        faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
+    values = Config.model_validate(
+        {k: v for k, v in stated.items() if k not in faults}
+    ).model_dump()
+    if "redact_patterns" in faults:
+        given = stated["redact_patterns"]
+        usable = [p for p in (given if isinstance(given, list) else [given]) if not _flaw_in(p)]
+        values["redact_patterns"] = list(dict.fromkeys([*known_patterns, *usable]))
+    key, message = next(iter(faults.items()))
+    return Reading(values, f"{key}: {message.removeprefix('Value error, ')}", unknown)
+
+
+def default_config() -> str:
+    return "\n".join(
+        f"# {field.description}\n{tomli_w.dumps({name: field.default})}"
+        for name, field in Config.model_fields.items()
+    )

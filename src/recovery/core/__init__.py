@@ -1,0 +1,1 @@
+"""Tasks, their rules, and state as a fold of events. No I/O."""

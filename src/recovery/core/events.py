@@ -1,0 +1,180 @@
+"""An event, and the bytes that its hash covers. docs/format.md is the specification."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+
+from recovery import clock
+from recovery.jsonio import Json, canonical, compact, parse_object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+FORMAT = 1
+GENESIS = "0" * 64
+ERASED = "[ERASED]"
+
+# The keys of `data` that are hashed directly, with their types. This set is part of format 1.
+# Every other key is free text: redacted, erasable, and hashed only through a salted digest.
+STRUCTURAL: dict[str, type] = {
+    **dict.fromkeys(("task", "parent", "continues", "interrupts", "status", "evidence"), str),
+    **dict.fromkeys(("id", "kind", "outcome", "origin", "via", "by", "spool", "store"), str),
+    **dict.fromkeys(("check", "head", "tree", "imported"), str),
+    **dict.fromkeys(("exit_code", "millis", "line"), int),
+    **dict.fromkeys(("gap", "malformed", "clipped", "asked", "compacted", "partial"), bool),
+    "order": list,
+    "erased": dict,
+    "redacted": dict,
+}
+_TEXT_LISTS = ("paths", "files", "changed", "breached", "rejected")
+
+
+class Event:
+    """Made as a draft; `seal` gives it its place in the chain."""
+
+    __slots__ = (
+        "at",
+        "data",
+        "digest",
+        "hash",
+        "host",
+        "more",
+        "prev",
+        "salt",
+        "seq",
+        "session",
+        "type",
+        "v",
+    )
+
+    def __init__(
+        self, type: str, at: str, host: str | None, session: str | None, data: Json
+    ) -> None:
+        self.v = FORMAT
+        self.seq = 0
+        self.at = at
+        self.type = type
+        self.host = host
+        self.session = session
+        self.data = {key: value for key, value in data.items() if value is not None}
+        self.more = False
+        self.salt = self.digest = self.prev = self.hash = ""
+
+    def seal(self, seq: int, prev: str, more: bool) -> None:
+        """`more` says that the transaction goes on, so this event counts only with the next."""
+        self.seq, self.prev, self.more = seq, prev, more
+        self.salt = new_salt()
+        self.digest = self.text_digest()
+        self.hash = link(prev, self.body())
+
+    def text_digest(self) -> str:
+        text = {key: value for key, value in self.data.items() if key not in STRUCTURAL}
+        return _sha256(self.salt + canonical(text))
+
+    def body(self) -> str:
+        """Stands for the whole event in a report that leaves the event out."""
+        data = {key: value for key, value in self.data.items() if key in STRUCTURAL}
+        fields = [self.v, self.seq, self.at, self.type, self.host, self.session, self.more]
+        return _sha256(canonical([*fields, data, self.digest]))
+
+    def texts(self) -> list[str]:
+        """The free text that is words, as opposed to lists of paths and keys."""
+        fields = self.data.items()
+        return [
+            v
+            for k, v in fields
+            if k not in STRUCTURAL and k not in ("source", "updated") and isinstance(v, str)
+        ]
+
+    def rewrite_text(self, rewrite: Callable[[str], str]) -> bool:
+        """Applies `rewrite` to all free text, and says whether any changed."""
+        before = self.data
+        self.data = {
+            key: value if key in STRUCTURAL else rewrite_strings(value, rewrite)
+            for key, value in before.items()
+        }
+        return self.data != before
+
+    def as_json(self) -> Json:
+        return {name: getattr(self, name) for name in _FIELDS}
+
+    def line(self) -> bytes:
+        return (compact(self.as_json()) + "\n").encode()
+
+
+_FIELDS: dict[str, type | tuple[type, ...]] = {
+    "v": int,
+    "seq": int,
+    "at": str,
+    "type": str,
+    "host": (str, type(None)),
+    "session": (str, type(None)),
+    "data": dict,
+    "more": bool,
+    "salt": str,
+    "digest": str,
+    "prev": str,
+    "hash": str,
+}
+
+
+def parse_event(line: bytes) -> Event | None:
+    """None for a damaged line. The shape is checked here, and the hashes by `store.chain`."""
+    fields = parse_object(line)
+    # Our writer never escapes a surrogate, and a lone one could not be written out again.
+    if fields is None or (b"\\ud" in line.lower() and not _is_encodable(fields)):
+        return None
+    return event_from(fields)
+
+
+def event_from(fields: Json) -> Event | None:
+    if fields.keys() != _FIELDS.keys():
+        return None
+    event = Event.__new__(Event)
+    for name, kind in _FIELDS.items():
+        if not isinstance(fields[name], kind):
+            return None
+        setattr(event, name, fields[name])
+    for key, value in event.data.items():
+        if not isinstance(value, STRUCTURAL.get(key) or (list if key in _TEXT_LISTS else str)):
+            return None
+    try:
+        clock.epoch(event.at)
+    except (ValueError, OverflowError):
+        return None
+    return event
+
+
+def rewrite_strings(value: object, rewrite: Callable[[str], str]) -> object:
+    if isinstance(value, list):
+        return [rewrite_strings(item, rewrite) for item in value]
+    if isinstance(value, dict):
+        return {key: rewrite_strings(item, rewrite) for key, item in value.items()}
+    return rewrite(value) if isinstance(value, str) else value
+
+
+def link(prev: str, body: str) -> str:
+    return _sha256(prev + body)
+
+
+def new_salt() -> str:
+    return os.urandom(16).hex()
+
+
+def source_key(*parts: object) -> str:
+    """Names where something was taken in from, so that taking it in again adds nothing."""
+    return _sha256(canonical(parts))[:16]
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def _is_encodable(fields: Json) -> bool:
+    try:
+        compact(fields).encode()
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -1,0 +1,37 @@
+"""The board's other lines: constraints, hypotheses, known issues, hacks and notes."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Kind:
+    letter: str
+    heading: str
+    outcomes: tuple[str, ...]
+
+
+KINDS = {
+    "constraint": Kind("C", "Constraints", ("lifted",)),
+    "hack": Kind("K", "Temporary hacks", ("cleared",)),
+    "hypothesis": Kind("H", "Hypotheses", ("confirmed", "refuted", "dropped")),
+    "issue": Kind("I", "Known issues", ("closed",)),
+    "note": Kind("N", "Notes", ("cleared",)),
+}
+
+
+@dataclass
+class Item:
+    id: str
+    kind: str
+    text: str
+    seq: int
+    at: str
+    why: str | None = None
+    spec: str | None = None
+    source: str | None = None
+    paths: list[str] = field(default_factory=list)
+    breached: list[str] = field(default_factory=list)
+
+    @property
+    def statement(self) -> str:
+        return f"{self.text}: {self.why}" if self.why else self.text

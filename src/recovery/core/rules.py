@@ -1,0 +1,239 @@
+"""The operations on the board. The CLI, hand edits and imports all come through here.
+
+Each one checks its rule before it records anything, so a refusal leaves no half of a change.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from recovery.core.actor import Actor
+from recovery.core.items import KINDS, Item
+from recovery.core.state import State
+from recovery.core.tasks import (
+    BLOCKED,
+    CLOSED,
+    COMPLETED,
+    DEEPEST_NESTING,
+    DROPPED,
+    IN_PROGRESS,
+    MAY_GO_TO,
+    PLANNING,
+    SIDE,
+    VERIFIED,
+    Task,
+    evidence_label,
+)
+from recovery.errors import Refusal
+from recovery.text import listed
+
+_PARTICIPLES = {
+    IN_PROGRESS: "started",
+    BLOCKED: "blocked",
+    COMPLETED: "completed",
+    DROPPED: "dropped",
+}
+
+
+class Recorder(Protocol):
+    state: State
+    actor: Actor
+
+    @property
+    def require_verified(self) -> bool: ...
+
+    def record(self, event_type: str, /, **data: object) -> None:
+        """Makes an event and applies it to `state`."""
+
+    def tree(self) -> str | None:
+        """The fingerprint of the work tree's content, if it can be had."""
+
+
+def open_task(state: State, task_id: str) -> Task:
+    if task := state.tasks.get(task_id):
+        return task
+    if status := state.closed.get(task_id):
+        raise Refusal(
+            f"Task {task_id} is {status} and archived, so it cannot change. "
+            f'Carry the work on as a new task: recover task add "TITLE" --from {task_id}'
+        )
+    raise Refusal(f"There is no task {task_id}. See the ids with: recover task list")
+
+
+def add_task(
+    recorder: Recorder,
+    title: str,
+    *,
+    parent: str | None = None,
+    side: bool = False,
+    continues: str | None = None,
+    **details: str | None,
+) -> str:
+    state = recorder.state
+    _require_text(title, "A task needs a title.")
+    if parent is not None:
+        open_task(state, parent)
+        if parent.count(".") + 1 >= DEEPEST_NESTING:
+            raise Refusal(f"Tasks nest at most {DEEPEST_NESTING} deep. Add it under a higher task.")
+    if continues is not None and state.status_of(continues) is None:
+        open_task(state, continues)
+    task_id = state.next_task_id(SIDE if side else parent)
+    current = state.current_task(recorder.actor) if side else None
+    recorder.record(
+        "task.added",
+        task=task_id,
+        title=title,
+        parent=parent,
+        continues=continues,
+        interrupts=current.id if current else None,
+        **details,
+    )
+    return task_id
+
+
+def adopt_task(
+    recorder: Recorder,
+    title: str,
+    status: str,
+    parent: str | None,
+    imported: str,
+    **details: str | None,
+) -> str:
+    """Adds a task in the state that another file gives it. `parent` may be closed, or SIDE."""
+    task_id = recorder.state.next_task_id(parent)
+    if status == BLOCKED and not details.get("reason"):
+        details["reason"] = "no reason given in the imported file"
+    recorder.record(
+        "task.added",
+        task=task_id,
+        title=title,
+        status=status,
+        parent=None if parent == SIDE else parent,
+        imported=imported,
+        evidence=evidence_label(None, None) if status == COMPLETED else None,
+        **details,
+    )
+    return task_id
+
+
+def move_task(
+    recorder: Recorder,
+    task_id: str,
+    status: str,
+    reason: str | None = None,
+    decides: str | None = None,
+) -> None:
+    state = recorder.state
+    if state.status_of(task_id) == status:
+        if status == BLOCKED:
+            edit_task(recorder, task_id, reason=reason or None, decides=decides)
+        return
+    task = open_task(state, task_id)
+    check_move(state, task, status, reason)
+    if status == IN_PROGRESS:
+        _start(recorder, task)
+        return
+    evidence = _earned_label(recorder, task) if status == COMPLETED else None
+    recorder.record(
+        "task.moved", task=task_id, status=status, reason=reason, decides=decides, evidence=evidence
+    )
+
+
+def check_move(state: State, task: Task, status: str, reason: str | None) -> None:
+    if status == PLANNING:
+        raise Refusal(
+            f"Task {task.id} is {task.status}, and no task goes back to PLANNING. "
+            f'To set it aside: recover task block {task.id} --reason "WHY"'
+        )
+    if status not in MAY_GO_TO[task.status]:
+        raise Refusal(
+            f"Task {task.id} is {task.status}, so it cannot be {_PARTICIPLES[status]}. "
+            f"Start it first: recover task start {task.id}"
+        )
+    if status == BLOCKED:
+        _require_text(
+            reason, f'BLOCKED needs a reason: recover task block {task.id} --reason "WHY"'
+        )
+    if status in CLOSED and (below := [i for i in state.tasks if i.startswith(f"{task.id}.")]):
+        raise Refusal(
+            f"Task {task.id} is {task.status} with open subtasks ({listed(below)}), so it cannot "
+            f"be {_PARTICIPLES[status]}. Finish or drop them first: recover task done {below[-1]}"
+        )
+
+
+def _start(recorder: Recorder, task: Task) -> None:
+    state = recorder.state
+    current = state.current_task(recorder.actor) if task.is_side and not task.parent else None
+    parent = state.tasks.get(task.parent or "")
+    if parent and parent.status == PLANNING:
+        _start(recorder, parent)
+    interrupts = current.id if current and not f"{current.id}.".startswith(f"{task.id}.") else None
+    recorder.record("task.moved", task=task.id, status=IN_PROGRESS, interrupts=interrupts)
+
+
+def _earned_label(recorder: Recorder, task: Task) -> str:
+    label = evidence_label(task.check, recorder.tree() if task.check else None)
+    if recorder.require_verified and label != VERIFIED:
+        raise Refusal(
+            f"Task {task.id} is {task.status} and its evidence is {label}, but config.toml sets "
+            f"require_verified. Pass a check first: recover run --task {task.id} -- COMMAND"
+        )
+    return label
+
+
+def note_task(
+    recorder: Recorder, task_id: str, note: str | None = None, **details: str | None
+) -> None:
+    """Records progress, and makes this the session's current task. "" clears a detail."""
+    open_task(recorder.state, task_id)
+    recorder.record("task.noted", task=task_id, note=note or None, **details)
+
+
+def edit_task(recorder: Recorder, task_id: str, **details: str | None) -> None:
+    task = open_task(recorder.state, task_id)
+    changes = {k: v for k, v in details.items() if v is not None and v != (getattr(task, k) or "")}
+    if "title" in changes:
+        _require_text(changes["title"], "A task needs a title.")
+    if task.status != BLOCKED and changes.keys() & {"reason", "decides"}:
+        raise Refusal(
+            f"Task {task_id} is {task.status}, so it has no blocker. "
+            f'Block it first: recover task block {task_id} --reason "WHY"'
+        )
+    if changes:
+        recorder.record("task.edited", task=task_id, **changes)
+
+
+def set_goal(recorder: Recorder, text: str | None, out_of_scope: str | None = None) -> None:
+    state = recorder.state
+    if text is not None:
+        _require_text(text, "A goal needs some text.")
+    if text not in (None, state.goal) or out_of_scope not in (None, state.out_of_scope or ""):
+        recorder.record("goal.set", text=text, out_of_scope=out_of_scope)
+
+
+def add_item(
+    recorder: Recorder, kind: str, text: str, paths: Sequence[str] = (), **details: str | None
+) -> Item:
+    _require_text(text, f"The {kind} needs some text.")
+    letter = KINDS[kind].letter
+    item_id = f"{letter}{recorder.state.counters.get(letter, 0) + 1}"
+    recorder.record(
+        "item.added", id=item_id, kind=kind, text=text, paths=list(paths) or None, **details
+    )
+    return recorder.state.items[item_id]
+
+
+def close_item(recorder: Recorder, kind: str, item_id: str, outcome: str) -> str:
+    """Takes `C1`, `c1` or `1`, and returns the id as the board spells it."""
+    letter = KINDS[kind].letter
+    item_id = letter + item_id.upper().removeprefix(letter)
+    if item_id in recorder.state.items:
+        recorder.record("item.closed", id=item_id, kind=kind, outcome=outcome)
+    elif (ended := recorder.state.closed.get(item_id)) != outcome:
+        found = f"{item_id} is already {ended}" if ended else f"There is no {kind} {item_id}"
+        raise Refusal(f"{found}. See the open ones with: recover {kind} list")
+    return item_id
+
+
+def _require_text(text: str | None, complaint: str) -> None:
+    if not text or not text.strip():
+        raise Refusal(complaint)

@@ -1,0 +1,100 @@
+"""The state that the log folds into. It holds what is open and recent, not the history."""
+
+from copy import copy
+from dataclasses import dataclass, field, replace
+
+from recovery.core.actor import Actor
+from recovery.core.items import Item
+from recovery.core.sessions import Prompt, Session
+from recovery.core.tasks import BLOCKED, IN_PROGRESS, Check, Task
+
+
+@dataclass
+class Snapshot:
+    """The work tree as it was last recorded."""
+
+    at: str
+    head: str | None
+    branch: str | None
+    files: dict[str, str]
+    partial: bool
+
+
+@dataclass
+class State:
+    seq: int = 0
+    rev: int = 0
+    updated: str | None = None
+    last_task_seq: int = 0
+    goal: str | None = None
+    out_of_scope: str | None = None
+    tasks: dict[str, Task] = field(default_factory=dict)
+    items: dict[str, Item] = field(default_factory=dict)
+    # How each closed task or item ended, by id.
+    closed: dict[str, str] = field(default_factory=dict)
+    # The highest number given out under each parent id ("" at the top) and each item letter.
+    counters: dict[str, int] = field(default_factory=dict)
+    # The id that each edit or import produced, by its source key.
+    sources: dict[str, str] = field(default_factory=dict)
+    recently_done: list[Task] = field(default_factory=list)
+    recent_prompts: list[Prompt] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    sessions: dict[str, Session] = field(default_factory=dict)
+    prompt_days: list[str] = field(default_factory=list)
+    archive_days: list[str] = field(default_factory=list)
+    snapshot: Snapshot | None = None
+    turn_snapshot: Snapshot | None = None
+
+    def copy_of_board(self) -> "State":
+        """A copy whose board stays as it is while this state moves on."""
+        tasks = {key: copy(task) for key, task in self.tasks.items()}
+        items = {key: copy(item) for key, item in self.items.items()}
+        return replace(
+            self, tasks=tasks, items=items, closed=dict(self.closed), counters=dict(self.counters)
+        )
+
+    def items_of(self, kind: str) -> list[Item]:
+        return [item for item in self.items.values() if item.kind == kind]
+
+    def with_status(self, status: str) -> list[Task]:
+        return [task for task in self.tasks.values() if task.status == status]
+
+    def status_of(self, task_id: str) -> str | None:
+        task = self.tasks.get(task_id)
+        return task.status if task else self.closed.get(task_id)
+
+    def next_task_id(self, parent: str | None) -> str:
+        number = self.counters.get(parent or "", 0) + 1
+        return f"{parent}.{number}" if parent else str(number)
+
+    def current_task(self, actor: Actor) -> Task | None:
+        """The task that this session last started or noted, else the latest one overall."""
+        session = self.sessions.get(actor.key)
+        own = [self.tasks[i] for i in reversed(session.tasks if session else []) if i in self.tasks]
+        active = sorted(self.with_status(IN_PROGRESS), key=lambda task: -task.focus_seq)
+        return min([*own, *active], key=_distance_from_work, default=None)
+
+    def in_outline_order(self) -> list[tuple[Task, int]]:
+        """Open tasks with their depth, each followed by its subtasks; side tasks last."""
+        children: dict[str | None, list[Task]] = {}
+        for task in self.tasks.values():
+            children.setdefault(task.parent if task.parent in self.tasks else None, []).append(task)
+        ordered: list[tuple[Task, int]] = []
+
+        def visit(task: Task, depth: int) -> None:
+            ordered.append((task, depth))
+            for child in children.get(task.id, ()):
+                visit(child, depth + 1)
+
+        for task in sorted(children.get(None, []), key=lambda task: task.is_side):
+            visit(task, 0)
+        return ordered
+
+
+def is_anothers(task: Task, actor: Actor) -> bool:
+    return actor.session is not None and task.focus_session not in (None, actor.session)
+
+
+def _distance_from_work(task: Task) -> int:
+    """A note on a task for later must not take the place of the one in progress."""
+    return {IN_PROGRESS: 0, BLOCKED: 1}.get(task.status, 2)

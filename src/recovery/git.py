@@ -1,0 +1,77 @@
+"""Asking git questions, with a deadline and without ever writing to the repository."""
+
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+
+from recovery.errors import Refusal
+from recovery.text import storable
+
+# Set while git runs its own hooks; they would point our questions at another index or tree.
+_REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class GitUnavailable(Refusal):
+    """git is missing, too slow, or will not read this repository."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    hash: str
+    parent: str | None
+    authored: int
+    committed: int
+    subject: str
+
+
+class Git:
+    """All questions to one instance share one deadline."""
+
+    def __init__(self, root: str, seconds: float = 20) -> None:
+        self.root = root
+        self.deadline = time.monotonic() + seconds
+
+    def ask(self, *args: str) -> str | None:
+        """The output, or None if git said no."""
+        done = self._run(args)
+        return os.fsdecode(done.stdout) if done.returncode == 0 else None
+
+    def require(self, *args: str) -> str:
+        done = self._run(args)
+        if done.returncode != 0:
+            complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise GitUnavailable(f"git {args[0]} failed: {complaint}")
+        return os.fsdecode(done.stdout)
+
+    def setting(self, name: str) -> str | None:
+        return storable((self.ask("config", "--get", name) or "").strip()) or None
+
+    def commits(self, *selection: str) -> list[Commit]:
+        """Newest first. Empty if the selection names nothing."""
+        layout = "--format=%H%x00%P%x00%at%x00%ct%x00%s"
+        output = self.ask(
+            "log", "--no-show-signature", "--encoding=UTF-8", layout, *selection, "--"
+        )
+        rows = (line.split("\0") for line in (output or "").split("\n") if line)
+        return [
+            Commit(name, parents.partition(" ")[0] or None, int(made), int(kept), storable(subject))
+            for name, parents, made, kept, subject in rows
+        ]
+
+    def _run(self, args: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:
+        environment = {k: v for k, v in os.environ.items() if k not in _REDIRECTING_VARIABLES}
+        try:
+            return subprocess.run(
+                ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *args],
+                cwd=self.root,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=max(0.01, self.deadline - time.monotonic()),
+                check=False,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise GitUnavailable("git did not answer in time") from error
+        except OSError as error:
+            raise GitUnavailable(f"git could not be run ({error.strerror})") from error

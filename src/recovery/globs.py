@@ -1,0 +1,34 @@
+"""Matching work-tree paths against a constraint's patterns, much as .gitignore does."""
+
+import sys
+from fnmatch import fnmatchcase
+
+_IGNORES_CASE = sys.platform in ("win32", "darwin")
+
+
+def matches(path: str, patterns: list[str]) -> bool:
+    """A folder covers what is in it, `**` spans folders, and a bare name matches at any depth."""
+    return any(_matches_one(path, pattern) for pattern in patterns)
+
+
+def _matches_one(path: str, pattern: str) -> bool:
+    if _IGNORES_CASE:
+        path, pattern = path.casefold(), pattern.casefold()
+    wanted = [part for part in pattern.split("/") if part not in ("", ".")]
+    if pattern != "." and "/" not in pattern.rstrip("/"):
+        wanted.insert(0, "**")
+    names = path.split("/")
+    consumed = {0}
+    for part in wanted:
+        if part == "**":
+            consumed = set(range(min(consumed), len(names) + 1))
+        else:
+            # Equality comes first, for folders such as `app/[id]` whose names look like patterns.
+            consumed = {
+                index + 1
+                for index in consumed
+                if index < len(names) and (names[index] == part or fnmatchcase(names[index], part))
+            }
+        if not consumed:
+            return False
+    return True

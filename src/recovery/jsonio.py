@@ -1,0 +1,42 @@
+"""JSON in the two spellings that the files use.
+
+Modules on the light hook path spell out `TYPE_CHECKING = False`, as here, because importing
+`typing` costs half a bare interpreter start.
+"""
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+else:
+    Json = dict
+
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+
+
+def parse_object(raw: bytes | bytearray | str) -> Json | None:
+    """The JSON object in `raw`, or None if it holds anything else."""
+    try:
+        value = json.loads(raw)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def dig(value: object, *keys: str) -> object:
+    """Follows keys through foreign JSON; None where its shape is not the expected one."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def first_text(value: object, *keys: str) -> str | None:
+    """The first of these keys that holds a non-empty string."""
+    for key in keys:
+        if isinstance(found := dig(value, key), str) and found:
+            return found
+    return None

@@ -1,0 +1,51 @@
+"""Best-effort removal of secrets from text, in time linear in its length.
+
+Each finder looks for a literal trigger first and only then compiles and tries a pattern there:
+compiling them all would cost a hook more than the rest of its work.
+"""
+
+import re
+
+from recovery.redact.labels import labelled_secrets
+from recovery.redact.shapes import blocks, credentials, vendor_keys
+
+MARK = "[REDACTED:"
+
+
+def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) -> str:
+    """Replaces each secret with `[REDACTED:kind]` and counts it in `tally`.
+
+    Every finder sees the original text, so a configured pattern cannot hide a secret from them.
+    """
+    # U+0130 is the only character whose lower case is longer, which would shift every position.
+    lowered = text.replace("İ", "i").lower()
+    spans = [
+        *blocks(text, lowered),
+        *vendor_keys(text),
+        *credentials(text, lowered),
+        *labelled_secrets(text, lowered),
+        *_configured(text, patterns),
+    ]
+    pieces, position = [], 0
+    for start, end, kind in sorted(spans, key=lambda span: span[0]):
+        if start >= position:
+            pieces += [text[position:start], f"{MARK}{kind}]"]
+            if tally is not None:
+                tally[kind] = tally.get(kind, 0) + 1
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def _configured(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
+    if not patterns:
+        return []
+    # A pattern such as [A-Z]{8} must not match the marks of an earlier pass.
+    in_marks = {
+        i for mark in re.finditer(r"\[REDACTED:[a-z-]+\]", text) for i in range(*mark.span())
+    }
+    return [
+        (*found.span(), "custom")
+        for pattern in patterns
+        for found in re.finditer(pattern, text)
+        if found[0] and not (found.start() in in_marks and found.end() - 1 in in_marks)
+    ]

@@ -1,0 +1,48 @@
+"""What the finders share: walking over triggers, and telling a value from a stand-in."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Spans = Iterator[tuple[int, int, str]]
+
+_STAND_IN_STARTS = (
+    *("[redacted:", "[erased]", "${", "$(", "{{", "%(", "%s", "<", "...", "…", "***", "xxx"),
+    *("your_", "your-", "process.env", "os.environ"),
+)
+
+
+def positions(text: str, trigger: str) -> Iterator[int]:
+    position = text.find(trigger)
+    while position >= 0:
+        yield position
+        position = text.find(trigger, position + len(trigger))
+
+
+def starts_word(text: str, position: int) -> bool:
+    """Also true after a spelled-out `\\n` or `%20`, as in raw JSON and URLs."""
+    before = text[max(0, position - 3) : position]
+    if not before or not (before[-1].isascii() and before[-1].isalnum()):
+        return True
+    return before[-2:] in ("\\n", "\\t", "\\r") or before in ("%20", "%3D", "%22")
+
+
+def is_stand_in(value: str) -> bool:
+    """`$DB_PASSWORD`, `<token>`, `{password}` and the like name a secret without being one."""
+    if value.lower().startswith(_STAND_IN_STARTS):
+        return True
+    if value[:1] in "{%" and value[-1:] in "}%":
+        return True
+    name = value[1:]
+    is_variable = name.isupper() or name.replace("_", "").isalpha()
+    return value[:1] == "$" and name.isidentifier() and is_variable
+
+
+def looks_random(value: str) -> bool:
+    """Letters with digits, or letter case that flips too often for an identifier."""
+    if any(map(str.isdigit, value)):
+        return any(map(str.isalpha, value))
+    flips = sum(value[i].islower() and value[i + 1].isupper() for i in range(len(value) - 1))
+    return flips >= 3 and flips * 6 > len(value)

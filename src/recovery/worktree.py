@@ -1,0 +1,198 @@
+"""What the project's files hold now, and which of them differ from an earlier look."""
+
+import hashlib
+import os
+import time
+from dataclasses import dataclass, field
+
+from recovery.git import Git, GitUnavailable
+from recovery.text import storable
+
+GONE = "gone"
+# A look keeps the content ids of this many files. Any others are judged by their times.
+LISTED_FILES = 200
+_ID_LENGTH = 12
+_LARGEST_HASHED = 50_000_000
+_HASHED_PER_CALL = 100
+_STORE = ".recovery/"
+# Without git there is no ignore list, so hidden folders and these are passed over.
+_GENERATED = frozenset({"node_modules", "__pycache__", "venv", "target", "dist", "build"})
+
+
+@dataclass
+class Look:
+    """`files` maps each uncommitted path (without git, each path) to an id of its content."""
+
+    head: str | None = None
+    branch: str | None = None
+    files: dict[str, str] = field(default_factory=dict)
+    unlisted: list[str] = field(default_factory=list)
+    upstream: str | None = None
+    ahead: int = 0
+    problem: str | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.files, *self.unlisted]
+
+
+class Worktree:
+    def __init__(self, root: str, seconds: float = 3) -> None:
+        self.root = root
+        self.seconds = seconds
+        self.has_git = os.path.exists(os.path.join(root, ".git"))
+
+    def look(self) -> Look:
+        git = Git(self.root, self.seconds)
+        try:
+            look, paths = self._survey(git)
+            ids = self._content_ids(git, paths[:LISTED_FILES])
+        except GitUnavailable as error:
+            return Look(problem=str(error))
+        look.files = {storable(path): content for path, content in ids.items()}
+        look.unlisted = [storable(path) for path in paths[LISTED_FILES:]]
+        return look
+
+    def contents(self) -> dict[str, str] | None:
+        """An id for every file's content, the same whether or not it is committed."""
+        git = Git(self.root, self.seconds)
+        ids = {}
+        try:
+            if self.has_git:
+                for row in git.require("ls-files", "--stage", "-z").split("\0")[:-1]:
+                    details, path = row.split("\t", 1)
+                    ids[path] = details.split()[1][:_ID_LENGTH]
+            ids |= self._content_ids(git, self._survey(git)[1])
+        except GitUnavailable:
+            return None
+        return {p: c for p, c in ids.items() if c != GONE and not p.startswith(_STORE)}
+
+    def changed(
+        self, head: str | None, files: dict[str, str], partial_at: float | None, now: Look
+    ) -> list[str]:
+        """Paths whose content differs from an earlier look's. Committing changes nothing.
+
+        `partial_at` is that look's time, if it could not list every file.
+        """
+        before, after = dict(files), dict(now.files)
+        for path, (old, new) in self._between_commits(head, now.head).items():
+            before.setdefault(path, old)
+            after.setdefault(path, new)
+        unlisted = set(now.unlisted)
+
+        def differs(path: str) -> bool:
+            unknown = path in unlisted or (partial_at is not None and path not in files)
+            if unknown and partial_at is not None:
+                return self.touched_at(path) > partial_at
+            return unknown or before.get(path) != after.get(path)
+
+        return sorted(filter(differs, before.keys() | after.keys() | unlisted))
+
+    def touched_at(self, path: str) -> float:
+        """When a file last changed; for a deleted one, when its folder did."""
+        place = os.path.join(self.root, path)
+        while not os.path.lexists(place):
+            place = os.path.dirname(place)
+        try:
+            status = os.lstat(place)
+        except OSError:
+            return time.time()
+        # A rename keeps the modification time, and a copy can set it to anything.
+        return status.st_mtime if os.name == "nt" else status.st_ctime
+
+    def _survey(self, git: Git) -> tuple[Look, list[str]]:
+        if not self.has_git:
+            return Look(), self._walk(git.deadline)
+        look, paths = Look(), set()
+        flags = ("--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames")
+        for row in git.require("status", *flags).split("\0")[:-1]:
+            if row.startswith("# "):
+                _read_header(look, row)
+            else:
+                fields_before_path = {"1": 8, "u": 10, "?": 1}[row[0]]
+                paths.add(row.split(" ", fields_before_path)[-1].rstrip("/"))
+        return look, sorted(path for path in paths if not path.startswith(_STORE))
+
+    def _walk(self, deadline: float) -> list[str]:
+        paths = []
+        for folder, subfolders, names in os.walk(self.root):
+            _check_deadline(deadline)
+            subfolders[:] = [s for s in subfolders if s[0] != "." and s not in _GENERATED]
+            paths += [os.path.relpath(os.path.join(folder, name), self.root) for name in names]
+        return sorted(path.replace(os.sep, "/") for path in paths)
+
+    def _content_ids(self, git: Git, paths: list[str]) -> dict[str, str]:
+        ids = {path: self._id_without_git(git, path) for path in paths}
+        # git hashes the rest, so that its line-end and filter rules give the committed id.
+        rest = [path for path, content in ids.items() if not content]
+        for start in range(0, len(rest), _HASHED_PER_CALL):
+            batch = rest[start : start + _HASHED_PER_CALL]
+            ids.update(zip(batch, git.require("hash-object", "--", *batch).split(), strict=True))
+        return {path: content[:_ID_LENGTH] for path, content in ids.items()}
+
+    def _id_without_git(self, git: Git, path: str) -> str:
+        _check_deadline(git.deadline)
+        place = os.path.join(self.root, path)
+        try:
+            if os.path.islink(place):
+                return _blob_id(os.fsencode(os.readlink(place)))
+            if os.path.exists(os.path.join(place, ".git")):
+                inner = Worktree(place, git.deadline - time.monotonic()).look()
+                return (
+                    fingerprint({"": str(inner.head), **inner.files})
+                    if inner.files
+                    else str(inner.head)
+                )
+            if not os.path.isfile(place):
+                return GONE
+            status = os.stat(place)
+            if status.st_size > _LARGEST_HASHED or not os.access(place, os.R_OK):
+                return _blob_id(f"{status.st_size} {status.st_mtime_ns}".encode())
+            if self.has_git:
+                return ""
+            with open(place, "rb") as file:
+                return _blob_id(file.read())
+        except OSError:
+            return GONE
+
+    def _between_commits(self, old: str | None, new: str | None) -> dict[str, tuple[str, str]]:
+        if old == new or new is None:
+            return {}
+        git = Git(self.root, self.seconds)
+        try:
+            base = old or git.require("hash-object", "-t", "tree", "--stdin").strip()
+            fields = git.require("diff-tree", "-r", "-z", "--no-renames", base, new).split("\0")
+        except GitUnavailable:
+            return {}
+        changes = {}
+        for details, path in zip(fields[:-1:2], fields[1::2], strict=True):
+            was, now = (b[:_ID_LENGTH] if b.strip("0") else GONE for b in details.split()[2:4])
+            if not path.startswith(_STORE):
+                changes[storable(path)] = (was, now)
+        return changes
+
+
+def fingerprint(contents: dict[str, str]) -> str:
+    listing = "".join(f"{content} {path}\0" for path, content in sorted(contents.items()))
+    return hashlib.sha256(os.fsencode(listing)).hexdigest()[:32]
+
+
+def _blob_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+def _check_deadline(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise GitUnavailable("the work tree is too large to read in time")
+
+
+def _read_header(look: Look, row: str) -> None:
+    _, name, value = storable(row).split(" ", 2)
+    if name == "branch.oid" and value != "(initial)":
+        look.head = value
+    elif name == "branch.head" and value != "(detached)":
+        look.branch = value
+    elif name == "branch.upstream":
+        look.upstream = value
+    elif name == "branch.ab":
+        look.ahead = int(value.split()[0])
