@@ -1,0 +1,1 @@
+"""CURRENT_SESSION_TASKS.md: rendering it, reading it, and turning edits into operations."""

@@ -1,0 +1,1 @@
+"""The files under .recovery/ and how each is safely written."""

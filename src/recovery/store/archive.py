@@ -1,0 +1,31 @@
+"""The text of SESSION_COMPLETED.md."""
+
+from recovery import clock
+from recovery.core.tasks import Task
+from recovery.text import inert, one_line
+
+
+def archive_name(day: str) -> str:
+    return f"archive/{day.replace('-', '_')}__SESSION_COMPLETED.md"
+
+
+def archive_header(day: str) -> str:
+    return f"# Tasks closed on {day}\n"
+
+
+def archive_entry(task: Task) -> str:
+    check = task.check and f" ({task.check.command}: {task.check.outcome})"
+    details = {
+        "evidence": task.evidence and task.evidence + (check or ""),
+        "done when": task.done_when,
+        "continues": task.continues and f"task {task.continues}",
+        "spec": task.spec,
+        "imported": task.imported and "yes",
+    }
+    lines = [f"## [{task.status}] {task.id} {inert(one_line(task.title))}", ""]
+    lines += [f"- {name}: {inert(one_line(value))}" for name, value in details.items() if value]
+    lines.append("- timeline:")
+    for step in task.timeline:
+        what = ": ".join(filter(None, (step.status, inert(one_line(step.text)))))
+        lines.append(f"  - {clock.to_second(step.at)} {what}")
+    return "\n" + "\n".join(lines) + "\n"

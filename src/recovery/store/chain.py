@@ -1,0 +1,71 @@
+"""Checking the hash chain, of a log or of a report."""
+
+from collections.abc import Iterable, Iterator
+
+from recovery.core.events import GENESIS, Event, link
+from recovery.store.reader import Log
+
+
+class Chain:
+    """Takes events in order and remembers what is wrong, by `seq`."""
+
+    def __init__(self, seq: int = 0, head: str = GENESIS, wanted_head: str | None = None) -> None:
+        self.seq = seq
+        self.head = head
+        self.wanted_head = wanted_head
+        self.found_head_at = seq if head == wanted_head else None
+        self._faults: dict[int, str] = {}
+        # Text that differs from its digest is sound only if a later erasure vouches for it.
+        self._altered: dict[int, str] = {}
+
+    def add(self, event: Event, place: str = "", has_text: bool = True) -> None:
+        expected = self.seq + 1
+        if event.seq != expected:
+            self.fault(f"is missing or out of order: event {event.seq} stands in its place{place}")
+        elif event.prev != self.head:
+            self.fault(f"does not follow from the event before it{place}")
+        elif event.hash != link(event.prev, event.body()):
+            self.fault(f"was changed: it does not match its hash{place}")
+        elif has_text and (digest := event.text_digest()) != event.digest:
+            self._altered[event.seq] = digest
+        for seq, digest in event.data.get("erased", {}).items():
+            if seq.isdecimal() and self._altered.get(int(seq)) == digest:
+                del self._altered[int(seq)]
+        self._advance(event.seq, event.hash)
+
+    def add_digest(self, body: str) -> None:
+        self._advance(self.seq + 1, link(self.head, body))
+
+    def fault(self, what: str) -> None:
+        self._faults.setdefault(self.seq + 1, what)
+
+    def first_fault(self) -> str | None:
+        faults = dict.fromkeys(self._altered, "was changed: its text does not match its digest")
+        faults |= self._faults
+        return f"Event {min(faults)} {faults[min(faults)]}." if faults else None
+
+    def _advance(self, seq: int, head: str) -> None:
+        self.seq, self.head = seq, head
+        if head == self.wanted_head:
+            self.found_head_at = seq
+
+    def checking(self, rows: Iterable[tuple[int, int, Event | None]]) -> Iterator[Event]:
+        """Passes a log's readable events on, checking each."""
+        for segment, line, event in rows:
+            self.add_row(segment, line, event)
+            if event:
+                yield event
+
+    def add_row(self, segment: int, line: int, event: Event | None) -> None:
+        place = f" ({segment:06}.jsonl, line {line})"
+        if event:
+            self.add(event, place)
+        else:
+            self.fault(f"is damaged and cannot be read{place}")
+
+
+def check_log(log: Log) -> str | None:
+    chain = Chain()
+    for row in log.rows():
+        chain.add_row(*row)
+    return chain.first_fault()

@@ -1,0 +1,114 @@
+"""Where a store is, and where things are inside it."""
+
+import os
+
+from recovery.errors import Untouchable
+
+FOLDER = ".recovery"
+BOARD = "CURRENT_SESSION_TASKS.md"
+BACKLOG = "BACKLOG.md"
+CONFIG = "config.toml"
+PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache")
+
+# It ignores itself too: untracked and ignored, it survives a branch switch and `git stash -u`.
+GITIGNORE = b"*\n!/config.toml\n!/memory/\n!/memory/**\n/memory/**/*.tmp\n"
+
+
+class Site:
+    """The top of a work tree, whether or not it has a store."""
+
+    def __init__(self, root: str, git_dir: str | None) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.common_dir = git_dir
+        if git_dir and (relative := _read_line(os.path.join(git_dir, "commondir"))):
+            self.common_dir = os.path.normpath(os.path.join(git_dir, relative))
+        # Its presence is the user's consent: a clone cannot bring it along.
+        self.shared = self.common_dir and os.path.join(self.common_dir, "recover")
+        self.binding = git_dir and os.path.join(git_dir, "recover-store")
+
+    def path(self, *parts: str) -> str:
+        return os.path.join(self.root, FOLDER, *parts)
+
+    def has_consent(self) -> bool:
+        return self.shared is not None and os.path.isdir(self.shared)
+
+    def bound_id(self) -> str | None:
+        """The store that git's private folder ties to this work tree."""
+        found = _read_line(self.binding) if self.binding else None
+        return found if found and found.isalnum() else None
+
+    def ids_on_disk(self) -> list[str]:
+        try:
+            return sorted(name for name in os.listdir(self.path("log")) if name.isalnum())
+        except OSError:
+            return []
+
+    def awaits_store(self) -> bool:
+        """True for a linked worktree that has yet to get its own."""
+        return self.has_consent() and self.bound_id() is None
+
+    def store(self) -> "Store | None":
+        if self.git_dir:
+            store_id = self.bound_id() if self.has_consent() else None
+        else:
+            store_id = next(iter(self.ids_on_disk()), None)
+        if store_id is None or not os.path.isdir(self.path("log", store_id)):
+            return None
+        return Store(self, store_id)
+
+    def refuse_links(self, *more: str) -> None:
+        for place in (self.path(), *map(self.path, PRIVATE_FOLDERS), *more):
+            if os.path.islink(place):
+                raise Untouchable(
+                    f"{place} is a symbolic link, and the store follows none. "
+                    "Remove the link, then run: recover init"
+                )
+
+
+class Store(Site):
+    def __init__(self, site: Site, store_id: str) -> None:
+        vars(self).update(vars(site))
+        self.id = store_id
+        self.log = self.path("log", store_id)
+        self.mirror = self.shared and os.path.join(self.shared, "log", store_id)
+        self.refuse_links(self.log)
+
+    def config_path(self) -> str:
+        """A linked worktree with no config follows the main one's, redaction patterns included."""
+        own = self.path(CONFIG)
+        if self.common_dir and self.common_dir != self.git_dir and not os.path.lexists(own):
+            return os.path.join(os.path.dirname(self.common_dir), FOLDER, CONFIG)
+        return own
+
+
+def find_site(start: str) -> Site:
+    """The enclosing git work tree; without one, the nearest folder with a store, or `start`."""
+    start = folder = os.path.realpath(start)
+    nearest = None
+    while True:
+        marker = os.path.join(folder, ".git")
+        if os.path.isfile(os.path.join(marker, "HEAD")):
+            return Site(folder, marker)
+        if (pointer := _read_line(marker)) and pointer.startswith("gitdir:"):
+            return Site(folder, os.path.normpath(os.path.join(folder, pointer[7:].strip())))
+        if nearest is None and os.path.isdir(os.path.join(folder, FOLDER, "log")):
+            nearest = folder
+        folder, name = os.path.split(folder)
+        if not name:
+            return Site(nearest or start, None)
+
+
+def relative_to(root: str, path: str) -> str | None:
+    """`path` from the top of the work tree, with forward slashes; None if it is outside."""
+    prefix = os.path.join(root, "")
+    inside = os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(prefix))
+    return (path[len(prefix) :].replace(os.sep, "/") or ".") if inside else None
+
+
+def _read_line(path: str) -> str | None:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096)).strip()
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""The one-writer transaction, and the operations that span a whole store."""

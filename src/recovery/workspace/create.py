@@ -1,0 +1,82 @@
+"""Making a store, or bringing a deleted one back from its second copy."""
+
+import os
+from contextlib import nullcontext
+
+from recovery.errors import Untouchable
+from recovery.git import Git, GitUnavailable
+from recovery.store import files
+from recovery.store.layout import CONFIG, FOLDER, GITIGNORE, Site, Store
+from recovery.store.lock import Lock
+from recovery.store.repair import restore_segments
+from recovery.store.segments import segment_numbers
+from recovery.text import listed
+from recovery.workspace.rebuild import rebuild
+from recovery.workspace.snapshots import record_snapshot
+from recovery.workspace.transaction import transaction
+from recovery.worktree import Worktree
+
+_MAY_BE_COMMITTED = (f"{FOLDER}/{CONFIG}", f"{FOLDER}/memory/")
+
+
+def create_store(site: Site) -> tuple[Store, int]:
+    """Safe to repeat. Returns the store, and how many events were restored."""
+    refuse_foreign_store(site)
+    if site.shared:
+        os.makedirs(os.path.join(site.shared, "log"), 0o700, exist_ok=True)
+    # Two hooks can meet a new worktree at the same moment.
+    with Lock(os.path.join(site.shared, "lock")) if site.shared else nullcontext():
+        store_id = site.bound_id() or next(iter(site.ids_on_disk()), None) or os.urandom(6).hex()
+        store = Store(site, store_id)
+        os.makedirs(site.path(), exist_ok=True)
+        files.save(site.path(".gitignore"), GITIGNORE)
+        files.make_folder(site.path("log"))
+        restored = 0
+        with Lock(store.path("lock")):
+            files.make_folder(store.log)
+            if not segment_numbers(store.log):
+                restored = restore_segments(store)
+        if store.mirror:
+            files.save(os.path.join(store.mirror, "worktree"), os.fsencode(site.root))
+        if restored:
+            rebuild(store)
+        look = Worktree(site.root).look()
+        with transaction(store) as workspace:
+            if workspace.state.seq == 0:
+                workspace.record("store.created", store=store_id)
+            if workspace.state.snapshot is None:
+                record_snapshot(workspace, look)
+        if site.binding and not site.bound_id():
+            files.save(site.binding, f"{store_id}\n".encode(), sync=True)
+    return store, restored
+
+
+def missing_store(site: Site) -> tuple[str, str]:
+    """Why there is no store here, and the command that makes one."""
+    if site.has_consent() and site.bound_id():
+        return (
+            "The store .recovery/ was deleted, but git's folder has a second copy of its log.",
+            "recover init",
+        )
+    return f"recover is not set up in {site.root}.", "recover init"
+
+
+def refuse_foreign_store(site: Site) -> None:
+    """A committed log or board is a stranger's text, and a tracked history would be staged."""
+    site.refuse_links()
+    if tracked := tracked_private_files(site):
+        raise Untouchable(
+            f"This repository tracks files that recover keeps private: {listed(tracked, 3)}. "
+            f"Remove all but config.toml and memory/ from {FOLDER}/ with git rm, then run: "
+            "recover init"
+        )
+
+
+def tracked_private_files(site: Site) -> list[str]:
+    if site.git_dir is None or not os.path.isdir(site.path()):
+        return []
+    try:
+        tracked = Git(site.root, 5).require("ls-files", "-z", "--", FOLDER).split("\0")[:-1]
+    except GitUnavailable:
+        return []
+    return [path for path in tracked if not path.startswith(_MAY_BE_COMMITTED)]

@@ -1,0 +1,200 @@
+"""Erasing text from a store and from every copy that recover made of it."""
+
+import os
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from recovery import clock
+from recovery.core.events import ERASED, Event, new_salt, parse_event
+from recovery.errors import Refusal
+from recovery.jsonio import compact
+from recovery.store import files
+from recovery.store.edits import rewrite_bytes
+from recovery.store.faults import FAULTS
+from recovery.store.layout import Store, find_site
+from recovery.store.ledger import append_events
+from recovery.store.lock import Lock
+from recovery.store.reader import Log, every_log, find_end, lines_of
+from recovery.store.repair import cut_torn_tail
+from recovery.store.state_cache import LoadedState, drop_state
+from recovery.store.views import Staging, Views, views_on_disk
+from recovery.workspace.transaction import read, transaction
+
+_SHORTEST_TEXT = 4
+
+
+@dataclass
+class Erased:
+    events: int = 0
+    files: list[str] = field(default_factory=list)
+
+
+class Eraser:
+    """Erases `texts` wherever they occur or, given `seq`, all the text of that one event."""
+
+    def __init__(
+        self, texts: list[str], seq: int | None = None, reaches_memory: bool = True
+    ) -> None:
+        self.seq = seq
+        self.reaches_memory = reaches_memory
+        # As typed, as JSON spells it, as a one-line view shows it, and with Windows line ends.
+        spellings = {
+            spelling
+            for text in texts
+            for spelling in (
+                text,
+                compact(text)[1:-1],
+                " ".join(text.split()),
+                text.replace("\n", "\r\n"),
+            )
+        }
+        self.spellings = sorted(filter(None, spellings), key=len, reverse=True)
+
+    def in_text(self, text: str) -> str:
+        pieces = text.split(ERASED)
+        for spelling in self.spellings:
+            pieces = [part for piece in pieces for part in piece.split(spelling)]
+        return ERASED.join(pieces)
+
+    def in_event(self, event: Event) -> bool:
+        rewrite: Callable[[str], str] = self.in_text if self.seq is None else lambda _: ERASED
+        if self.seq not in (None, event.seq) or not event.rewrite_text(rewrite):
+            return False
+        # The old salt, and a key made from the text, would let a short secret be guessed.
+        event.data.pop("source", None)
+        event.salt = new_salt()
+        return True
+
+
+def eraser_for_text(text: str) -> Eraser:
+    if len(text.strip()) < _SHORTEST_TEXT:
+        raise Refusal(
+            f"Give at least {_SHORTEST_TEXT} characters on standard input; "
+            "less would erase ordinary words."
+        )
+    return Eraser([text])
+
+
+def eraser_for_event(store: Store, seq: int) -> Eraser:
+    event = read(store).log.event(seq)
+    if event is None:
+        raise Refusal(f"There is no event {seq}. Find its number with: recover search TEXT")
+    # These are also erased from copies of edits, where a short one would take ordinary words along.
+    return Eraser(
+        [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT],
+        seq,
+        event.type == "memory.added",
+    )
+
+
+def stores_reached(store: Store, eraser: Eraser) -> tuple[list[Store], list[str]]:
+    """The live stores, and the second copies of removed worktrees."""
+    live, removed = [store], []
+    for log in every_log(store, read(store).log)[1:] if eraser.seq is None else ():
+        other = (
+            find_site(log.worktree).store()
+            if log.worktree and os.path.isdir(log.worktree)
+            else None
+        )
+        if other and other.id == log.store_id:
+            live.append(other)
+        else:
+            removed.append(log.folder)
+    return live, removed
+
+
+def erase_from_removed(folder: str, eraser: Eraser, result: Erased) -> None:
+    with Lock(os.path.join(folder, "lock")):
+        end = find_end(folder)
+        cut_torn_tail(folder, end)
+        lines, digests = _erased_lines(Log(folder, end), eraser)
+        if digests:
+            append_events(
+                folder, end, [Event("erasure", clock.stamp(), None, None, {"erased": digests})]
+            )
+        result.events += len(digests)
+        _rewrite_log_files(folder, lines, eraser, result)
+
+
+def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
+    with transaction(store) as workspace:
+        lines, digests = _erased_lines(workspace.log, eraser)
+        if digests:
+            # First, so that after a crash each event still matches an old or a new digest.
+            workspace.record("erasure", erased=digests)
+            workspace.commit()
+        result.events += len(digests)
+        drop_state(store)
+        for folder in filter(None, (store.mirror, store.log)):
+            _rewrite_log_files(folder, lines, eraser, result)
+        workspace.log_was_rewritten()
+
+        files.remove(store.path("cache", "memory"))
+        for name in files.names_in(store.path("cache")):
+            if name.startswith("staging-"):
+                shutil.rmtree(store.path("cache", name), ignore_errors=True)
+        with Staging(store) as staging:
+            staging.add(Views().entries(workspace.log.events()))
+            for name in sorted(staging.names | views_on_disk(store).keys()):
+                if not staging.is_in_place(name):
+                    staging.publish(name, settings=None)
+                    workspace.checkpoint.note_written(store, name)
+                    result.files.append(store.path(name))
+        for path in _loose_files(store):
+            _scrub_file(path, eraser, result)
+        workspace.checkpoint.notices = [
+            eraser.in_text(text) for text in workspace.checkpoint.notices
+        ]
+        workspace.checkpoint.arrivals = []
+        workspace.replace_state(LoadedState(store, workspace.checkpoint.end).state)
+
+
+def _scrub_file(path: str, eraser: Eraser, result: Erased) -> None:
+    content = files.read(path) or b""
+    if (scrubbed := scrub(content, eraser)) != content:
+        files.save(path, scrubbed, sync=True)
+        result.files.append(path)
+
+
+def scrub(content: bytes, eraser: Eraser) -> bytes:
+    # A torn line can end inside a character, so UTF-8 is tried on the bytes as well.
+    text = eraser.in_text(content.decode("utf-8", "surrogateescape"))
+    return rewrite_bytes(text.encode("utf-8", "surrogateescape"), eraser.in_text)
+
+
+def _erased_lines(log: Log, eraser: Eraser) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The new line by event hash, and the new text digest by `seq`."""
+    erased = [event for event in log.events() if eraser.in_event(event)]
+    lines = {event.hash: event.line().rstrip(b"\n") for event in erased}
+    return lines, {str(event.seq): event.text_digest() for event in erased}
+
+
+def _rewrite_log_files(
+    folder: str, lines: dict[str, bytes], eraser: Eraser, result: Erased
+) -> None:
+    """The segments, and the torn, damaged and diverged copies beside them."""
+
+    def rewritten(line: bytes) -> bytes:
+        event = parse_event(line)
+        if event is None:
+            return scrub(line, eraser)
+        return lines.get(event.hash) or (
+            event.line().rstrip(b"\n") if eraser.in_event(event) else line
+        )
+
+    for name in files.names_in(folder):
+        path = os.path.join(folder, name)
+        old = lines_of(files.read(path) or b"") if ".jsonl" in name else []
+        if (new := [rewritten(line) for line in old]) != old:
+            files.save(path, b"".join(line + b"\n" for line in new), sync=True)
+            result.files.append(path)
+
+
+def _loose_files(store: Store) -> list[str]:
+    """Copies of edits, the fault log, and temporary files that a killed writer left."""
+    paths = [store.path(FAULTS)]
+    for folder in ("", "edits", "spool", "cache"):
+        names = files.names_in(store.path(folder))
+        paths += [store.path(folder, n) for n in names if folder == "edits" or n.endswith(".tmp")]
+    return paths

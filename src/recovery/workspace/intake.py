@@ -1,0 +1,83 @@
+"""Taking in a hand-edited board."""
+
+from __future__ import annotations
+
+import os
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from recovery.board.edit import Base, Objection, take_edit
+from recovery.board.parse import Board, parse_board
+from recovery.board.render import render
+from recovery.core.fold import BOARD_TYPES, replay
+from recovery.decoding import decode
+from recovery.errors import Refusal
+from recovery.store import files
+from recovery.store.checkpoint import LARGEST_BOARD
+from recovery.store.edits import keep_copy
+from recovery.store.layout import BOARD, FOLDER
+from recovery.text import one_line
+from recovery.workspace.board_file import LARGEST_COPY
+
+if TYPE_CHECKING:
+    from recovery.workspace.transaction import Workspace
+
+_REPORTED = 10
+
+
+def take_in(workspace: Workspace, content: bytes) -> None:
+    try:
+        if len(content) > LARGEST_BOARD:
+            raise Refusal("it is over 2 MB")
+        edited = parse_board(workspace.settings.redact(decode(content)))
+    except Refusal as cause:
+        kept = _set_aside(workspace, content)
+        reason = (
+            f"{BOARD} could not be read: {cause}. The board was restored; "
+            f"your version is in {kept}."
+        )
+        workspace.record("edit.refused", reason=reason)
+        workspace.tell(reason)
+        return
+    closed = {}
+    if any(line.number in workspace.state.closed for line in edited.tasks):
+        closed = replay(workspace.log.of_types(BOARD_TYPES))[1]
+    if objections := take_edit(workspace, edited, _base_of(workspace, edited), closed):
+        _report(workspace, objections, _set_aside(workspace, content))
+
+
+def _base_of(workspace: Workspace, edited: Board) -> Base | None:
+    """The rendering is a function of the log, so any earlier one can be made again."""
+    if edited.rev is None or edited.rev > workspace.state.rev:
+        return None
+    if edited.rev == workspace.state.rev:
+        state = workspace.state.copy_of_board()
+    else:
+        rev = edited.rev
+        state = replay(takewhile(lambda e: e.seq <= rev, workspace.log.of_types(BOARD_TYPES)))[0]
+    if state.rev != edited.rev:
+        return None
+    return Base(parse_board(workspace.settings.redact(render(state).board)), state)
+
+
+def _set_aside(workspace: Workspace, content: bytes) -> str:
+    store = workspace.store
+    if len(content) <= LARGEST_COPY:
+        return keep_copy(store, workspace.settings, BOARD, content)
+    name = f"{files.unique_name()}__{BOARD}"
+    files.make_folder(store.path("edits"))
+    os.replace(store.path(BOARD), store.path("edits", name))
+    return f"{FOLDER}/edits/{name}"
+
+
+def _report(workspace: Workspace, objections: list[Objection], kept: str) -> None:
+    for objection in objections[:_REPORTED]:
+        workspace.record("edit.refused", line=objection.line, reason=objection.reason)
+        workspace.tell(
+            f"{BOARD} line {objection.line} was put back: {one_line(objection.reason, 400)}"
+        )
+    more = len(objections) - _REPORTED
+    workspace.tell(
+        (f"{more} more lines were put back. " if more > 0 else "")
+        + f"The edited copy is in {kept}."
+    )

@@ -1,0 +1,63 @@
+"""Writing every view again from the log. The slow part holds no lock."""
+
+from dataclasses import dataclass, field
+
+from recovery.errors import Busy
+from recovery.store.chain import Chain
+from recovery.store.layout import Store
+from recovery.store.lock import Lock
+from recovery.store.reader import Progress
+from recovery.store.repair import restore_segments
+from recovery.store.segments import holds
+from recovery.store.views import Staging, Views, views_on_disk, views_touched_by
+from recovery.workspace.transaction import transaction
+
+
+@dataclass
+class Rebuilt:
+    events: int = 0
+    restored: int = 0
+    rewritten: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    fault: str | None = None
+
+
+def rebuild(store: Store, progress: Progress | None = None) -> Rebuilt:
+    result = _rebuild_views(store, progress, stop_at_fault=True)
+    if result.fault is None:
+        return result
+    restored = restore_segments(store, guard=lambda: Lock(store.path("lock")))
+    result = _rebuild_views(store, progress, stop_at_fault=False)
+    result.restored = restored
+    return result
+
+
+def _rebuild_views(store: Store, progress: Progress | None, stop_at_fault: bool) -> Rebuilt:
+    with transaction(store) as workspace:
+        pass
+    log, views, chain = workspace.log, Views(), Chain()
+    with Staging(store) as staging:
+        staging.add(views.entries(chain.checking(log.rows(progress=progress))))
+        result = Rebuilt(fault=chain.first_fault())
+        if result.fault and stop_at_fault:
+            return result
+        stale = {
+            name
+            for name in staging.names | views_on_disk(store).keys()
+            if not staging.is_in_place(name)
+        }
+        with transaction(store) as workspace:
+            if log.end.seq and not holds(store.log, log.end):
+                raise Busy(
+                    "The log was rewritten during the rebuild. Run it again: recover rebuild"
+                )
+            newer = list(workspace.log.events(log.end))
+            staging.add(views.entries(newer))
+            for name in sorted(stale | views_touched_by(newer)):
+                if not staging.is_in_place(name):
+                    result.rewritten.append(name)
+                    result.kept += filter(None, [staging.publish(name, workspace.settings)])
+                    workspace.checkpoint.note_written(store, name)
+            workspace.replace_state(views.state)
+            result.events = workspace.checkpoint.end.seq
+    return result

@@ -1,0 +1,38 @@
+"""The lines that the light hook path prints, prepared by whoever last changed the state."""
+
+from recovery.core.actor import Actor
+from recovery.core.state import State, is_anothers
+from recovery.text import clip, one_line
+
+_LONGEST = 300
+# Stands for any session that has no task of its own.
+_NEWCOMER = Actor("", "")
+
+
+def reminders(state: State) -> dict[str, list[str]]:
+    actors = {key: Actor(s.host, s.id) for key, s in state.sessions.items() if s.tasks}
+    return {key: _reminder(state, actor) for key, actor in (actors | {"": _NEWCOMER}).items()}
+
+
+def guards(state: State) -> list[tuple[list[str], str]]:
+    return [
+        (item.paths, f"constraint {item.id}: {one_line(item.statement, 400)}")
+        for item in state.items_of("constraint")
+        if item.paths
+    ]
+
+
+def _reminder(state: State, actor: Actor) -> list[str]:
+    task = state.current_task(actor)
+    if task is None:
+        advice = 'Before you change files: recover task add "TITLE" --start'
+        if state.tasks:
+            advice += " (or recover task start ID)"
+        return ["", f"recover: no task is in progress. {advice}"]
+    whose = ", another session's" if is_anothers(task, actor) else ""
+    line = (
+        f"recover: current task {task.id} ({task.status}{whose}): {one_line(task.title, 90)}. "
+        f"If this request changes it, update it before acting: recover task note {task.id} "
+        '--at FILE:LINE --next "STEP"'
+    )
+    return [task.id, clip(line, _LONGEST)]

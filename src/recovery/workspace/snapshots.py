@@ -1,0 +1,53 @@
+"""Recording the work tree, and comparing it with what was recorded."""
+
+from recovery import clock, globs
+from recovery.core.state import Snapshot, State
+from recovery.workspace.transaction import Workspace
+from recovery.worktree import LISTED_FILES, Look, Worktree
+
+# File times come from a coarser clock than ours, and can lag it by a tick.
+_CLOCK_LAG = 0.005
+
+
+def changed_since(worktree: Worktree, snapshot: Snapshot | None, look: Look) -> list[str]:
+    if snapshot is None or look.problem:
+        return []
+    partial_at = clock.epoch(snapshot.at) if snapshot.partial else None
+    return worktree.changed(snapshot.head, snapshot.files, partial_at, look)
+
+
+def touched_after(worktree: Worktree, paths: list[str], at: str) -> list[str]:
+    moment = clock.epoch(at) - _CLOCK_LAG
+    return [path for path in paths if worktree.touched_at(path) >= moment]
+
+
+def breaches(worktree: Worktree, state: State, changed: list[str]) -> list[tuple[str, str]]:
+    """Constraint id and path, for each changed path that a constraint already covered."""
+    return [
+        (item.id, path)
+        for item in state.items_of("constraint")
+        for path in touched_after(
+            worktree, [p for p in changed if globs.matches(p, item.paths)], item.at
+        )
+    ]
+
+
+def record_snapshot(workspace: Workspace, look: Look, task_id: str | None = None) -> None:
+    """Only if anything changed. The changes are put down to `task_id` or the current task."""
+    state, worktree = workspace.state, Worktree(workspace.store.root)
+    last = state.snapshot
+    changed = changed_since(worktree, last, look)
+    is_same = last is not None and (last.head, last.branch) == (look.head, look.branch)
+    if look.problem or (is_same and not changed):
+        return
+    current = state.current_task(workspace.actor)
+    workspace.record(
+        "snapshot",
+        task=task_id or (current.id if current else None),
+        head=look.head,
+        branch=look.branch,
+        files=[list(pair) for pair in look.files.items()],
+        partial=True if look.unlisted else None,
+        changed=changed[:LISTED_FILES],
+        breached=[list(pair) for pair in breaches(worktree, state, changed)[:LISTED_FILES]] or None,
+    )
