@@ -1,0 +1,153 @@
+"""Putting a report together from the logs, git and the decisions journal."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from recovery import clock
+from recovery.audit.compile import Compiler, decision_detail
+from recovery.audit.model import Entry, Report, Scope, TaskReport
+from recovery.audit.period import Period
+from recovery.audit.selection import Selection
+from recovery.core.tasks import IN_PROGRESS
+from recovery.errors import Refusal
+from recovery.git import Git, GitUnavailable
+from recovery.memory.journal import read_journal
+from recovery.memory.places import project_memory
+from recovery.store.reader import Progress, every_log
+from recovery.text import storable
+from recovery.workspace.transaction import Reading
+
+_MOST_COMMITS = 2000
+
+
+@dataclass(frozen=True)
+class Audit:
+    report: Report
+    selections: list[Selection]
+
+
+def collect(
+    reading: Reading,
+    period: Period,
+    task: str | None,
+    session: str | None,
+    now: float,
+    progress: Progress | None = None,
+) -> Audit:
+    if task is not None and reading.state.status_of(task) is None:
+        raise Refusal(f"There is no task {task}. See the ids with: recover task list --all")
+    since, until = (
+        None if moment is None else clock.stamp(moment) for moment in (period.since, period.until)
+    )
+    scope, generated = Scope(since, until, task, session), clock.stamp(now)
+    # A task's id means something in one worktree only.
+    logs = [reading.log] if task else every_log(reading.store, reading.log)
+    selections = [Selection(log, period, scope, reading.settings) for log in logs]
+    compiler = Compiler(scope, generated)
+    for selection in selections:
+        compiler.add_log(selection.worktree, selection.shown(progress), selection.earlier)
+        for task_id, earlier in selection.standing_tasks():
+            compiler.task(selection.worktree, task_id, earlier)
+    if session and all(selection.head.after == selection.head.events for selection in selections):
+        raise Refusal(
+            f"No session {session} has events in that period. See the ids with: recover log"
+        )
+
+    own = [task for task in compiler.tasks.values() if task.worktree is None]
+    for commit in _commits(reading, period, selections[0]):
+        home = _task_behind(own, clock.epoch(commit.at))
+        if home or not (task or session):
+            (home.entries if home else compiler.unassigned).append(commit)
+    if not (task or session):
+        compiler.unassigned += _unlogged_decisions(reading, period)
+    summary = compiler.finish()
+    report = Report(
+        format=1,
+        project=storable(os.path.basename(reading.store.root)),
+        generated=generated,
+        scope=scope,
+        head=selections[0].head.head,
+        summary=summary,
+        tasks=list(compiler.tasks.values()),
+        unassigned=compiler.unassigned,
+        host_prompts=compiler.host_prompts,
+        refused_edits=compiler.refused_edits,
+        gaps=compiler.gaps,
+        logs=[selection.head for selection in selections],
+    )
+    return Audit(report, selections)
+
+
+def _commits(reading: Reading, period: Period, own: Selection) -> Iterator[Entry]:
+    """This user's commits on the current branch, made since the store was."""
+    first = next(own.log.events(), None)
+    if reading.store.git_dir is None or first is None:
+        return
+    since = int(max(period.since or 0, clock.epoch(first.at)))
+    recorded = next(own.log.of_types(("snapshot",)), None)
+    try:
+        git = Git(reading.store.root)
+        email = git.setting("user.email")
+        author = ["--fixed-strings", f"--author=<{email}>"] if email else []
+        commits = git.commits(f"--since=@{since} +0000", f"-{_MOST_COMMITS}", *author, "HEAD")
+    except GitUnavailable as error:
+        reading.messages.append(f"The report lists no commits: {error}.")
+        return
+    for commit in commits:
+        if recorded and commit.hash == recorded.data.get("head"):
+            return  # This one and the rest were there before the record began.
+        # git drops the fraction, and the work came before the commit.
+        at = clock.stamp(commit.authored + 0.999)
+        if period.holds(at):
+            yield Entry(
+                None, at, "commit", reading.settings.redact(commit.subject), commit.hash[:12]
+            )
+
+
+def _task_behind(tasks: list[TaskReport], moment: float) -> TaskReport | None:
+    """The task last worked on, if it was still in progress or had ended within the hour."""
+
+    def last_work(task: TaskReport) -> float:
+        times = (
+            clock.epoch(e.at) for e in task.entries if e.kind in ("transition", "note", "check")
+        )
+        return max((time for time in times if time <= moment), default=0)
+
+    def is_near(task: TaskReport) -> bool:
+        worked = [
+            span
+            for span in task.spans
+            if span.status == IN_PROGRESS and clock.epoch(span.start) <= moment
+        ]
+        is_ongoing = bool(worked) and worked[-1] is task.spans[-1] and task.status == IN_PROGRESS
+        return bool(worked) and (is_ongoing or moment - clock.epoch(worked[-1].end) < clock.HOUR)
+
+    return max(filter(is_near, tasks), key=last_work, default=None)
+
+
+def _unlogged_decisions(reading: Reading, period: Period) -> Iterator[Entry]:
+    """Those written by hand or in another clone, which have a date but no time."""
+    entries = read_journal("decision", [project_memory(reading.store)]).entries
+    logged = (
+        {event.data.get("id") for event in reading.log.of_types(("memory.added",))}
+        if entries
+        else set()
+    )
+    redact = reading.settings.redact
+    for entry in entries:
+        try:
+            day = clock.epoch((entry.record.date or "")[:10])
+        except (ValueError, OverflowError):
+            continue
+        is_inside = (period.since or 0) < day + clock.DAY and day < (period.until or float("inf"))
+        if entry.ref not in logged and is_inside:
+            fields = entry.record.model_dump()
+            detail = decision_detail(fields["why"], fields["alternatives_considered"])
+            yield Entry(
+                None,
+                clock.stamp(day),
+                "decision",
+                redact(entry.record.headline),
+                redact(f"{detail} (from the journal)"),
+            )

@@ -1,0 +1,99 @@
+"""Which of a log's events a report shows, redacted once more on their way out."""
+
+import os
+from collections.abc import Iterator
+
+from recovery.audit.compile import Owners
+from recovery.audit.model import Earlier, LogHead, Scope
+from recovery.audit.period import Period
+from recovery.core.events import GENESIS, Event
+from recovery.core.fold import BOARD_TYPES, apply
+from recovery.core.state import State
+from recovery.core.tasks import PLANNING
+from recovery.store.chain import Chain
+from recovery.store.reader import Log, Progress
+from recovery.store.settings import Settings
+
+
+class Selection:
+    def __init__(self, log: Log, period: Period, scope: Scope, settings: Settings) -> None:
+        self.log = log
+        self.period = period
+        self.scope = scope
+        self.settings = settings
+        self.worktree = log.worktree and f"{os.path.basename(log.worktree)} ({log.store_id[:4]})"
+        head = log.end.hash or GENESIS
+        self.head = LogHead(log.store_id, self.worktree, log.end.seq, head, log.end.seq, head, None)
+        self._start = log.start_of(period.since)
+        self._claimed = self._claimed_prompts() if scope.task else {}
+        self._board = State()
+        self._board_events = log.of_types(BOARD_TYPES)
+        self._upcoming = next(self._board_events, None)
+
+    def shown(self, progress: Progress | None = None) -> Iterator[Event]:
+        """Also checks the chain, and notes in `head` where the report's part of it begins."""
+        chain: Chain | None = Chain() if self._start.segment == 1 else None
+        has_begun = False
+        for row in self.log.rows(self._start, progress):
+            event = row[2]
+            if chain is None and event:
+                chain = Chain(event.seq - 1, event.prev)
+            if chain:
+                chain.add_row(*row)
+            if event and self._is_shown(event, has_begun):
+                if not has_begun:
+                    self.head.after, self.head.anchor, has_begun = event.seq - 1, event.prev, True
+                yield self._for_export(event)
+        self.head.fault = chain.first_fault() if chain else None
+
+    def chain_items(self) -> Iterator[Event | str]:
+        """After `shown`: each event from the anchor to the head, or its digest."""
+        for event in self.log.events(self._start):
+            if event.seq > self.head.after:
+                yield self._for_export(event) if self._is_shown(event, True) else event.body()
+
+    def earlier(self, task_id: str, seq: int) -> Earlier | None:
+        while self._upcoming and self._upcoming.seq < seq:
+            self._advance()
+        task = self._board.tasks.get(task_id)
+        if task is None:
+            return None
+        since = next(step.at for step in reversed(task.timeline) if step.status)
+        return Earlier(self.settings.redact(task.title), task.status, since)
+
+    def standing_tasks(self) -> Iterator[tuple[str, Earlier | None]]:
+        """Those in progress or blocked at the period's end, even if nothing happened to them."""
+        while self._upcoming and Period(until=self.period.until).holds(self._upcoming.at):
+            self._advance()
+        for task in self._board.tasks.values():
+            if task.status != PLANNING and self.scope.session is None and self._is_wanted(task.id):
+                yield task.id, self.earlier(task.id, 0)
+
+    def _advance(self) -> None:
+        if self._upcoming:
+            apply(self._board, self._upcoming)
+        self._upcoming = next(self._board_events, None)
+
+    def _is_shown(self, event: Event, has_begun: bool) -> bool:
+        # An erasure vouches for the text that it left in earlier events.
+        if event.type == "erasure" and has_begun:
+            return True
+        session = self.scope.session
+        return (
+            self.period.holds(event.at)
+            and (session is None or (event.session or "").startswith(session))
+            and self._is_wanted(self._claimed.get(event.seq) or event.data.get("task"))
+        )
+
+    def _is_wanted(self, task_id: str | None) -> bool:
+        return self.scope.task is None or f"{task_id}.".startswith(f"{self.scope.task}.")
+
+    def _claimed_prompts(self) -> dict[int, str]:
+        owners = Owners()
+        events = self.log.events(self._start)
+        return {seq: event.data.get("task", "") for event in events if (seq := owners.claim(event))}
+
+    def _for_export(self, event: Event) -> Event:
+        if event.rewrite_text(self.settings.redact):
+            event.salt = ""  # With the salt, the digest would let a short secret be guessed.
+        return event

@@ -1,0 +1,1 @@
+"""What a newcomer to the work needs to know, in its several forms."""

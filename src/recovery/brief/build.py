@@ -1,0 +1,131 @@
+"""The one builder behind `resume`, `status`, `handoff` and the start hook."""
+
+import re
+
+from recovery import clock
+from recovery.brief.drift import find_drift
+from recovery.brief.model import Brief, Next, Unfinished, check_json, item_json, task_json
+from recovery.core.actor import Actor
+from recovery.core.sessions import CUT_OFF, OPEN, Prompt
+from recovery.core.state import State, is_anothers
+from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of
+from recovery.hosts import MODULES, host_named
+from recovery.jsonio import Json
+from recovery.memory.pointers import Pointers
+from recovery.workspace.transaction import Reading
+from recovery.worktree import Look, Worktree
+
+_POINTERS = 5
+_URGENCY = {IN_PROGRESS: 0, BLOCKED: 1, PLANNING: 2}
+
+
+def build_brief(
+    reading: Reading,
+    actor: Actor,
+    now: float,
+    being_answered: str | None = None,
+    shareable: bool = False,
+) -> Brief:
+    """`being_answered` is the time of a prompt that the agent has in front of it anyway.
+
+    A `shareable` brief leaves out the user's global memory.
+    """
+    state = reading.state
+    tasks = sorted(
+        (task for task, _ in state.in_outline_order()), key=lambda task: _URGENCY[task.status]
+    )
+    current = state.current_task(actor) or next((t for t in tasks if t.status == PLANNING), None)
+    pointers = Pointers(reading.store, reading.settings)
+    about = " ".join(filter(None, (current.title, current.at, current.next))) if current else ""
+    task_id = current.id if current else None
+    look = Worktree(reading.store.root).look()
+
+    def quoted(prompts: list[Prompt]) -> list[Json]:
+        others = [p for p in prompts if (p.at, p.session) != (being_answered, actor.session)]
+        return [_prompt_json(prompt, state) for prompt in others]
+
+    def items(kind: str) -> list[Json]:
+        return [item_json(item) for item in state.items_of(kind)]
+
+    pending = [prompt for session in state.sessions.values() for prompt in session.pending]
+    return Brief(
+        stale=_is_stale(state.updated, now),
+        updated=state.updated,
+        generated=clock.stamp(now),
+        goal={"text": state.goal, "out_of_scope": state.out_of_scope},
+        next=_next(current, state, actor, now) if current else None,
+        constraints=items("constraint"),
+        pending_prompts=quoted(sorted(pending, key=lambda prompt: -prompt.seq)),
+        unfinished_sessions=_unfinished(state, actor),
+        blockers=[task_json(task) for task in tasks if task.status == BLOCKED],
+        remaining=[task_json(task) for task in tasks],
+        done=[task_json(task) for task in reversed(state.recently_done)],
+        done_total=list(state.closed.values()).count(COMPLETED),
+        evidence=_evidence(state, look),
+        decisions=pointers.latest("decision", task_id, about, _POINTERS, shareable),
+        hypotheses=items("hypothesis"),
+        issues=items("issue"),
+        hacks=items("hack"),
+        notes=items("note")[::-1],
+        failures=pointers.latest("failure", task_id, about, _POINTERS, shareable),
+        recent_prompts=quoted(state.recent_prompts[::-1])[:3],
+        drift=find_drift(reading, look, pointers.citing_specs()),
+    )
+
+
+def _is_stale(updated: str | None, now: float) -> bool:
+    return updated is not None and now - clock.epoch(updated) > clock.DAY
+
+
+def _next(task: Task, state: State, actor: Actor, now: float) -> Next:
+    file = file_of(task.at) if task.at else None
+    line = re.match(r":([0-9]{1,9})", task.at[len(file) :]) if task.at and file else None
+    return Next(
+        task=task.id,
+        title=task.title,
+        status=task.status,
+        updated=task.updated,
+        stale=_is_stale(task.updated, now),
+        another_session=is_anothers(task, actor),
+        at=task.at,
+        file=file,
+        line=int(line[1]) if line else None,
+        step=task.next,
+        note=task.note,
+        done_when=task.done_when,
+        returns_to=task.interrupts if task.interrupts in state.tasks else None,
+    )
+
+
+def _prompt_json(prompt: Prompt, state: State) -> Json:
+    session = state.sessions.get(Actor(prompt.host, prompt.session).key)
+    is_last = session is not None and session.turn_seq == prompt.seq
+    return {
+        name: getattr(prompt, name) for name in ("seq", "at", "host", "session", "task", "text")
+    } | {
+        "turn": prompt.turn if session and prompt in session.pending else None,
+        "reply": session.reply if session and is_last else None,
+    }
+
+
+def _unfinished(state: State, actor: Actor) -> list[Unfinished]:
+    found = []
+    for key, session in reversed(state.sessions.items()):
+        if key != actor.key and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF):
+            template = host_named(session.host).resume_command if session.host in MODULES else None
+            can_resume = session.id and not session.id.startswith("window-")
+            command = template.format(session.id) if template and can_resume else None
+            found.append(
+                Unfinished(session.host, session.id, session.last_at, session.ended, command)
+            )
+    return found
+
+
+def _evidence(state: State, look: Look) -> list[Json]:
+    latest = {(check.task, check.command): check for check in state.checks}
+    checks = sorted(latest.values(), key=state.checks.index, reverse=True)
+    evidence: list[Json] = [{"kind": "check", **check_json(check)} for check in checks]
+    if look.head:
+        evidence.append({"kind": "commit", "commit": look.head, "branch": look.branch})
+    cited = (task for task in (*state.tasks.values(), *state.recently_done) if task.at)
+    return evidence + [{"kind": "file", "at": task.at, "task": task.id} for task in cited]

@@ -1,0 +1,179 @@
+"""Joining the record to git's commits by time and by the heads that it noted. No git hook."""
+
+import textwrap
+from dataclasses import dataclass, field
+
+from recovery import clock
+from recovery.core.events import Event
+from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task
+from recovery.errors import Refusal
+from recovery.git import Commit, Git
+from recovery.jsonio import Json
+from recovery.text import counted, one_line
+from recovery.workspace.transaction import Reading
+
+_SUBJECT_WIDTH = 72
+_MOST_OPEN = 8
+
+
+@dataclass
+class Work:
+    """What was recorded between two commits."""
+
+    prompts: list[Json] = field(default_factory=list)
+    tasks: list[Json] = field(default_factory=list)
+    checks: list[Json] = field(default_factory=list)
+    decisions: list[Json] = field(default_factory=list)
+
+
+def work_behind(reading: Reading, commit: Commit) -> Work:
+    """Author times are used, since a rebase keeps them."""
+    parent = (
+        next(iter(Git(reading.store.root).commits("-1", commit.parent)), None)
+        if commit.parent
+        else None
+    )
+    return _work_in(reading, _between(reading, parent, parent.authored if parent else None, commit))
+
+
+def draft_message(reading: Reading) -> str:
+    head = (
+        next(iter(Git(reading.store.root).commits("-1", "HEAD")), None)
+        if reading.store.git_dir
+        else None
+    )
+    work = _work_in(reading, _between(reading, head, head.committed if head else None, None))
+    worked_on = [task for task in work.tasks if task["status"] != PLANNING]
+    if not worked_on and not work.decisions:
+        raise Refusal(
+            "No task or decision was recorded since the last commit, "
+            "so there is nothing to draft from. See: recover status"
+        )
+    done = [task for task in worked_on if task["status"] == COMPLETED]
+    # A main task says more than its subtasks or a side task.
+    lead = min(done or worked_on, key=lambda task: task["id"].count("."), default=None)
+    subject = lead["title"] if lead else work.decisions[0]["text"]
+    still_open = [f"{task.title} ({_standing(task)})" for task in reading.state.tasks.values()]
+    if len(still_open) > _MOST_OPEN:
+        active = [text for text in still_open if not text.endswith("(planning)")][:_MOST_OPEN]
+        still_open = [*active, f"{counted(len(still_open) - len(active), 'more task')}"]
+    paragraphs = {
+        "Done": [f"{task['title']} ({task['evidence']}{_by(task)})" for task in done],
+        "Dropped": [
+            f"{t['title']}: {t['reason'] or 'no reason given'}"
+            for t in worked_on
+            if t["status"] == DROPPED
+        ],
+        "Decided": [f"{decision['text']}: {decision['why']}" for decision in work.decisions],
+        "Rejected": [option for decision in work.decisions for option in decision["rejected"]],
+        "Still open": still_open,
+    }
+    lines = [one_line(subject, _SUBJECT_WIDTH).lstrip("# ")]
+    for heading, entries in paragraphs.items():
+        lines += ["", f"{heading}:", *map(_bullet, entries)] if entries else []
+    return reading.settings.redact("\n".join(lines))
+
+
+def _between(
+    reading: Reading, parent: Commit | None, since: int | None, commit: Commit | None
+) -> list[Event]:
+    """git counts whole seconds, so within a commit's own second the recorded heads decide."""
+    events: list[Event] = []
+    prompt: Event | None = None
+    for event in reading.log.events(reading.log.start_of(since)):
+        moment, head = clock.epoch(event.at), event.data.get("head")
+        if "imported" in event.data and event.type == "prompt":
+            if (since or 0) <= moment and (commit is None or moment < commit.authored + 1):
+                events.append(event)
+            continue
+        if commit and (head == commit.hash or moment >= commit.authored + 1):
+            break
+        if since is None or moment >= since:
+            events.append(event)
+        if (
+            parent
+            and since
+            and event.type == "snapshot"
+            and head == parent.hash
+            and moment < since + 1
+        ):
+            events.clear()
+            since = int(moment)
+            parent = None
+        # The prompt of a turn that made several commits led to each of them.
+        if not events and event.type in ("prompt", "turn.ended"):
+            prompt = event if event.type == "prompt" else None
+    return [prompt, *events] if prompt else events
+
+
+def _work_in(reading: Reading, events: list[Event]) -> Work:
+    work, tasks = Work(), reading.closed_tasks() | reading.state.tasks
+    statuses: dict[str, str | None] = {}
+    for event in events:
+        data, about = event.data, {"seq": event.seq, "at": event.at}
+        if event.type == "prompt" and data.get("origin") == "user":
+            work.prompts.append(
+                about | {"host": event.host, "session": event.session, "text": data.get("text", "")}
+            )
+        elif event.type == "check.finished":
+            work.checks.append(
+                about | {name: data.get(name) for name in ("command", "exit_code", "task")}
+            )
+        elif event.type == "memory.added" and data.get("kind") == "decision":
+            work.decisions = [d for d in work.decisions if d["id"] != data.get("supersedes")]
+            work.decisions.append(
+                about
+                | {name: data.get(name) for name in ("id", "text", "why")}
+                | {"rejected": data.get("rejected", [])}
+            )
+        if (
+            data.get("task") in tasks
+            and "imported" not in data
+            and (event.type != "snapshot" or data.get("changed"))
+        ):
+            statuses[data["task"]] = data.get("status") or statuses.get(data["task"])
+    for task_id, entered in statuses.items():
+        task = tasks[task_id]
+        status = entered or _status_at(task, events[-1].at)
+        is_done = status == COMPLETED
+        work.tasks.append(
+            {
+                "id": task_id,
+                "title": task.title,
+                "status": status,
+                "reason": task.reason,
+                "evidence": task.evidence if is_done else None,
+                "check": task.check.command if task.check and is_done else None,
+            }
+        )
+    return work
+
+
+def _status_at(task: Task, at: str) -> str:
+    earlier = [s.status for s in task.timeline if s.status and clock.epoch(s.at) <= clock.epoch(at)]
+    return earlier[-1] if earlier else PLANNING
+
+
+def _standing(task: Task) -> str:
+    detail = task.reason or (task.next and f"next: {task.next}")
+    return "; ".join(
+        filter(
+            None,
+            (task.status.lower().replace("_", " "), detail if task.status != PLANNING else None),
+        )
+    )
+
+
+def _by(task: Json) -> str:
+    return f": {task['check']}" if task["check"] else ""
+
+
+def _bullet(text: str) -> str:
+    return textwrap.fill(
+        one_line(text, 600),
+        _SUBJECT_WIDTH,
+        initial_indent="- ",
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

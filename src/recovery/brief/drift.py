@@ -1,0 +1,143 @@
+"""How the project differs now from what was recorded."""
+
+import os
+from collections.abc import Iterator
+
+from recovery.brief.model import Drift
+from recovery.brief.references import dead_reference
+from recovery.core.state import Snapshot, State
+from recovery.core.tasks import STALE, evidence_label, file_of
+from recovery.git import Git, GitUnavailable
+from recovery.memory.pointers import Pointer
+from recovery.text import counted, listed, one_line
+from recovery.workspace.snapshots import breaches, changed_since
+from recovery.workspace.transaction import Reading
+from recovery.worktree import Look, Worktree, fingerprint
+
+_GIT_SECONDS = 2
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+
+
+def find_drift(reading: Reading, look: Look, decisions: list[Pointer]) -> list[Drift]:
+    """The most pressing first."""
+    state, store = reading.state, reading.store
+    worktree = Worktree(store.root, _GIT_SECONDS)
+    changed = changed_since(worktree, state.snapshot, look)
+    drift = list(_constrained(state, worktree, look, changed))
+    for marker, name in _OPERATIONS.items():
+        if store.git_dir and os.path.exists(os.path.join(store.git_dir, marker)):
+            drift.append(Drift("operation", f"a {name} is in progress"))
+    try:
+        if look.problem:
+            raise GitUnavailable(look.problem)
+        git = Git(store.root, _GIT_SECONDS)
+        drift += _history(git, state.snapshot, look)
+        drift += _files(worktree, look, changed)
+        drift += _unpushed(git, look)
+    except GitUnavailable as error:
+        drift.append(Drift("unknown", f"files and commits were not compared: {error}"))
+    drift += _checks(state, worktree)
+    drift += _references(reading, decisions)
+    return drift
+
+
+def _constrained(
+    state: State, worktree: Worktree, look: Look, changed: list[str]
+) -> Iterator[Drift]:
+    fresh = breaches(worktree, state, changed)
+    for item in state.items_of("constraint"):
+        still_uncommitted = [
+            path for path in item.breached if path in look.files and worktree.has_git
+        ]
+        if paths := sorted(
+            {*still_uncommitted, *(path for item_id, path in fresh if item_id == item.id)}
+        ):
+            yield Drift(
+                "constrained", f"{listed(paths)} changed despite constraint {item.id}", paths
+            )
+
+
+def _history(git: Git, last: Snapshot | None, look: Look) -> Iterator[Drift]:
+    if last is None:
+        return
+    if last.branch != look.branch and (last.branch or last.head):
+        now, then = (
+            f"branch {name}" if name else "a detached HEAD" for name in (look.branch, last.branch)
+        )
+        yield Drift("branch", f"now on {now}; the record was made on {then}")
+    if look.head is None or last.head == look.head:
+        return
+    if last.head and git.ask("merge-base", "--is-ancestor", last.head, look.head) is None:
+        how = "history was rewritten or reset: " if last.branch == look.branch else ""
+        yield Drift(
+            "rewritten" if how else "branch",
+            f"{how}the recorded commit {last.head[:7]} is not in HEAD's history",
+        )
+        return
+    span = f"{last.head}..{look.head}" if last.head else look.head
+    number = int(git.require("rev-list", "--count", span))
+    latest = "".join(
+        f", latest {c.hash[:7]} {one_line(c.subject, 60)}" for c in git.commits("-1", look.head)
+    )
+    yield Drift("commits", f"{counted(number, 'new commit')} since the last record{latest}")
+
+
+def _files(worktree: Worktree, look: Look, changed: list[str]) -> Iterator[Drift]:
+    if changed:
+        yield Drift("changed", f"changed since the last record: {listed(changed)}", changed)
+    if worktree.has_git and look.paths:
+        which = "the same" if look.paths == changed else listed(look.paths)
+        yield Drift(
+            "uncommitted", f"{counted(len(look.paths), 'uncommitted file')}: {which}", look.paths
+        )
+
+
+def _unpushed(git: Git, look: Look) -> Iterator[Drift]:
+    number, target = look.ahead, look.upstream
+    if look.head and target is None and git.ask("remote"):
+        number = int(git.require("rev-list", "--count", "HEAD", "--not", "--remotes"))
+    if number:
+        yield Drift(
+            "unpushed", f"{counted(number, 'commit')} not pushed to {target or 'any remote'}"
+        )
+
+
+def _checks(state: State, worktree: Worktree) -> Iterator[Drift]:
+    checks = [task.check for task in state.tasks.values() if task.check and not task.check.imported]
+    checks += [check for check in state.checks[-1:] if check.task not in state.tasks]
+    contents = worktree.contents() if any(check.exit_code == 0 for check in checks) else None
+    tree = None if contents is None else fingerprint(contents)
+    for check in checks:
+        name = f"`{one_line(check.command, 60)}`" + (f" (task {check.task})" if check.task else "")
+        if check.exit_code is None:
+            yield Drift("check", f"{name} started, outcome unknown")
+        elif evidence_label(check, tree) == STALE:
+            yield Drift("check", f"{name} passed, but is stale: the files have changed since")
+
+
+def _references(reading: Reading, decisions: list[Pointer]) -> Iterator[Drift]:
+    state, root = reading.state, reading.store.root
+    for task in state.tasks.values():
+        path = file_of(task.at or "")
+        # `at` may also be words, such as "the checkout form".
+        is_path = path != task.at or " " not in path
+        if path and is_path and not os.path.lexists(os.path.join(root, path)):
+            yield Drift(
+                "missing",
+                f"{one_line(path, 80)}, where task {task.id} stands, does not exist",
+                [path],
+            )
+    cited = [(f"task {task.id}", task.spec) for task in state.tasks.values()]
+    cited += [(item.id, item.spec) for item in state.items.values()]
+    cited += [(f"decision {pointer.id}", pointer.spec) for pointer in decisions]
+    flaws = {spec: dead_reference(reading, spec) for spec in {spec for _, spec in cited if spec}}
+    for owner, spec in cited:
+        if spec and flaws[spec]:
+            yield Drift("spec", f"{owner} cites {one_line(spec, 80)}, but {flaws[spec]}")

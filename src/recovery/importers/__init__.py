@@ -1,0 +1,1 @@
+"""Adopting task files, hosts' past sessions and handoffs."""

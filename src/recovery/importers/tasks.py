@@ -1,0 +1,98 @@
+"""Adopting a task file. Each task keeps the state that the file gives it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from recovery.board.render import shown
+from recovery.core import rules
+from recovery.core.events import source_key
+from recovery.core.tasks import BLOCKED, DEEPEST_NESTING, SIDE
+from recovery.errors import Refusal
+from recovery.importers.task_file import FoundTask, TaskFile
+from recovery.jsonio import Json
+from recovery.workspace.transaction import Workspace
+
+
+@dataclass
+class ImportedTasks:
+    found: int
+    added: int = 0
+    already_there: int = 0
+    by_status: dict[str, int] = field(default_factory=dict)
+    items: int = 0
+    warnings: list[Json] = field(default_factory=list)
+    not_understood: list[Json] = field(default_factory=list)
+
+
+def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> ImportedTasks:
+    if not file.tasks:
+        raise Refusal(
+            f"{name} has no tasks: {_why_none(file)}. A task is a line such as `- [ ] TITLE`, "
+            "or a heading with a `Status:` line."
+        )
+    state, result = workspace.state, ImportedTasks(len(file.tasks))
+    warnings = list(file.warnings)
+    ids: dict[FoundTask | None, str] = {}
+    seen: Counter[tuple[str | None, str]] = Counter()
+    for task in file.tasks:
+        parent = ids.get(task.parent) or (SIDE if task.is_side else None)
+        if parent and parent.count(".") + 1 >= DEEPEST_NESTING:
+            parent = parent.rpartition(".")[0]
+        seen[parent, task.title] += 1
+        source = source_key("import", name, parent, task.title, seen[parent, task.title])
+        if known := state.sources.get(source):
+            ids[task] = known
+            result.already_there += 1
+            if state.status_of(known) != task.status:
+                warnings.append(
+                    (
+                        task.line,
+                        f"task {known} is {state.status_of(known)} here and stays so; "
+                        f"the file says {task.status}",
+                    )
+                )
+        else:
+            ids[task] = _adopt(workspace, task, parent, source)
+            result.added += 1
+
+    if state.goal is None and file.goal.get("text"):
+        rules.set_goal(workspace, file.goal["text"], file.goal.get("out_of_scope"))
+    for kind, text in file.items:
+        source = source_key("import", name, kind, text)
+        if (
+            text
+            and source not in state.sources
+            and all(shown(i.statement) != shown(text) for i in state.items_of(kind))
+        ):
+            rules.add_item(workspace, kind, text, source=source)
+            result.items += 1
+    result.by_status = dict(Counter(task.status for task in file.tasks))
+    result.warnings = [{"line": line, "text": text} for line, text in sorted(warnings)]
+    result.not_understood = [{"line": line, "text": text} for line, text in file.passed_over]
+    return result
+
+
+def _adopt(workspace: Workspace, task: FoundTask, parent: str | None, source: str) -> str:
+    details, notes = dict(task.details), list(task.notes)
+    if task.status != BLOCKED:
+        notes += [
+            f"{name}: {details.pop(name)}" for name in ("reason", "decides") if name in details
+        ]
+    return rules.adopt_task(
+        workspace,
+        task.title,
+        task.status,
+        parent,
+        "tasks",
+        note="\n".join(notes) or None,
+        source=source,
+        **details,
+    )
+
+
+def _why_none(file: TaskFile) -> str:
+    if file.warnings:
+        return "at line {}, {}".format(*file.warnings[0])
+    if file.passed_over:
+        return f"it holds only prose or code, from line {file.passed_over[0][0]} on"
+    return "it holds no list and no status line"

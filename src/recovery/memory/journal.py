@@ -1,0 +1,195 @@
+"""Reading and appending to a journal. A bad line costs only itself."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+
+from recovery.core.events import rewrite_strings, source_key
+from recovery.decoding import Undecodable, decode, unicode_encoding
+from recovery.errors import Refusal
+from recovery.jsonio import Json, compact, parse_object
+from recovery.memory.places import JOURNALS, Place
+from recovery.memory.records import KINDS, SCHEMAS, Record
+from recovery.store import files
+from recovery.text import storable
+
+SPLIT_AT = 100_000
+_CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+@dataclass
+class Entry:
+    """`ref` is the record's id or, for one with none, a name made from its content."""
+
+    kind: str
+    ref: str
+    record: Record
+    fields: Json
+    where: str
+    is_global: bool
+    superseded_by: str | None = None
+
+    @property
+    def is_edited(self) -> bool:
+        return (
+            "check" in self.fields
+            and "id" in self.fields
+            and _is_ours(self.fields)
+            and self.fields["check"] != check_of(self.fields)
+        )
+
+    def as_json(self) -> Json:
+        scope = "global" if self.is_global else "project"
+        known = self.record.model_dump(mode="json", exclude_unset=True)
+        return known | {"id": self.ref, "scope": scope, "superseded_by": self.superseded_by}
+
+
+@dataclass
+class Journal:
+    """Oldest first."""
+
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def in_force(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.superseded_by is None]
+
+    def find(self, ref: str) -> Entry | None:
+        return next((entry for entry in reversed(self.entries) if entry.ref == ref), None)
+
+
+def read_journal(kind: str, places: list[Place]) -> Journal:
+    journal = Journal()
+    for place in places:
+        seen = set()
+        for where, fields in _objects(kind, place, journal.problems):
+            identity = source_key(fields)
+            if identity in seen:
+                continue
+            seen.add(identity)
+            try:
+                record = KINDS[kind].model_validate(fields)
+            except ValidationError as error:
+                journal.problems.append(f"{where} was skipped: {first_complaint(error)}.")
+                continue
+            ref = record.id or f"{kind[0]}-{identity[:8]}"
+            journal.entries.append(Entry(kind, ref, record, fields, where, place.is_global))
+    journal.entries.sort(
+        key=lambda entry: (
+            (entry.record.date or "")[:10] if (entry.record.date or "")[4:5] == "-" else ""
+        )
+    )
+    _apply_corrections(journal)
+    return journal
+
+
+def add_record(kind: str, place: Place, fields: Json, redact: Callable[[str], str]) -> Entry:
+    stated = {name: value for name, value in fields.items() if value not in (None, [], {})}
+    safe = {
+        name: rewrite_strings(value, lambda text: redact(storable(text)))
+        for name, value in stated.items()
+    }
+    whole: Json = {
+        "id": f"{kind[0]}-{os.urandom(4).hex()}",
+        "date": time.strftime("%Y-%m-%d"),
+        **safe,
+    }
+    try:
+        record = KINDS[kind].model_validate(whole)
+    except ValidationError as error:
+        raise Refusal(f"That {kind} cannot be recorded: {first_complaint(error)}.") from error
+    whole["check"] = check_of(whole)
+    header = (
+        f"# {JOURNALS[kind]}: one JSON object a line. Append only: "
+        "a correction is a new line with `supersedes`.\n"
+        f"# Fields: {SCHEMAS[kind]}\n"
+    )
+    with place.writing():
+        name = f"{JOURNALS[kind]}.jsonl"
+        if files.size_of(place.file(name)) > SPLIT_AT:
+            name = f"{JOURNALS[kind]}-{time.strftime('%Y-%m')}.jsonl"
+        place.append_line(name, compact(whole), header)
+    return Entry(kind, whole["id"], record, whole, place.label(name), place.is_global)
+
+
+def check_of(fields: Json) -> str:
+    """Shows an edit in place. It has no key, so it does not stop a deliberate one."""
+    return source_key({name: value for name, value in fields.items() if name != "check"})
+
+
+def first_complaint(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc'])) or 'the top level'}: {fault['msg'].lower()}"
+
+
+def _is_ours(fields: Json) -> bool:
+    check = fields["check"]
+    return isinstance(check, str) and len(check) == 16 and not check.strip("0123456789abcdef")
+
+
+def _objects(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str, Json]]:
+    for name in place.journal_files(kind):
+        content = files.read(place.file(name)) or b""
+        if unicode_encoding(content) != "utf-8":
+            content = content.decode(unicode_encoding(content), "replace").encode()
+        for number, raw in enumerate(content.splitlines(), 1):
+            where = f"{place.label(name)} line {number}"
+            try:
+                line = decode(raw, "utf-8").strip()
+            except Undecodable:
+                problems.append(f"{where} was skipped: its encoding is not UTF-8.")
+                continue
+            if not line or line.startswith(("#", "//")):
+                continue
+            if (fields := parse_object(line.removesuffix(","))) is not None:
+                yield (
+                    where,
+                    {
+                        storable(key): rewrite_strings(value, storable)
+                        for key, value in fields.items()
+                    }
+                    if "\\ud" in line.lower()
+                    else fields,
+                )
+            else:
+                cause = (
+                    "a merge conflict marker"
+                    if line.startswith(_CONFLICT_MARKERS)
+                    else "not a JSON object"
+                )
+                problems.append(f"{where} was skipped: it is {cause}.")
+
+
+def _apply_corrections(journal: Journal) -> None:
+    """A hand-written correction may name its target by topic, date or text instead of by id."""
+    by_ref = {entry.ref: entry for entry in journal.entries}
+    for index, entry in enumerate(journal.entries):
+        for name in (*entry.record.supersedes, *entry.record.corrects):
+            target = by_ref.get(name) or _described_by(name, entry, journal.entries[:index])
+            if target is None:
+                journal.problems.append(
+                    f"{entry.where} corrects {name!r}, which names no one record."
+                )
+            elif target is not entry:
+                target.superseded_by = entry.ref
+
+
+def _described_by(name: str, correction: Entry, earlier: list[Entry]) -> Entry | None:
+    def score(entry: Entry) -> tuple[int, bool]:
+        said = (
+            entry.fields.get(key)
+            for key in ("topic", "date", "decision", "new_decision", "fail", "title")
+        )
+        words = name.casefold()
+        hits = sum(
+            isinstance(text, str) and bool(text) and text.casefold() in words for text in said
+        )
+        return hits, bool(hits) and entry.fields.get("topic") == correction.fields.get("topic")
+
+    standing = [entry for entry in earlier if entry.superseded_by is None]
+    best = max(map(score, standing), default=(0, False))
+    matches = [entry for entry in standing if score(entry) == best]
+    return matches[0] if best[0] and len(matches) == 1 else None

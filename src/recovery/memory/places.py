@@ -1,0 +1,110 @@
+"""Where memory is kept: in the project, and in the user's own folder."""
+
+import os
+from dataclasses import dataclass
+
+from recovery.decoding import decode, unicode_encoding
+from recovery.errors import Refusal
+from recovery.store import files
+from recovery.store.layout import Store
+from recovery.store.lock import Lock
+
+JOURNALS = {"decision": "decisions", "failure": "failures", "idea": "ideas"}
+_MERGE_RULES = b"*.jsonl merge=union\nfacts/*.md merge=union\n"
+
+
+@dataclass(frozen=True)
+class Place:
+    folder: str
+    lock_path: str
+    is_global: bool = False
+
+    def path(self, *parts: str) -> str:
+        return os.path.join(self.folder, *parts)
+
+    def label(self, name: str) -> str:
+        return self.path(name) if self.is_global else f".recovery/memory/{name}"
+
+    def names(self, *parts: str) -> list[str]:
+        return [] if self._link_on_the_way(*parts) else files.names_in(self.path(*parts))
+
+    def journal_files(self, kind: str) -> list[str]:
+        """The first file, then the monthly ones in order."""
+        stem = JOURNALS[kind]
+        names = [name for name in self.names() if name.endswith(".jsonl")]
+        monthly = [
+            n
+            for n in names
+            if n.startswith(f"{stem}-") and n[len(stem) : -6].replace("-", "").isdecimal()
+        ]
+        return [name for name in names if name == f"{stem}.jsonl"] + monthly
+
+    def writing(self, *parts: str) -> Lock:
+        """Makes the folder ready, and returns the lock to write under."""
+        if link := self._link_on_the_way(*parts):
+            raise Refusal(
+                f"{link} is a symbolic link, and the store follows none. Replace it with a folder."
+            )
+        os.makedirs(self.path(*parts), exist_ok=True)
+        if not self.is_global and not os.path.lexists(self.path(".gitattributes")):
+            files.save(self.path(".gitattributes"), _MERGE_RULES, mode=files.SHARED)
+        return Lock(self.lock_path)
+
+    def file(self, *parts: str) -> str:
+        """The user's own folder may be made of links, as dotfile managers leave it."""
+        return os.path.realpath(self.path(*parts)) if self.is_global else self.path(*parts)
+
+    def append_line(self, name: str, line: str, header: str) -> None:
+        """Keeps the file's line ends, and never joins a last line that lacks one."""
+        path = self.file(name)
+        content = files.read(path) or b""
+        if unicode_encoding(content) != "utf-8":
+            raise Refusal(
+                f"{self.label(name)} is {unicode_encoding(content).upper()}, "
+                "so nothing was added. Save it as UTF-8."
+            )
+        opening = header if not content else "" if content.endswith(b"\n") else "\n"
+        text = f"{opening}{line}\n".replace("\n", "\r\n" if b"\r\n" in content[:4096] else "\n")
+        files.append(
+            path, text.encode(), sync=True, mode=files.PRIVATE if self.is_global else files.SHARED
+        )
+
+    def _link_on_the_way(self, *parts: str) -> str | None:
+        folders = () if self.is_global else (self.folder, self.path(*parts))
+        return next(filter(os.path.islink, folders), None)
+
+
+def project_memory(store: Store) -> Place:
+    return Place(store.path("memory"), store.path("lock"))
+
+
+def global_memory() -> Place:
+    """Set by the environment or the user's own config, never by a project's."""
+    import platformdirs
+
+    folder = os.environ.get("RECOVER_GLOBAL_MEMORY") or _configured_folder(
+        os.path.join(platformdirs.user_config_dir("recover", appauthor=False), "config.toml")
+    )
+    folder = os.path.expanduser(
+        folder or os.path.join(platformdirs.user_data_dir("recover", appauthor=False), "memory")
+    )
+    return Place(folder, os.path.join(folder, ".recover.lock"), is_global=True)
+
+
+def every_memory(store: Store | None) -> list[Place]:
+    return [global_memory(), *([project_memory(store)] if store else [])]
+
+
+def _configured_folder(path: str) -> str | None:
+    raw = files.read(os.path.realpath(path))
+    if raw is None:
+        return None
+    import tomllib
+
+    try:
+        folder = tomllib.loads(decode(raw)).get("global_memory")
+    except (tomllib.TOMLDecodeError, Refusal) as error:
+        raise Refusal(f"{path} cannot be used: {error}. Correct that file.") from error
+    if not isinstance(folder, str | None):
+        raise Refusal(f"{path} cannot be used: global_memory must be a path in quotes.")
+    return folder

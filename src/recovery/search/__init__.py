@@ -1,0 +1,1 @@
+"""Finding things in the record, and showing one of them whole."""

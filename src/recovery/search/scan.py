@@ -1,0 +1,147 @@
+"""A plain scan, newest first, in any script and letter case."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from recovery.core.events import Event, parse_event
+from recovery.errors import Refusal
+from recovery.jsonio import compact
+from recovery.memory.facts import read_facts
+from recovery.memory.places import JOURNALS, every_memory
+from recovery.store.reader import Log, every_log
+from recovery.text import one_line
+from recovery.workspace.transaction import Reading
+
+_SEARCHED = ("prompt", "task.", "item.", "goal.")
+_BEFORE, _AFTER = 40, 120
+
+
+@dataclass(frozen=True)
+class Hit:
+    ref: str
+    kind: str
+    at: str | None
+    text: str
+    host: str | None = None
+    session: str | None = None
+    scope: str = "project"
+    worktree: str | None = None
+    superseded: bool = False
+
+
+def folded(text: str) -> str:
+    return (
+        text.lower()
+        if text.isascii()
+        else unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
+    )
+
+
+def search(reading: Reading, query: str, limit: int) -> tuple[list[Hit], bool]:
+    """The hits that have every word, memory's first; and whether there are more."""
+    words = folded(query).split()
+    if not words:
+        raise Refusal('Give something to look for: recover search "webhook retry"')
+    logged = [
+        hit
+        for log in every_log(reading.store, reading.log)
+        for hit in islice(_in_log(log, words), limit + 1)
+    ]
+    hits = [
+        *_in_memory(reading, words),
+        *sorted(logged, key=lambda hit: hit.at or "", reverse=True),
+    ]
+    return hits[:limit], len(hits) > limit
+
+
+def _in_log(log: Log, words: list[str]) -> Iterator[Hit]:
+    needles = sorted((compact(word)[1:-1] for word in words), key=len, reverse=True)
+    seen = set()
+    for _, content in log.chunks(backwards=True):
+        # Folding the whole segment at once is what makes the scan quick.
+        text = folded(content.decode(errors="replace"))
+        if not all(needle in text for needle in needles):
+            continue
+        for line, raw in zip(
+            reversed(text.split("\n")), reversed(content.split(b"\n")), strict=True
+        ):
+            event = parse_event(raw) if needles[0] in line else None
+            if (
+                event
+                and event.type.startswith(_SEARCHED)
+                and (snippet := _snippet(event.texts(), words))
+            ):
+                hit = _event_hit(log, event, snippet)
+                if hit.ref not in seen:
+                    seen.add(hit.ref)
+                    yield hit
+
+
+def _event_hit(log: Log, event: Event, snippet: str) -> Hit:
+    kind = event.data.get("kind") or event.type.partition(".")[0]
+    ref = f"e{event.seq}@{log.store_id}" if log.worktree else f"e{event.seq}"
+    if kind == "task" and not log.worktree:
+        ref = event.data.get("task", ref)
+    return Hit(
+        ref,
+        kind,
+        event.at,
+        snippet,
+        event.host,
+        event.session,
+        worktree=log.worktree and os.path.basename(log.worktree),
+    )
+
+
+def _in_memory(reading: Reading, words: list[str]) -> Iterator[Hit]:
+    places, redact = every_memory(reading.store), reading.settings.redact
+    for kind in JOURNALS:
+        if not any(place.journal_files(kind) for place in places):
+            continue
+        from recovery.memory.journal import read_journal
+
+        for entry in reversed(read_journal(kind, places).entries):
+            record = entry.record
+            rest = (
+                _words_in(v) for k, v in entry.fields.items() if k not in ("check", "date", "task")
+            )
+            texts = [
+                record.headline,
+                record.detail,
+                *(t for t in rest if t not in record.headline + record.detail),
+            ]
+            if _snippet(texts, words) and (
+                snippet := _snippet([redact(text) for text in texts], words)
+            ):
+                scope = "global" if entry.is_global else "project"
+                yield Hit(
+                    entry.ref,
+                    kind,
+                    record.date,
+                    snippet,
+                    scope=scope,
+                    superseded=entry.superseded_by is not None,
+                )
+    for fact in read_facts(places, redact)[0]:
+        if snippet := _snippet([fact.topic, fact.text], words):
+            yield Hit(f"fact:{fact.topic}", "fact", None, snippet, scope=fact.scope)
+
+
+def _words_in(value: object) -> str:
+    if isinstance(value, dict | list):
+        return ", ".join(map(_words_in, value.values() if isinstance(value, dict) else value))
+    return value if isinstance(value, str) else ""
+
+
+def _snippet(texts: list[str], words: list[str]) -> str | None:
+    text = " · ".join(filter(None, texts))
+    haystack = folded(text)
+    if not all(word in haystack for word in words):
+        return None
+    # Folding can change the length, so the place is scaled back.
+    place = haystack.find(words[0]) * len(text) // len(haystack)
+    start, end = max(0, place - _BEFORE) if len(text) > _BEFORE + _AFTER else 0, place + _AFTER
+    return ("…" if start else "") + one_line(text[start:end]) + ("…" if end < len(text) else "")
