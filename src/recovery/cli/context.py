@@ -1,0 +1,105 @@
+"""What every command starts from: the store, who is asking, and a transaction or a reading."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from recovery import clock
+from recovery.cli.output import warn
+from recovery.core.actor import NOBODY, Actor, plain_id
+from recovery.core.state import State
+from recovery.errors import Refusal
+from recovery.hosts import MODULES, all_hosts, host_named
+from recovery.store.layout import Store, find_site, relative_to
+from recovery.workspace.transaction import Reading, Workspace, read, transaction
+
+
+def find_store() -> Store:
+    site = find_site(os.getcwd())
+    if store := site.store():
+        return store
+    from recovery.workspace.create import create_store, missing_store
+
+    if site.awaits_store():
+        return create_store(site)[0]
+    raise Refusal("{} Run: {}".format(*missing_store(site)))
+
+
+def current_actor(state: State | None = None) -> Actor:
+    """Where one agent runs inside another, or names no session, the latest active one is meant."""
+    named = [
+        Actor(host.name, plain_id(os.environ.get(host.session_variable or "")))
+        for host in all_hosts()
+        if os.environ.get(host.session_variable or host.marker_variable or "")
+    ]
+    for session in reversed(state.sessions.values()) if state else ():
+        if any(
+            actor.host == session.host and actor.session in (None, session.id) for actor in named
+        ):
+            return Actor(session.host, session.id)
+    return named[0] if named else _session_at_work(state)
+
+
+def _session_at_work(state: State | None) -> Actor:
+    """Some hosts leave no trace in the agent's shell, so a turn under way is taken to be it."""
+    session = next(reversed(state.sessions.values()), None) if state else None
+    if session is None or session.host not in MODULES or not session.turn_open:
+        return NOBODY
+    is_traceless = not host_named(session.host).marks_its_shell or (session.id or "").startswith(
+        "window-"
+    )
+    is_recent = time.time() - clock.epoch(session.last_at) < clock.HOUR
+    return Actor(session.host, session.id) if is_traceless and is_recent else NOBODY
+
+
+@contextmanager
+def writing(store: Store | None = None) -> Iterator[Workspace]:
+    with transaction(store or find_store(), current_actor()) as workspace:
+        workspace.actor = current_actor(workspace.state)
+        _report(workspace.reading())
+        if workspace.settings.error:
+            raise Refusal(workspace.settings.error)
+        if current_actor() is not NOBODY:
+            # The agent has just read these on stderr.
+            notices = workspace.checkpoint.notices
+            workspace.checkpoint.notices = [
+                text for text in notices if text not in workspace.messages
+            ]
+        yield workspace
+
+
+def reading() -> Reading:
+    found = read(find_store(), current_actor())
+    _report(found)
+    if found.settings.error:
+        raise Refusal(found.settings.error)
+    return found
+
+
+def from_the_top(store: Store, path: str) -> str:
+    """A path typed in a subfolder, or absolute, as the board spells it. Others stay as typed."""
+    place = os.path.abspath(path)
+    is_from_here = os.path.isabs(path) or path.startswith(".") or os.path.lexists(place)
+    has_folder_here = "/" in path and os.path.isdir(path.partition("/")[0])
+    if not (is_from_here or has_folder_here):
+        return path
+    return (
+        relative_to(store.root, place) or relative_to(store.root, os.path.realpath(place)) or path
+    )
+
+
+def read_file(path: str, largest: int) -> bytes:
+    with open(path, "rb") as file:
+        content = file.read(largest + 1)
+    if len(content) > largest:
+        raise Refusal(
+            f"{path} is over {largest // 1_000_000} MB, which is more than recover reads. Split it."
+        )
+    return content
+
+
+def _report(found: Reading) -> None:
+    for message in filter(None, [*found.messages, found.settings.warning]):
+        warn(message)
+    found.messages = []

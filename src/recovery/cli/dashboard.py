@@ -1,0 +1,133 @@
+"""`recover status --watch`. While nothing changes, it only stats a few files."""
+
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from rich.console import Console, Group
+from rich.layout import Layout
+from rich.live import Live
+from rich.panel import Panel
+from rich.text import Text
+
+from recovery import clock
+from recovery.board.render import entries_of, section_lines
+from recovery.brief.build import build_brief
+from recovery.brief.status import status_text
+from recovery.cli.output import is_fancy, say, styled
+from recovery.core.actor import NOBODY
+from recovery.core.sessions import Session
+from recovery.errors import Refusal
+from recovery.store import files
+from recovery.store.layout import BOARD, Store
+from recovery.store.segments import segment_numbers, segment_path
+from recovery.text import one_line
+from recovery.workspace.transaction import read
+
+_TICK = 0.5
+# Ages and git's state change without any file of ours changing.
+_REFRESH = 30
+_SIDE_BY_SIDE = 110
+
+Panels = dict[str, list[str]]
+
+
+def watch_store(store: Store) -> None:
+    with suppress(KeyboardInterrupt):
+        if is_fancy():
+            with Live(console=Console(), screen=True, auto_refresh=False) as live:
+                for panels in _updates(store):
+                    live.update(_layout(panels, *live.console.size), refresh=True)
+            return
+        shown = None
+        for panels in _updates(store):
+            if panels != shown:
+                say(
+                    "\n".join(f"== {title}\n" + "\n".join(lines) for title, lines in panels.items())
+                    + "\n"
+                )
+                sys.stdout.flush()
+                shown = panels
+
+
+def _updates(store: Store) -> Iterator[Panels]:
+    """Yields after each change, once the files have stood still for a tick, and on a resize."""
+    panels, read_at = _panels(store), time.monotonic()
+    shown = previous = _signature(store)
+    size = shutil.get_terminal_size()
+    yield panels
+    while True:
+        time.sleep(_TICK)
+        now = _signature(store)
+        if now == previous and (now != shown or time.monotonic() - read_at > _REFRESH):
+            panels, read_at, shown = _panels(store), time.monotonic(), now
+            yield panels
+        elif size != (size := shutil.get_terminal_size()):
+            yield panels
+        previous = now
+
+
+def _signature(store: Store) -> list[object]:
+    log = [segment_path(store.log, number) for number in segment_numbers(store.log)[-1:]]
+    return [files.signature(path) for path in (store.path(BOARD), store.path("spool"), *log)]
+
+
+def _panels(store: Store) -> Panels:
+    if not segment_numbers(store.log):
+        raise Refusal("The store was deleted. To bring it back: recover init")
+    found, now = read(store), time.time()
+    state = found.state
+    board = [
+        line.removeprefix("## ") + ":" * line.startswith("## ")
+        for line in section_lines(entries_of(state))
+        if line
+    ]
+    prompts = [
+        f"{p.at[11:16]} {p.host}: {one_line(p.text, 300)}" for p in reversed(state.recent_prompts)
+    ]
+    return {
+        "Status": [
+            *status_text(build_brief(found, NOBODY, now)).split("\n"),
+            *map(one_line, found.messages[:1]),
+        ],
+        "Board": board,
+        "Latest prompts": prompts or ["none yet"],
+        "Sessions": [_session(session, now) for session in reversed(state.sessions.values())]
+        or ["none yet"],
+    }
+
+
+def _session(session: Session, now: float) -> str:
+    standing = "ended" if session.ended else "turn open" if session.turn_open else "between turns"
+    return f"{session.host} {(session.id or '')[:8]}: {standing}, {clock.ago(session.last_at, now)}"
+
+
+def _layout(panels: Panels, width: int, height: int) -> Layout:
+    def panel(title: str, rows: int, share: int = 1) -> Layout:
+        lines, room = panels[title], max(1, rows - 2)
+        if len(lines) > room > 1:
+            lines = [*lines[: room - 1], f"({len(lines) - room + 1} more)"]
+        body = Group(*(styled(line, wrap=False) for line in lines))
+        return Layout(
+            Panel(body, title=Text(title, "bold"), title_align="left", border_style="dim"),
+            ratio=share,
+        )
+
+    top = len(panels["Status"]) + 2
+    rest = height - top
+    root, lower, side = Layout(), Layout(), Layout(ratio=2)
+    if width >= _SIDE_BY_SIDE:
+        side.split_column(
+            panel("Latest prompts", rest * 3 // 5, 3), panel("Sessions", rest * 2 // 5, 2)
+        )
+        lower.split_row(panel("Board", rest, 3), side)
+    else:
+        side.size = max(4, rest // 3)
+        side.split_row(panel("Latest prompts", side.size), panel("Sessions", side.size))
+        lower.split_column(panel("Board", rest - side.size), side)
+    status = panel("Status", top)
+    status.size = top
+    root.split_column(status, lower)
+    return root

@@ -1,0 +1,102 @@
+"""Constraints, hypotheses, known issues, hacks and notes: one shape of command for all five."""
+
+import click
+
+from recovery.board.render import item_text
+from recovery.brief.model import item_json
+from recovery.cli.context import from_the_top, reading, writing
+from recovery.cli.output import json_option, show
+from recovery.core import rules
+from recovery.core.items import KINDS
+
+_WHY = click.option("--why", metavar="TEXT", help="The reason.")
+_SPEC = click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
+
+
+def _item_group(
+    kind: str, summary: str, example: str, closers: dict[str, str], path_help: str | None = None
+) -> click.Group:
+    """`closers` maps each closing command to the outcome that it records."""
+    adding = f"Example: recover {kind} add {example}"
+    group = click.Group(kind, help=summary, epilog=adding)
+
+    @group.command(help=f"Add a {kind} to the board.".replace("a issue", "an issue"), epilog=adding)
+    @click.argument("text")
+    @json_option
+    def add(text: str, as_json: bool, paths: tuple[str, ...] = (), **details: str | None) -> None:
+        with writing() as workspace:
+            patterns = [from_the_top(workspace.store, path) for path in paths if path.strip()]
+            item = rules.add_item(workspace, kind, text, patterns, **details)
+        show(as_json, item_json(item), f"Added {item.id} {item_text(item)}")
+
+    if path_help:
+        for option in (
+            _WHY,
+            click.option("--path", "paths", metavar="GLOB", multiple=True, help=path_help),
+            _SPEC,
+        ):
+            option(add)
+
+    @group.command(
+        "list", help="List the open ones.", epilog=f"Example: recover {kind} list --json"
+    )
+    @json_option
+    def list_items(as_json: bool) -> None:
+        items = reading().state.items_of(kind)
+        text = "\n".join(f"{item.id} {item_text(item)}" for item in items)
+        show(
+            as_json,
+            [item_json(item) for item in items],
+            text or f"No {KINDS[kind].heading.lower()}.",
+        )
+
+    for verb, outcome in closers.items():
+        group.add_command(_closer(kind, verb, outcome))
+    return group
+
+
+def _closer(kind: str, verb: str, outcome: str) -> click.Command:
+    @click.command(
+        verb,
+        help=f"Take it off the board as {outcome}.",
+        epilog=f"Example: recover {kind} {verb} {KINDS[kind].letter}1",
+    )
+    @click.argument("item_id", metavar="ID")
+    @json_option
+    def close(item_id: str, as_json: bool) -> None:
+        with writing() as workspace:
+            item_id = rules.close_item(workspace, kind, item_id, outcome)
+        show(as_json, {"id": item_id, "outcome": outcome}, f"{item_id} is {outcome}.")
+
+    return close
+
+
+constraint = _item_group(
+    "constraint",
+    "Rules that every session must keep.",
+    '"Do not touch src/hash.py" --why "the reconnect logic is fragile" --path src/hash.py',
+    {"lift": "lifted"},
+    "Deny agents' file tools this path. May be repeated.",
+)
+hypothesis = _item_group(
+    "hypothesis",
+    "What is believed but not confirmed.",
+    '"The double charge comes from the webhook retry"',
+    {"confirm": "confirmed", "refute": "refuted"},
+)
+issue = _item_group(
+    "issue",
+    "Known faults that are not tasks yet.",
+    '"Totals round wrongly in JPY"',
+    {"close": "closed"},
+)
+hack = _item_group(
+    "hack",
+    "Temporary changes that no spec should follow.",
+    '"Fixed exchange rate for the demo" --path src/rates.py',
+    {"clear": "cleared"},
+    "A path that `recover specs` leaves out. May be repeated.",
+)
+note = _item_group(
+    "note", "Free text on the board.", '"Staging is down until Monday"', {"clear": "cleared"}
+)

@@ -1,0 +1,98 @@
+"""Dispatch, and the one error boundary. A command's module is imported only when it is used."""
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from recovery import __version__
+from recovery.cli.output import warn
+from recovery.errors import describe
+
+# Heading, then each command with the module that defines it.
+COMMANDS = {
+    "Carry on": {
+        "resume": "resume",
+        "status": "resume",
+        "handoff": "sharing",
+        "import": "importing",
+    },
+    "Keep the board": {
+        "goal": "task",
+        "task": "task",
+        "run": "run",
+        **dict.fromkeys(("constraint", "hypothesis", "issue", "hack", "note"), "items"),
+    },
+    "Remember": dict.fromkeys(("decision", "failure", "idea", "fact"), "memory"),
+    "Read the record": {
+        **dict.fromkeys(("log", "search", "show"), "lookup"),
+        **dict.fromkeys(("audit", "commit-msg", "specs"), "sharing"),
+    },
+    "Set up and look after": {
+        **dict.fromkeys(("init", "uninstall", "doctor", "completion", "hook"), "setup"),
+        **dict.fromkeys(("verify", "rebuild", "forget"), "upkeep"),
+    },
+}
+_MODULE_OF = {name: module for commands in COMMANDS.values() for name, module in commands.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULE_OF:
+            return None
+        defined = vars(importlib.import_module(f"recovery.cli.{_MODULE_OF[cmd_name]}")).values()
+        return next(
+            found
+            for found in defined
+            if isinstance(found, click.Command) and found.name == cmd_name
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in COMMANDS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(heading):
+                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(64)) for c in commands])
+
+
+@click.group(
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: recover init",
+)
+@click.version_option(__version__, message="recover %(version)s")
+def recover() -> None:
+    """Keeps an AI coding session's state in files, so that the next session carries on."""
+
+
+def run_cli(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code = recover.main(arguments, "recover", standalone_mode=False, windows_expand_args=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        warn(
+            f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'recover'} "
+            "--help"
+        )
+        return 2
+    except click.Abort:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if os.environ.get("RECOVER_DEBUG"):
+            raise
+        warn(describe(error))
+        return 1
+    return code if isinstance(code, int) else 0

@@ -1,0 +1,224 @@
+"""`recover init`, `uninstall`, `doctor` and `completion`."""
+
+import os
+import shutil
+import sys
+import time
+
+import click
+from click.shell_completion import get_completion_class
+
+from recovery.cli.output import json_option, say, show_page
+from recovery.config import default_config
+from recovery.hosts import MODULES
+from recovery.hosts.base import EVENTS
+from recovery.install.doctor import PROBLEM, diagnose
+from recovery.install.plan import Plan
+from recovery.install.targets import SCOPES, Target, all_targets, own_program
+from recovery.store import files
+from recovery.store.layout import BOARD, CONFIG, FOLDER, Site, find_site
+from recovery.text import counted
+from recovery.workspace.create import create_store, refuse_foreign_store
+
+_TARGETS = all_targets()
+_WHEN_NONE_IS_FOUND = ("claude", "kiro")
+
+_HOST = click.option(
+    "--host",
+    "names",
+    type=click.Choice(list(_TARGETS)),
+    metavar="HOST",
+    multiple=True,
+    help=f"One of: {', '.join(_TARGETS)}. `generic` is a block in AGENTS.md. May be repeated.",
+)
+_DRY_RUN = click.option("--dry-run", is_flag=True, help="Show the diff, and change nothing.")
+
+
+@click.command(epilog="Example: recover init --host claude --host kiro --scope project")
+@_HOST
+@click.option(
+    "--scope",
+    type=click.Choice(SCOPES),
+    help="local (the default): this machine. project: config to commit. user: "
+    "once for all projects.",
+)
+@_DRY_RUN
+def init(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
+    """Make the store, and wire the hosts in use."""
+    site = find_site(os.getcwd())
+    # User scope may be set up from anywhere, and the home folder is no project.
+    wants_store = scope != "user" or site.git_dir is not None or site.store() is not None
+    if wants_store:
+        refuse_foreign_store(site)
+    plan, lines = Plan(site), []
+    targets = [_TARGETS[name] for name in dict.fromkeys(names)] or _targets_in_use(site, scope)
+    if not targets:
+        targets = [_TARGETS[name] for name in _WHEN_NONE_IS_FOUND]
+        lines.append(
+            "No agent was found here, so Claude Code and Kiro are wired. Name others with --host."
+        )
+    for target in targets:
+        wired = target.wired_scopes(site.root)
+        if scope is None and wired and "local" not in wired:
+            lines.append(f"{target.host.title} is already wired ({', '.join(wired)} scope).")
+        else:
+            plan.install(target, scope or "local")
+    if dry_run:
+        making = (
+            [f"Would make the store in {FOLDER}/."] if wants_store and site.store() is None else []
+        )
+        say("\n".join([*lines, *making, _diffs(plan)]))
+        return
+    lines = (_make_store(site) if wants_store else []) + lines
+    plan.apply()
+    lines += [f"{change.verb.capitalize()} {plan.name_of(change.path)}" for change in plan.changes]
+    lines += [] if plan.changes else ["No host's config needed a change."]
+    say(
+        "\n".join(
+            [
+                *lines,
+                "",
+                "Still to do:",
+                *(f"- {step}" for step in _next_steps(plan, targets, scope)),
+            ]
+        )
+    )
+    if wants_store:
+        _offer_to_adopt(site)
+
+
+def _targets_in_use(site: Site, scope: str | None) -> list[Target]:
+    found = [t for t in _TARGETS.values() if t.is_in_use(site.root) or t.wired_scopes(site.root)]
+    return [target for target in found if scope != "user" or target.has_user_scope]
+
+
+def _make_store(site: Site) -> list[str]:
+    is_new = site.store() is None
+    config = site.path(CONFIG)
+    store, restored = create_store(site)
+    if is_new and store.config_path() == config and not os.path.lexists(config):
+        files.save(config, default_config().encode(), mode=files.SHARED)
+    if restored:
+        return [f"Restored {FOLDER}/ with {counted(restored, 'event')} from the second copy."]
+    return [f"Created {FOLDER}/ (git sees only its config.toml and memory/)"] if is_new else []
+
+
+def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[str]:
+    steps = [
+        *dict.fromkeys(f"{target.host.title}: {target.host.next_step}" for target in targets),
+        *plan.warnings,
+    ]
+    if shutil.which("recover") is None:
+        steps.append(
+            f"Add {os.path.dirname(own_program()[0])} to PATH, so that the agent can run recover."
+        )
+    if scope == "user":
+        steps.append(
+            "Run recover init once in each repository: hooks do nothing in one that has not agreed."
+        )
+    elif scope == "project":
+        steps.append(
+            "Commit the hosts' files. Each teammate who has recover runs recover init once."
+        )
+    return [*steps, "After your first prompt, check that it works: recover doctor"]
+
+
+def _offer_to_adopt(site: Site) -> None:
+    path = os.path.join(site.root, BOARD)
+    if not os.path.isfile(path):
+        return
+    if (
+        sys.stdin.isatty()
+        and sys.stdout.isatty()
+        and click.confirm(
+            f"Adopt the tasks in your own {BOARD}? It is left as it is.", default=True
+        )
+    ):
+        from recovery.cli.importing import import_task_file
+
+        say(import_task_file(path)[1])
+    else:
+        say(f"- To adopt the tasks in your own file: recover import tasks {os.path.relpath(path)}")
+
+
+def _diffs(plan: Plan) -> str:
+    diffs = (change.diff(plan.name_of(change.path)) for change in plan.changes)
+    return "\n".join(diffs) or "No host's config would change."
+
+
+@click.command(epilog="Example: recover uninstall --host kiro")
+@_HOST
+@click.option("--scope", type=click.Choice(SCOPES), help="By default local and project.")
+@_DRY_RUN
+def uninstall(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
+    """Remove exactly what init added to hosts' config. The data stays."""
+    site = find_site(os.getcwd())
+    plan, scopes = Plan(site), [scope] if scope else ["local", "project"]
+    wired = [
+        (target, found) for target in _TARGETS.values() for found in target.wired_scopes(site.root)
+    ]
+    staying = [
+        (t, found) for t, found in wired if found not in scopes or (names and t.name not in names)
+    ]
+    needed = {file.path for target, found in staying for file in target.files(found, site.root)}
+    for name in names or _TARGETS:
+        for chosen in scopes:
+            plan.uninstall(_TARGETS[name], chosen, needed)
+    if dry_run:
+        say(_diffs(plan))
+        return
+    plan.apply()
+    lines = [
+        f"{change.verb.capitalize()} {plan.name_of(change.path)}" for change in plan.changes
+    ] or ["Nothing of recover's was found to remove."]
+    if not scope and any(found == "user" for _, found in staying):
+        lines.append(
+            "Hooks for all your projects are still wired. To remove them: "
+            "recover uninstall --scope user"
+        )
+    if data := [path for path in (site.path(), site.shared) if path and os.path.isdir(path)]:
+        lines.append(f"Your data is kept in {' and '.join(data)}.")
+    say("\n".join(lines))
+
+
+@click.command(epilog="Example: recover doctor")
+@json_option
+def doctor(as_json: bool) -> int:
+    """Check that the hooks run and that the store is sound."""
+    findings = diagnose(find_site(os.getcwd()), time.time())
+    is_well = all(finding.level != PROBLEM for finding in findings)
+    lines = [
+        f"{f.level:<8}{f.subject}: {f.text}" + (f"\n        To do: {f.fix}" if f.fix else "")
+        for f in findings
+    ]
+    show_page(as_json, {"ok": is_well, "findings": findings}, "\n".join(lines))
+    return 0 if is_well else 1
+
+
+@click.command(epilog='Example: eval "$(recover completion bash)"')
+@click.argument("shell", type=click.Choice(("bash", "zsh", "fish")))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print a shell's completion script."""
+    if script := get_completion_class(shell):
+        say(script(context.find_root().command, {}, "recover", "_RECOVER_COMPLETE").source())
+
+
+hook = click.Command(
+    "hook",
+    help=(
+        "Answer a host's hook; init installs these calls.\n\n"
+        f"It reads the host's payload on standard input. HOST is one of: {', '.join(MODULES)}. "
+        f"EVENT is one of: {', '.join(EVENTS)}."
+    ),
+    params=[
+        click.Argument(["host"]),
+        click.Argument(["event"]),
+        click.Option(
+            ["--via"],
+            metavar="ENTRY",
+            help="The config entry that made the call: local, project, user or plugin.",
+        ),
+    ],
+    epilog="""Example: echo '{"prompt": "hi"}' | recover hook generic prompt-submit""",
+)

@@ -1,0 +1,238 @@
+"""`recover task` and `recover goal`."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+from click.shell_completion import CompletionItem
+
+from recovery.brief.model import task_json
+from recovery.cli.context import find_store, from_the_top, reading, writing
+from recovery.cli.output import Function, json_option, show, show_page
+from recovery.core import rules
+from recovery.core.tasks import (
+    BLOCKED,
+    COMPLETED,
+    DROPPED,
+    IN_PROGRESS,
+    UNVERIFIED,
+    VERIFIED,
+    Task,
+    file_of,
+)
+from recovery.errors import Refusal
+from recovery.store.layout import find_site
+from recovery.text import one_line
+from recovery.workspace.snapshots import record_snapshot
+from recovery.workspace.transaction import Workspace, peek
+from recovery.worktree import Worktree, fingerprint
+
+_FINGERPRINT_SECONDS = 30
+_LABEL_MEANINGS = {
+    UNVERIFIED: "no finished check backs it",
+    "stale": "the files changed after its check passed",
+    "failed": "its latest check failed",
+}
+
+
+def _open_ids(
+    _context: click.Context, _parameter: click.Parameter, typed: str
+) -> list[CompletionItem]:
+    try:
+        store = find_site(os.getcwd()).store()
+        tasks = peek(store).state.tasks.values() if store else ()
+    except (Refusal, OSError):
+        return []
+    return [
+        CompletionItem(t.id, help=one_line(t.title, 60)) for t in tasks if t.id.startswith(typed)
+    ]
+
+
+def _id_argument() -> Callable[[Function], Function]:
+    return click.argument("task_id", metavar="ID", shell_complete=_open_ids)
+
+
+@contextmanager
+def _working_on(task_id: str | None, needs_tree: bool = False) -> Iterator[Workspace]:
+    """Also records the work tree, which is read before the lock is taken."""
+    store = find_store()
+    look = Worktree(store.root).look()
+    contents = Worktree(store.root, _FINGERPRINT_SECONDS).contents() if needs_tree else None
+    with writing(store) as workspace:
+        workspace.known_tree = None if contents is None else fingerprint(contents)
+        record_snapshot(workspace, look, task_id if task_id in workspace.state.tasks else None)
+        yield workspace
+
+
+def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
+    found = workspace.state.tasks.get(task_id) or workspace.just_closed.get(task_id)
+    found = found or workspace.reading().closed_tasks()[task_id]
+    lines = [f"Task {found.id} is {found.status}: {one_line(found.title, 200)}"]
+    if found.evidence == VERIFIED and found.check:
+        lines.append(f"Evidence: verified by `{one_line(found.check.command, 100)}`.")
+    elif found.evidence:
+        lines.append(f"Evidence: {found.evidence} ({_LABEL_MEANINGS.get(found.evidence)}).")
+    back = workspace.state.tasks.get(found.interrupts or "")
+    if back and task_id in workspace.just_closed:
+        position = "".join(
+            f", {label} {one_line(text, 200)}"
+            for label, text in (("at", back.at), ("next:", back.next))
+            if text
+        )
+        lines.append(f"Back to task {back.id}: {one_line(back.title, 200)}{position}")
+    show(as_json, task_json(found), "\n".join(lines))
+
+
+@click.command(epilog='Example: recover goal "Ship guest checkout" --out-of-scope "saved cards"')
+@click.argument("text", required=False)
+@click.option(
+    "--out-of-scope", metavar="TEXT", help="What is not part of it. An empty text clears it."
+)
+@json_option
+def goal(text: str | None, out_of_scope: str | None, as_json: bool) -> None:
+    """Set the goal and its boundary, or show them."""
+    with writing() as workspace:
+        rules.set_goal(workspace, text, out_of_scope)
+    state = workspace.state
+    lines = [f"Goal: {one_line(state.goal or 'not recorded')}"]
+    lines += [f"Out of scope: {one_line(state.out_of_scope)}"] if state.out_of_scope else []
+    show(as_json, {"text": state.goal, "out_of_scope": state.out_of_scope}, "\n".join(lines))
+
+
+@click.group(epilog='Example: recover task add "Retry failed payments" --start')
+def task() -> None:
+    """Add tasks, change their state, and note where they stand."""
+
+
+@task.command(epilog='Example: recover task add "Back off between tries" --parent 3 --start')
+@click.argument("title")
+@click.option(
+    "--side", is_flag=True, help="A detour (0.x). Finishing it returns to the current task."
+)
+@click.option("--parent", metavar="ID", help="Make it a subtask.", shell_complete=_open_ids)
+@click.option("--start", is_flag=True, help="Start it at once.")
+@click.option("--done-when", metavar="TEXT", help="What will show that it is done.")
+@click.option("--from", "continues", metavar="ID", help="The task whose work it carries on.")
+@click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
+@json_option
+def add(
+    title: str, side: bool, parent: str | None, start: bool, as_json: bool, **details: str | None
+) -> None:
+    """Add a task."""
+    if side and parent:
+        raise click.UsageError("--side and --parent cannot be used together.")
+    with _working_on(None) if start else writing() as workspace:
+        task_id = rules.add_task(workspace, title, parent=parent, side=side, **details)
+        if start:
+            rules.move_task(workspace, task_id, IN_PROGRESS)
+    _report(workspace, task_id, as_json)
+
+
+@task.command(epilog="Example: recover task start 3")
+@_id_argument()
+@json_option
+def start(task_id: str, as_json: bool) -> None:
+    """Start a planned task, or take up a blocked one."""
+    with _working_on(None) as workspace:
+        rules.move_task(workspace, task_id, IN_PROGRESS)
+    _report(workspace, task_id, as_json)
+
+
+@task.command(epilog="Example: recover task done 3")
+@_id_argument()
+@json_option
+def done(task_id: str, as_json: bool) -> None:
+    """Complete a task and archive it, labelled by its latest check."""
+    with _working_on(task_id, needs_tree=True) as workspace:
+        rules.move_task(workspace, task_id, COMPLETED)
+    _report(workspace, task_id, as_json)
+
+
+@task.command(
+    epilog='Example: recover task block 4 --reason "no sandbox key" --decides "payments lead"'
+)
+@_id_argument()
+@click.option("--reason", required=True, help="What stands in the way.")
+@click.option("--decides", metavar="WHO", help="Whose decision it needs.")
+@json_option
+def block(task_id: str, reason: str, decides: str | None, as_json: bool) -> None:
+    """Mark a task in progress as blocked."""
+    with _working_on(task_id) as workspace:
+        rules.move_task(workspace, task_id, BLOCKED, reason, decides)
+    _report(workspace, task_id, as_json)
+
+
+@task.command(epilog='Example: recover task drop 5 --reason "the client withdrew it"')
+@_id_argument()
+@click.option("--reason", required=True, help="Why it will not be done.")
+@json_option
+def drop(task_id: str, reason: str, as_json: bool) -> None:
+    """Archive an open task as dropped."""
+    with writing() as workspace:
+        rules.move_task(workspace, task_id, DROPPED, reason)
+    _report(workspace, task_id, as_json)
+
+
+@task.command(
+    epilog='Example: recover task note 3 --at src/pay.py:88 --next "handle the timeout branch"'
+)
+@_id_argument()
+@click.argument("text", required=False)
+@click.option("--at", metavar="FILE:LINE", help="Where the work stands.")
+@click.option("--next", "step", metavar="TEXT", help="The next step.")
+@click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
+@json_option
+def note(
+    task_id: str,
+    text: str | None,
+    at: str | None,
+    step: str | None,
+    spec: str | None,
+    as_json: bool,
+) -> None:
+    """Note where a task stands. An empty value clears a field."""
+    if not text and (at, step, spec) == (None, None, None):
+        raise click.UsageError("Give some text, --at, --next or --spec.")
+    with _working_on(task_id) as workspace:
+        if at:
+            at = from_the_top(workspace.store, file_of(at)) + at[len(file_of(at)) :]
+        rules.note_task(workspace, task_id, text, at=at, next=step, spec=spec)
+    _report(workspace, task_id, as_json)
+
+
+@task.command(epilog='Example: recover task edit 3 --title "Retry declined payments"')
+@_id_argument()
+@click.option("--title", help="A new title.")
+@click.option("--done-when", metavar="TEXT", help="What will show that it is done.")
+@click.option("--reason", help="A blocked task's reason.")
+@click.option("--decides", metavar="WHO", help="Whose decision a blocked task needs.")
+@json_option
+def edit(task_id: str, as_json: bool, **details: str | None) -> None:
+    """Change a task's wording."""
+    if all(value is None for value in details.values()):
+        raise click.UsageError("Give --title, --done-when, --reason or --decides.")
+    with writing() as workspace:
+        rules.edit_task(workspace, task_id, **details)
+    _report(workspace, task_id, as_json)
+
+
+@task.command("list", epilog="Example: recover task list --all --json")
+@click.option("--all", "everything", is_flag=True, help="Add the archived tasks.")
+@json_option
+def list_tasks(everything: bool, as_json: bool) -> None:
+    """List every open task, the backlog's too."""
+    found = reading()
+    rows = found.state.in_outline_order()
+    rows += [(closed, 0) for closed in found.closed_tasks().values()] if everything else []
+    text = (
+        "\n".join(_line(*row) for row in rows) or 'No open tasks. Add one: recover task add "TITLE"'
+    )
+    show_page(as_json, [task_json(row[0]) for row in rows] if as_json else None, text)
+
+
+def _line(listed: Task, depth: int) -> str:
+    remarks = filter(None, (listed.reason, listed.evidence, listed.imported and "imported"))
+    return f"{listed.status:<12}{'  ' * depth}{listed.id} {one_line(listed.title, 200)}" + "".join(
+        f" ({one_line(text, 100)})" for text in remarks
+    )

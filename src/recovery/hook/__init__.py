@@ -1,0 +1,1 @@
+"""The `recover hook` command: one handler per event behind one error boundary."""

@@ -1,0 +1,177 @@
+"""The error boundary. Whatever happens inside, the host gets a harmless answer."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from recovery.errors import Untouchable, describe
+from recovery.hook.stdin import read_stdin
+from recovery.hook.visit import Visit
+from recovery.hosts import MODULES, host_named
+from recovery.hosts.base import (
+    END,
+    EVENTS,
+    POST_TOOL,
+    PRE_TOOL,
+    PROBE_ANSWER,
+    PROMPT,
+    START,
+    STOP,
+    Call,
+    Host,
+    Output,
+    Reply,
+)
+from recovery.redact import redact
+from recovery.store import files
+from recovery.store.faults import keep_fault, note_fired
+from recovery.store.layout import Store, find_site
+from recovery.text import one_line, storable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.jsonio import Json
+
+_HANDLERS = {
+    START: "recovery.hook.session_start",
+    PROMPT: "recovery.hook.prompt_submit",
+    PRE_TOOL: "recovery.hook.pre_tool",
+    POST_TOOL: "recovery.hook.post_tool",
+    STOP: "recovery.hook.stop",
+    END: "recovery.hook.session_end",
+}
+# Kiro IDE 0.x passes its payload in USER_PROMPT and never writes to stdin or closes it.
+_WAIT_WITH_VARIABLE = 0.25
+_LONGEST_WARNING = 600
+
+
+def run_hook(arguments: list[str]) -> int:
+    if os.environ.get("RECOVER_PROBE"):
+        output = Output(PROBE_ANSWER)
+    else:
+        try:
+            output = _Hook(arguments).answer()
+        except BaseException:  # Even a bug in the boundary must not block a prompt.
+            return 0
+    for descriptor, text in ((1, output.stdout), (2, output.stderr)):
+        try:
+            files.write_all(descriptor, f"{storable(text)}\n".encode() if text else b"")
+        except OSError:
+            return 0
+    return output.code
+
+
+class _Hook:
+    def __init__(self, arguments: list[str]) -> None:
+        self.moment = time.time()
+        self.faults: list[str] = []
+        self.is_malformed = False
+        self.host, self.event, self.via = self._parse(arguments)
+
+    def answer(self) -> Output:
+        payload, call = self._read()
+        if os.environ.get("RECOVER_DISABLE", "0") not in ("", "0"):
+            return Output()
+        visit = None
+        try:
+            store = self._find_store(call)
+            if store is None:
+                return Output()
+            visit = Visit(store, self.host, self.event, self.via, call, self.moment)
+            visit.faults, visit.is_malformed = self.faults, self.is_malformed
+            self._handle(visit)
+        except Untouchable as refusal:
+            self.faults.append(f"{refusal} Nothing is being recorded.")
+            visit = None
+        except Exception as error:
+            self.faults.append(describe(error))
+        reply = visit.reply if visit else Reply()
+        self._report(visit, reply)
+        return self.host.answer(self.event, reply, payload)
+
+    def _parse(self, arguments: list[str]) -> tuple[Host, str, str]:
+        words = [
+            part
+            for word in arguments
+            for part in (word.split("=", 1) if word[:6] == "--via=" else [word])
+        ]
+        via = "local"
+        if "--via" in words[:-1]:
+            index = words.index("--via")
+            via = words[index + 1]
+            del words[index : index + 2]
+        name = next((word for word in words if word in MODULES), "generic")
+        event = next((word for word in words if word in EVENTS), "")
+        if words != [name, event]:
+            self.faults.append(
+                f"The hook command was not understood: hook {' '.join(words)}. Run: recover init"
+            )
+        return (
+            host_named(name),
+            event,
+            f"{name}/{''.join(c for c in via[:30] if c.isalnum() or c in '.-')}",
+        )
+
+    def _read(self) -> tuple[Json, Call]:
+        has_variable = self.host.may_send_nothing and os.environ.get("USER_PROMPT")
+        raw, payload = read_stdin(_WAIT_WITH_VARIABLE) if has_variable else read_stdin()
+        text = None
+        if payload is None and raw.strip():
+            from recovery.hook.salvage import salvage
+
+            payload, text, flaw = salvage(raw)
+            self.faults.append(f"The host's payload {flaw}.")
+            self.is_malformed = True
+        elif payload is None and not self.host.may_send_nothing:
+            self.faults.append("The host sent no payload.")
+        payload = payload or {}
+        self.host = host_named(self.host.true_host(payload, os.environ))
+        call = self.host.read(self.event, payload, os.environ)
+        if call.prompt is None:
+            call.prompt = text
+        return payload, call
+
+    def _find_store(self, call: Call) -> Store | None:
+        """The project's variable helps once the agent is in a submodule or outside the tree."""
+        stated = (call.cwd, os.environ.get(self.host.project_variable or ""))
+        for folder in [f for f in stated if f and os.path.isdir(f)] or [os.getcwd()]:
+            site = find_site(folder)
+            if site.awaits_store():
+                from recovery.workspace.create import create_store
+
+                return create_store(site)[0]
+            if store := site.store():
+                return store
+        return None
+
+    def _handle(self, visit: Visit) -> None:
+        if visit.checkpoint is None or not visit.checkpoint.matches_log(visit.store):
+            from recovery.store.reader import find_end
+
+            find_end(visit.store.log)  # Refuses a newer format before anything is written.
+        if self.event in (START, PROMPT):
+            self.faults += filter(
+                None,
+                [visit.settings.error, visit.settings.warning if self.event == START else None],
+            )
+        if self.event:
+            module = _HANDLERS[END if visit.call.is_interrupt else self.event]
+            __import__(module)
+            sys.modules[module].handle(visit)
+
+    def _report(self, visit: Visit | None, reply: Reply) -> None:
+        message = " ".join(self.faults)
+        if message:
+            safe = visit.settings.redact(message) if visit else redact(message, [])
+            message = one_line(storable(safe), _LONGEST_WARNING)
+            reply.warning = f"recover: {message}"
+        if visit is None:
+            return
+        try:
+            if message:
+                keep_fault(visit.store, f"{self.host.name} {self.event}", message)
+            note_fired(visit.store, self.host.name, self.event)
+        except OSError:
+            return  # The disk is the fault, and the user has been told.

@@ -1,0 +1,46 @@
+"""Getting what can be got out of a payload that is not a JSON object."""
+
+import json
+import re
+
+from recovery.decoding import unicode_encoding
+from recovery.hook.stdin import LARGEST_PAYLOAD
+from recovery.jsonio import Json, parse_object
+
+_KEPT_OF_OVERSIZED = 1024 * 1024
+_KEYS = (
+    "prompt",
+    "user_prompt",
+    "session_id",
+    "sessionId",
+    "conversation_id",
+    "trajectory_id",
+    "cwd",
+)
+_STRING = r'((?:[^"\\]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4}|\\)*+)'
+
+
+def salvage(raw: bytearray) -> tuple[Json, str, str]:
+    """The fields that could be found, the input as text, and what was wrong with it."""
+    is_oversized = len(raw) > LARGEST_PAYLOAD
+    content = bytes(raw[:_KEPT_OF_OVERSIZED] if is_oversized else raw)
+    text = content.decode(unicode_encoding(content), "backslashreplace").removeprefix("\ufeff")
+    if not is_oversized and len(content) < _KEPT_OF_OVERSIZED:
+        whole = parse_object(content.decode("utf-8-sig", "surrogateescape"))
+        if whole is not None:
+            return whole, text, "was not UTF-8, so some bytes are kept as \\xNN"
+    fields: Json = {}
+    for key in _KEYS:
+        if found := re.search(rf'"{key}"\s*:\s*"{_STRING}', text):
+            fields[key] = _unescaped(found[1])
+    if "user_prompt" in fields:
+        fields["tool_info"] = {"user_prompt": fields["user_prompt"]}
+    if is_oversized:
+        return fields, text, "was over 64 MB, so only its first megabyte is kept"
+    return fields, text, "was not a whole JSON object"
+
+
+def _unescaped(body: str) -> str:
+    """Backslashes that escape nothing, as in a Windows path or at a cut, stay as they are."""
+    repaired = re.sub(r'\\(["\\/bfnrt]|u[0-9a-fA-F]{4})?', lambda m: m[0] if m[1] else "\\\\", body)
+    return str(json.loads(f'"{repaired}"', strict=False))

@@ -1,0 +1,77 @@
+"""Reading a payload from a pipe that may be slow, silent, endless or never closed."""
+
+import os
+import sys
+import time
+
+from recovery.jsonio import Json, parse_object
+
+LARGEST_PAYLOAD = 64 * 1024 * 1024
+_SILENCE = 2.0
+_IN_ALL = 8.0
+# Each separator can cost some 100 bytes once parsed.
+_MOST_SEPARATORS = 1_000_000
+
+if sys.platform == "win32":
+    import queue
+    import threading
+
+    class _Pipe:
+        """Windows cannot select on a pipe, so a daemon thread does the waiting."""
+
+        def __init__(self) -> None:
+            self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
+            threading.Thread(target=self._pump, daemon=True).start()
+
+        def _pump(self) -> None:
+            try:
+                while chunk := os.read(0, 1 << 16):
+                    self._chunks.put(chunk)
+            except OSError:
+                pass
+            self._chunks.put(b"")
+
+        def read(self, seconds: float) -> bytes | None:
+            try:
+                return self._chunks.get(timeout=seconds)
+            except queue.Empty:
+                return None
+
+else:
+    import select
+
+    class _Pipe:
+        def read(self, seconds: float) -> bytes | None:
+            """None after silence, and empty at the end."""
+            try:
+                return os.read(0, 1 << 16) if select.select([0], [], [], seconds)[0] else None
+            except OSError:
+                return b""
+
+
+def read_stdin(first_byte_wait: float = _SILENCE) -> tuple[bytearray, Json | None]:
+    """What arrived, and the object in it if it is whole. Returns as soon as it is."""
+    pipe, raw = _Pipe(), bytearray()
+    deadline = time.monotonic() + _IN_ALL
+    chunk = pipe.read(first_byte_wait)
+    while chunk:
+        raw += chunk
+        if len(raw) > LARGEST_PAYLOAD:
+            return raw, None
+        if time.monotonic() > deadline:
+            break
+        chunk = None
+        if raw[-64:].rstrip(b" \t\r\n\0").endswith(b"}"):
+            # Parsing waits for a pause, or a long paste of code would be parsed at every brace.
+            chunk = pipe.read(min(0.2, len(raw) / 2e7))
+            if not chunk and (payload := _parse(raw)) is not None:
+                return raw, payload
+        if chunk is None:
+            chunk = pipe.read(_SILENCE)
+    return raw, _parse(raw)
+
+
+def _parse(raw: bytearray) -> Json | None:
+    if len(raw) > _MOST_SEPARATORS and sum(map(raw.count, (b",", b"[", b"{"))) > _MOST_SEPARATORS:
+        return None
+    return parse_object(raw)

@@ -1,0 +1,113 @@
+"""Records the turn's end. If files changed and no task did, asks once for an update."""
+
+from recovery import clock
+from recovery.core.events import Event
+from recovery.core.sessions import Session
+from recovery.errors import Busy
+from recovery.hook.record import draft, set_aside
+from recovery.hook.visit import Visit
+from recovery.hosts.base import CONTINUATION
+from recovery.store.ledger import echo_key, make_safe
+from recovery.store.lock import HOOK_WAIT
+from recovery.text import clip, listed, one_line
+from recovery.workspace.snapshots import breaches, changed_since, record_snapshot, touched_after
+from recovery.workspace.transaction import Workspace, transaction
+from recovery.workspace.verify import altered_since
+from recovery.worktree import LISTED_FILES, Look, Worktree
+
+_KEPT_OF_REPLY = 300
+_LONGEST_REASON = 2000
+
+
+def handle(visit: Visit) -> None:
+    tally: dict[str, int] = {}
+    reply = clip(visit.settings.redact(visit.call.reply or "", tally), _KEPT_OF_REPLY)
+    ended = draft(visit, "turn.ended", reply=reply or None, redacted=tally or None)
+    look = Worktree(visit.store.root).look()
+    try:
+        with transaction(visit.store, visit.actor, wait=2 * HOOK_WAIT) as workspace:
+            visit.faults += workspace.faults
+            if not workspace.checkpoint.is_echo(echo_key(ended), visit.via, visit.moment):
+                hold = _end_turn(visit, workspace, look, ended)
+            else:
+                hold = ""
+    except Busy as error:
+        set_aside(visit, ended, error)
+        return
+    # Only now is the asking on record, and so sure not to be repeated.
+    visit.reply.hold = hold
+
+
+def _end_turn(visit: Visit, workspace: Workspace, look: Look, ended: Event) -> str:
+    state, worktree = workspace.state, Worktree(visit.store.root)
+    session = state.sessions.get(visit.actor.key)
+    changed, reports, hold = [], [], ""
+    if session and session.turn_at:
+        changed = touched_after(
+            worktree, changed_since(worktree, state.turn_snapshot, look), session.turn_at
+        )
+        changed = [] if _is_anothers_work(visit, workspace, session) else changed
+        reports = _guard_rail_reports(workspace, worktree, changed, session.turn_at)
+        wishes = [*reports]
+        if changed and state.last_task_seq < session.turn_seq:
+            wishes.append(_wish_for_update(visit, workspace, changed))
+        may_ask = session.turn_open and not session.asked and not visit.call.is_looping
+        if wishes and may_ask and visit.settings.stop_check and visit.host.holds != "no":
+            hold = clip(f"{CONTINUATION} {' '.join(wishes)}", _LONGEST_REASON)
+    visit.faults += reports
+    if not hold or visit.host.holds != "yes":
+        for report in reports:
+            workspace.checkpoint.notify(report)
+    record_snapshot(workspace, look)
+    ended.data |= {"changed": changed[:LISTED_FILES]} | ({"asked": True} if hold else {})
+    workspace.add(make_safe(ended, visit.settings))
+    return hold
+
+
+def _is_anothers_work(visit: Visit, workspace: Workspace, session: Session) -> bool:
+    """A turn that used no tool did not make the changes of a session that ran beside it."""
+    acted = workspace.checkpoint.acted
+    began = clock.epoch(session.turn_at or session.last_at)
+    others = (
+        other
+        for key, other in workspace.state.sessions.items()
+        if key in acted and other is not session
+    )
+    return visit.actor.key not in acted and any(
+        clock.epoch(other.last_at) > began - (clock.HOUR if other.turn_open else 0)
+        for other in others
+    )
+
+
+def _guard_rail_reports(
+    workspace: Workspace, worktree: Worktree, changed: list[str], since: str
+) -> list[str]:
+    by_constraint: dict[str, list[str]] = {}
+    for item_id, path in breaches(worktree, workspace.state, changed):
+        by_constraint.setdefault(item_id, []).append(path)
+    reports = [
+        f"{listed(paths)} changed in this turn despite constraint {item_id} "
+        f"({one_line(workspace.state.items[item_id].statement, 200)}). "
+        "The user decides whether that stays."
+        for item_id, paths in by_constraint.items()
+    ]
+    if altered := altered_since(workspace, since):
+        reports.append(
+            f"The session record was changed from outside: {listed(altered)}. To restore it: "
+            "recover rebuild"
+        )
+    return reports
+
+
+def _wish_for_update(visit: Visit, workspace: Workspace, changed: list[str]) -> str:
+    task = workspace.state.current_task(visit.actor)
+    how = 'recover task add "TITLE" --start'
+    if task:
+        how = (
+            f'recover task note {task.id} --at FILE:LINE --next "STEP" (or recover task done '
+            f"{task.id})"
+        )
+    return (
+        f"Files changed in this turn ({listed(changed)}) and no task did. Update the board, "
+        f"then stop: {how}"
+    )

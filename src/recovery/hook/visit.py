@@ -1,0 +1,64 @@
+"""One hook call in one store: what a handler is given, and what it answers through."""
+
+from recovery import clock
+from recovery.core.actor import Actor, plain_id
+from recovery.hosts.base import Call, Host, Reply
+from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.layout import Store
+from recovery.store.settings import load_settings
+from recovery.text import clip
+
+# A session whose id may span conversations is briefed again after this long without a prompt.
+_NEW_CONVERSATION_AFTER = 30 * 60
+_LONGEST_NOTICE = 600
+ROOM_BESIDE_BRIEF = 700
+
+
+class Visit:
+    def __init__(
+        self, store: Store, host: Host, event: str, via: str, call: Call, moment: float
+    ) -> None:
+        self.store = store
+        self.host = host
+        self.event = event
+        self.via = via
+        self.call = call
+        self.moment = moment
+        self.at = clock.stamp(moment)
+        self.reply = Reply()
+        self.faults: list[str] = []
+        self.is_malformed = False
+        # Read with no lock. A handler that writes reads it again under the lock.
+        self.checkpoint = load_checkpoint(store)
+        self.settings = load_settings(store, self.checkpoint)
+        self.actor = Actor(host.name, plain_id(call.session))
+
+    @property
+    def is_heard(self) -> bool:
+        return self.event in self.host.carries and self.call.is_heard
+
+    def current_checkpoint(self) -> Checkpoint | None:
+        """Under the lock: the checkpoint, unless something needs a full transaction."""
+        checkpoint = load_checkpoint(self.store)
+        is_usable = checkpoint is not None and checkpoint.settings == self.settings.cached
+        return (
+            checkpoint if checkpoint and is_usable and checkpoint.is_current(self.store) else None
+        )
+
+    def is_owed_brief(self, checkpoint: Checkpoint) -> bool:
+        last = checkpoint.briefed.get(self.actor.key)
+        if not self.is_heard or last is None:
+            return self.is_heard
+        return not self.call.is_one_conversation and self.moment - last > _NEW_CONVERSATION_AFTER
+
+    def deliver_notices(self, checkpoint: Checkpoint, room: int = 2000) -> None:
+        """As many as fit; the rest wait for the next event."""
+        while self.is_heard and checkpoint.notices:
+            notice = f"recover: {clip(checkpoint.notices[0], _LONGEST_NOTICE)}"
+            if len(self.reply.context) + len(notice) > room:
+                return
+            self.say(notice)
+            del checkpoint.notices[0]
+
+    def say(self, text: str) -> None:
+        self.reply.context = f"{self.reply.context}\n{text}" if self.reply.context else text

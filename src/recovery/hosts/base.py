@@ -1,0 +1,160 @@
+"""What an adapter translates to and from, and the dialect that most hosts share."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from recovery.jsonio import Json, dig, first_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from recovery.hosts.wiring import ConfigFile, Wiring
+
+    Environment = Mapping[str, str]
+
+START, PROMPT, PRE_TOOL, POST_TOOL, STOP, END = EVENTS = (
+    "session-start",
+    "prompt-submit",
+    "pre-tool",
+    "post-tool",
+    "stop",
+    "session-end",
+)
+
+# Opens what a stop hook says. Some hosts send that back as a prompt, and it is not the user's.
+CONTINUATION = "[recover stop check]"
+HOST_MADE = ("<task-notification>", CONTINUATION)
+
+# What a hook prints, instead of doing anything, when `doctor` sets RECOVER_PROBE.
+PROBE_ANSWER = "recover is reachable"
+
+_PATH_KEYS = ("file_path", "path", "notebook_path", "targetFile", "filePath")
+_PATCH_VERBS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
+
+
+class Call:
+    """One hook call, in no host's words."""
+
+    def __init__(self, payload: Json) -> None:
+        self.session = first_text(payload, "session_id", "sessionId")
+        self.cwd = first_text(payload, "cwd")
+        self.prompt: object = payload.get("prompt")
+        self.paths: list[str] = []
+        self.reply = first_text(payload, "last_assistant_message")
+        self.reason = first_text(payload, "reason")
+        self.is_looping = payload.get("stop_hook_active") is True
+        self.is_interrupt = payload.get("hook_event_name") == "Interrupt"
+        self.is_compaction = payload.get("source") == "compact"
+        # False where this call's output does not reach the agent, though its event's usually does.
+        self.is_heard = True
+        # False where the id may span several conversations.
+        self.is_one_conversation = self.session is not None
+
+
+class Reply:
+    """`context` is for the agent and `warning` for the user; `deny` and `hold` are reasons."""
+
+    def __init__(self) -> None:
+        self.context = ""
+        self.warning = ""
+        self.deny = ""
+        self.hold = ""
+
+
+class Output:
+    def __init__(self, stdout: str | Json = "", stderr: str = "", code: int = 0) -> None:
+        if isinstance(stdout, dict):
+            stdout = json.dumps(stdout) if stdout else ""
+        self.stdout = stdout
+        self.stderr = stderr
+        self.code = code
+
+
+class Host:
+    """A host's abilities, and the translations of Claude Code's dialect as the defaults."""
+
+    name: str
+    title: str
+    # The host's name for each event that it can deliver.
+    events: Mapping[str, str]
+    # The events whose output reaches the agent.
+    carries: tuple[str, ...] = (START, PROMPT, POST_TOOL)
+    # Whether a stop can be held: "yes", "no", or "maybe" where some versions ignore it.
+    holds = "yes"
+    write_tools: tuple[str, ...] = ()
+    brief_chars: int | None = None
+    # True where a rule file gives the agent the protocol, so that the brief need not.
+    has_rule_file = False
+    denies_by_exit_code = False
+    may_send_nothing = False
+    session_variable: str | None = None
+    # Set in the agent's shell by a host that has no session variable.
+    marker_variable: str | None = None
+    marks_its_shell = True
+    project_variable: str | None = None
+    resume_command: str | None = None
+    # The host's folder under the home folder, and the variable that moves it.
+    home_folder = ""
+    home_variable: str | None = None
+    # What shows that it is in use: paths in a project, and programs on PATH.
+    project_signs: tuple[str, ...] = ()
+    programs: tuple[str, ...] = ()
+    # Older generations that `init --host NAME-VARIANT` can wire.
+    variants: tuple[str, ...] = ()
+    next_step = ""
+
+    def true_host(self, payload: Json, environment: Environment) -> str:
+        """Some hosts run another's hooks."""
+        return self.name
+
+    def read(self, event: str, payload: Json, environment: Environment) -> Call:
+        call = Call(payload)
+        if payload.get("tool_name") in self.write_tools:
+            call.paths = written_paths(payload.get("tool_input"))
+        return call
+
+    def answer(self, event: str, reply: Reply, payload: Json) -> Output:
+        specific: Json = {}
+        if reply.context:
+            specific["additionalContext"] = reply.context
+        if reply.deny:
+            specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
+        out: Json = {"decision": "block", "reason": reply.hold} if reply.hold else {}
+        if specific:
+            out["hookSpecificOutput"] = {"hookEventName": self.events[event], **specific}
+        if reply.warning:
+            out["systemMessage"] = reply.warning
+        return Output(out)
+
+    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
+        raise NotImplementedError
+
+    def home(self, environment: Environment) -> str:
+        moved = environment.get(self.home_variable or "")
+        return moved or os.path.join(os.path.expanduser("~"), self.home_folder)
+
+
+def written_paths(arguments: object) -> list[str]:
+    """The files that a writing tool's arguments name, those inside patch text included."""
+    paths = [path for key in _PATH_KEYS if (path := first_text(arguments, key))]
+    several = dig(arguments, "files") or dig(arguments, "replacements")
+    for entry in several if isinstance(several, list) else ():
+        paths += filter(None, [entry if isinstance(entry, str) else first_text(entry, *_PATH_KEYS)])
+    patch = (
+        arguments
+        if isinstance(arguments, str)
+        else first_text(arguments, "command", "input", "patch")
+    )
+    lines = (line.strip() for line in (patch or "").split("\n"))
+    return paths + [
+        line.partition(":")[2].strip() for line in lines if line.startswith(_PATCH_VERBS)
+    ]
+
+
+def plain_text(reply: Reply) -> str:
+    """For hosts with one channel, where only the agent can pass a warning on."""
+    warning = reply.warning and f"Tell the user: {reply.warning}"
+    return "\n".join(filter(None, (warning, reply.context)))

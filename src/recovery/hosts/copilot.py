@@ -1,0 +1,107 @@
+"""GitHub Copilot: the CLI's own dialect, the one it sends to Claude's hooks, and VS Code's."""
+
+from __future__ import annotations
+
+from recovery.hosts.base import (
+    END,
+    POST_TOOL,
+    PRE_TOOL,
+    PROMPT,
+    START,
+    STOP,
+    Call,
+    Host,
+    Output,
+    Reply,
+    plain_text,
+    written_paths,
+)
+from recovery.jsonio import Json, first_text, parse_object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.hosts.base import Environment
+    from recovery.hosts.wiring import ConfigFile, Wiring
+
+_EVENTS = {
+    START: "sessionStart",
+    PROMPT: "userPromptSubmitted",
+    PRE_TOOL: "preToolUse",
+    POST_TOOL: "postToolUse",
+    STOP: "agentStop",
+    END: "sessionEnd",
+}
+_CLI_WRITES = ("create", "edit", "apply_patch")
+
+
+class Copilot(Host):
+    name = "copilot"
+    title = "GitHub Copilot"
+    events = _EVENTS
+    write_tools = (
+        *_CLI_WRITES,
+        *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
+        *("replace_string_in_file", "multi_replace_string_in_file"),
+    )
+    session_variable = "COPILOT_AGENT_SESSION_ID"
+    project_variable = "COPILOT_PROJECT_DIR"
+    resume_command = "copilot --resume={}"
+    home_folder = ".copilot"
+    home_variable = "COPILOT_HOME"
+    project_signs = (".github/hooks", ".github/copilot-instructions.md")
+    programs = ("copilot",)
+    next_step = "Trust the folder: in an untrusted one it runs no hooks, silently."
+
+    def read(self, event: str, payload: Json, environment: Environment) -> Call:
+        call = Call(payload)
+        arguments = payload.get("toolArgs", payload.get("tool_input"))
+        if isinstance(arguments, str):
+            arguments = parse_object(arguments) or arguments
+        if first_text(payload, "toolName", "tool_name") in self.write_tools:
+            call.paths = written_paths(arguments)
+        # No start event follows a compaction, so the prompt after this one is briefed again.
+        if event == START and "trigger" in payload:
+            call.is_compaction, call.is_heard = True, False
+        return call
+
+    def answer(self, event: str, reply: Reply, payload: Json) -> Output:
+        out: Json = {"decision": "block", "reason": reply.hold} if reply.hold else {}
+        if reply.deny:
+            out |= {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
+        if event != STOP and (context := plain_text(reply)):
+            out["additionalContext"] = context
+        # The CLI reads the top level and VS Code the nested form; each ignores the other's.
+        if out and (name := first_text(payload, "hook_event_name", "hookEventName")):
+            out["hookSpecificOutput"] = {"hookEventName": name, **out}
+        return Output(out)
+
+    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
+        from recovery.hosts.wiring import TIMEOUT_SECONDS, OwnFile, json_text
+
+        writes = "|".join(_CLI_WRITES)
+        matchers = {
+            PRE_TOOL: {"matcher": writes},
+            POST_TOOL: {"matcher": f"{writes}|bash|powershell"},
+        }
+
+        def entry(event: str) -> list[Json]:
+            commands = {"powershell": wiring.powershell(event)}
+            if not wiring.windows:
+                commands = {"bash": wiring.posix(event), **({} if wiring.program else commands)}
+            return [
+                {
+                    "type": "command",
+                    **commands,
+                    **matchers.get(event, {}),
+                    "timeoutSec": TIMEOUT_SECONDS,
+                }
+            ]
+
+        hooks = {name: entry(event) for event, name in self.events.items()} | {
+            "preCompact": entry(START)
+        }
+        path = wiring.path(".github/hooks/recover.json", "hooks/recover.json")
+        return [OwnFile(path, json_text({"version": 1, "hooks": hooks}))]
+
+
+HOST = Copilot()

@@ -1,0 +1,89 @@
+"""Cursor."""
+
+from __future__ import annotations
+
+from recovery.hosts.base import (
+    END,
+    POST_TOOL,
+    PRE_TOOL,
+    PROMPT,
+    START,
+    STOP,
+    Call,
+    Host,
+    Output,
+    Reply,
+    plain_text,
+)
+from recovery.jsonio import Json, first_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.hosts.base import Environment
+    from recovery.hosts.wiring import ConfigFile, Wiring
+
+_EVENTS = {
+    START: "sessionStart",
+    PROMPT: "beforeSubmitPrompt",
+    PRE_TOOL: "preToolUse",
+    POST_TOOL: "postToolUse",
+    STOP: "stop",
+    END: "sessionEnd",
+}
+
+
+class Cursor(Host):
+    name = "cursor"
+    title = "Cursor"
+    events = _EVENTS
+    write_tools = ("Write", "Edit", "Delete")
+    marks_its_shell = False
+    project_variable = "CURSOR_PROJECT_DIR"
+    home_folder = ".cursor"
+    project_signs = (".cursor", ".cursorrules")
+    programs = ("cursor", "cursor-agent")
+    next_step = "Trust the workspace, then start a new chat."
+
+    def read(self, event: str, payload: Json, environment: Environment) -> Call:
+        call = super().read(event, payload, environment)
+        call.session = first_text(payload, "conversation_id", "session_id")
+        call.is_one_conversation = call.session is not None
+        roots = payload.get("workspace_roots")
+        if isinstance(roots, list) and roots and isinstance(roots[0], str):
+            # On Windows a root is spelled /c:/project.
+            call.cwd = call.cwd or (roots[0][1:] if roots[0][2:3] == ":" else roots[0])
+        call.is_looping = bool(payload.get("loop_count"))
+        call.is_interrupt = event == STOP and payload.get("status") in ("aborted", "error")
+        return call
+
+    def answer(self, event: str, reply: Reply, payload: Json) -> Output:
+        out: Json = {"continue": True} if event == PROMPT else {}
+        if reply.deny:
+            out |= {"permission": "deny", "user_message": reply.deny, "agent_message": reply.deny}
+        if reply.hold:
+            out["followup_message"] = reply.hold
+        if event in self.carries and (context := plain_text(reply)):
+            out["additional_context"] = context
+        return Output(out)
+
+    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
+        from recovery.hosts.wiring import TIMEOUT_SECONDS, SharedJson
+
+        matchers = {
+            PRE_TOOL: {"matcher": "Write|Delete"},
+            POST_TOOL: {"matcher": "Write|Delete|Shell"},
+        }
+        command = wiring.powershell if wiring.windows else wiring.posix
+        entries: list[tuple[tuple[str, ...], object]] = [
+            (
+                ("hooks", name),
+                {"command": command(event), **matchers.get(event, {}), "timeout": TIMEOUT_SECONDS},
+            )
+            for event, name in self.events.items()
+        ]
+        return [
+            SharedJson(wiring.path(".cursor/hooks.json", "hooks.json"), entries, {"version": 1})
+        ]
+
+
+HOST = Cursor()

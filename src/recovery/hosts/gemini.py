@@ -1,0 +1,82 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+from recovery.hosts.base import (
+    END,
+    POST_TOOL,
+    PRE_TOOL,
+    PROMPT,
+    START,
+    STOP,
+    Call,
+    Host,
+    Output,
+    Reply,
+)
+from recovery.jsonio import Json, first_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.hosts.base import Environment
+    from recovery.hosts.wiring import ConfigFile, Wiring
+
+_EVENTS = {
+    START: "SessionStart",
+    PROMPT: "BeforeAgent",
+    PRE_TOOL: "BeforeTool",
+    POST_TOOL: "AfterTool",
+    STOP: "AfterAgent",
+    END: "SessionEnd",
+}
+
+
+class Gemini(Host):
+    name = "gemini"
+    title = "Gemini CLI"
+    events = _EVENTS
+    write_tools = ("write_file", "replace")
+    marker_variable = "GEMINI_CLI"
+    project_variable = "GEMINI_PROJECT_DIR"
+    resume_command = "gemini --resume {}"
+    home_folder = ".gemini"
+    project_signs = (".gemini", "GEMINI.md")
+    programs = ("gemini",)
+    next_step = (
+        "Trust the folder, and start gemini at the top of the project: "
+        "in a subfolder it loads no hooks."
+    )
+
+    def read(self, event: str, payload: Json, environment: Environment) -> Call:
+        call = super().read(event, payload, environment)
+        call.reply = first_text(payload, "prompt_response")
+        # What a start hook says after /clear is lost, so the brief waits for the first prompt.
+        call.is_heard = payload.get("source") != "clear"
+        if isinstance(call.prompt, str):
+            call.prompt = as_typed(call.prompt)
+        return call
+
+    def answer(self, event: str, reply: Reply, payload: Json) -> Output:
+        if reply.deny:
+            return Output({"decision": "deny", "reason": reply.deny})
+        return super().answer(event, reply, payload)
+
+    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
+        from recovery.hosts.wiring import TIMEOUT_SECONDS, SharedJson
+
+        writes = "|".join(self.write_tools)
+        matchers = {PRE_TOOL: writes, POST_TOOL: f"{writes}|run_shell_command"}
+        entries = wiring.grouped_hooks(matchers, timeout=TIMEOUT_SECONDS * 1000)
+        return [SharedJson(wiring.path(".gemini/settings.json", "settings.json"), entries)]
+
+
+def as_typed(prompt: str) -> str:
+    """Gemini puts hooks' context before a prompt, and the content of each @file after it."""
+    while prompt.startswith("<hook_context>") and "</hook_context>" in prompt:
+        prompt = prompt.partition("</hook_context>")[2].removeprefix("\n\n")
+    if prompt.rstrip().endswith("--- End of content ---"):
+        prompt = prompt.partition("\n--- Content from referenced files ---")[0]
+    return prompt
+
+
+HOST = Gemini()

@@ -1,0 +1,45 @@
+"""Any other agent: `{"session_id", "cwd", "prompt"}` in, plain text out."""
+
+from __future__ import annotations
+
+from recovery.hosts.base import EVENTS, Call, Host, Output, Reply, plain_text, written_paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.hosts.base import Environment
+    from recovery.hosts.wiring import ConfigFile, Wiring
+    from recovery.jsonio import Json
+
+_EVENTS = {event: event for event in EVENTS}
+
+
+class Generic(Host):
+    name = "generic"
+    title = "Other agents"
+    events = _EVENTS
+    holds = "maybe"
+    marks_its_shell = False
+    session_variable = "RECOVER_SESSION_ID"
+    next_step = (
+        "An agent that reads AGENTS.md will run recover itself. With no hooks, "
+        "its prompts are not logged."
+    )
+
+    def read(self, event: str, payload: Json, environment: Environment) -> Call:
+        call = Call(payload)
+        call.paths = written_paths(payload.get("tool_input", payload))
+        return call
+
+    def answer(self, event: str, reply: Reply, payload: Json) -> Output:
+        return Output("\n".join(filter(None, (reply.deny, reply.hold, plain_text(reply)))))
+
+    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
+        from recovery.hosts.protocol import RULES
+        from recovery.hosts.wiring import MarkedBlock
+
+        if wiring.scope == "user":
+            return []
+        return [MarkedBlock(wiring.path("AGENTS.md", ""), f"#{RULES}")]
+
+
+HOST = Generic()

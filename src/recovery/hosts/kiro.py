@@ -1,0 +1,140 @@
+"""Kiro, in three generations: v1 hook files (IDE 1.x, CLI V3), IDE 0.x, and the CLI's V2 engine."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from recovery.hosts.base import (
+    END,
+    POST_TOOL,
+    PRE_TOOL,
+    PROMPT,
+    START,
+    STOP,
+    Call,
+    Host,
+    Output,
+    Reply,
+    plain_text,
+)
+from recovery.jsonio import Json, dig, first_text, parse_object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.hosts.base import Environment
+    from recovery.hosts.wiring import ConfigFile, Wiring
+
+_EVENTS = {
+    START: "SessionStart",
+    PROMPT: "UserPromptSubmit",
+    PRE_TOOL: "PreToolUse",
+    POST_TOOL: "PostToolUse",
+    STOP: "Stop",
+    END: "SessionEnd",
+}
+_SESSION_FILE_TAIL = 4_000_000
+_SESSION_FILE_FRESH = 60
+
+
+class Kiro(Host):
+    name = "kiro"
+    title = "Kiro"
+    events = _EVENTS
+    carries = (START, PROMPT)
+    holds = "maybe"
+    write_tools = ("fs_write", "fs_append", "str_replace", "delete_file", "write")
+    brief_chars = 2950
+    has_rule_file = True
+    denies_by_exit_code = True
+    may_send_nothing = True
+    session_variable = "KIRO_SESSION_ID"
+    resume_command = "kiro-cli chat --resume-id {}"
+    home_folder = ".kiro"
+    home_variable = "KIRO_HOME"
+    project_signs = (".kiro",)
+    programs = ("kiro", "kiro-cli")
+    variants = ("ide-0x", "cli-v2")
+    next_step = (
+        "Trust the folder and reload the window: an untrusted folder runs no hooks, silently. "
+        "On the CLI's V2 engine, wire --host kiro-cli-v2 and start: kiro-cli chat --agent recover"
+    )
+
+    def read(self, event: str, payload: Json, environment: Environment) -> Call:
+        call = super().read(event, payload, environment)
+        call.reply = first_text(payload, "assistant_response")
+        call.is_compaction = payload.get("hook_event_name") == "PostCompact"
+        call.session = call.session or environment.get("KIRO_SESSION_ID") or None
+        call.is_one_conversation = call.session is not None
+        if event == PROMPT and not call.prompt:
+            call.prompt = _from_variable(environment) or self._from_session_file(
+                call.session, environment
+            )
+        if call.session is None and (window := environment.get("VSCODE_PID")):
+            call.session = f"window-{window}"
+        return call
+
+    def answer(self, event: str, reply: Reply, payload: Json) -> Output:
+        if reply.deny:
+            return Output(stderr=reply.deny, code=2)
+        if reply.hold:
+            return Output({"decision": "block", "reason": reply.hold})
+        return Output(plain_text(reply) if event != STOP else "")
+
+    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
+        from recovery.hosts.kiro_files import kiro_files
+
+        return kiro_files(wiring)
+
+    def _from_session_file(self, session: str | None, environment: Environment) -> str | None:
+        """Some builds send an empty prompt. Only an unanswered message, just written, can be it."""
+        if not session or os.path.basename(session) != session:
+            return None
+        sessions = os.path.join(self.home(environment), "sessions")
+        try:
+            places = [
+                os.path.join(sessions, name, session, "messages.jsonl")
+                for name in os.listdir(sessions)
+            ]
+            places.append(os.path.join(sessions, "cli", f"{session}.jsonl"))
+            path = next(filter(os.path.isfile, places), None)
+            if path is None or time.time() - os.path.getmtime(path) > _SESSION_FILE_FRESH:
+                return None
+            with open(path, "rb") as file:
+                file.seek(max(0, os.path.getsize(path) - _SESSION_FILE_TAIL))
+                lines = file.read().splitlines()
+        except (OSError, ValueError):
+            return None
+        for row in map(parse_object, reversed(lines)):
+            if dig(row, "payload", "type") == "assistant" or dig(row, "kind") == "AssistantMessage":
+                break
+            if text := user_message(row):
+                return text
+        return None
+
+
+def user_message(row: object) -> str | None:
+    """The user's text in one row of a Kiro session file, of either engine."""
+    if dig(row, "payload", "type") == "user":
+        content = dig(row, "payload", "content")
+    else:
+        content = dig(row, "data", "content") if dig(row, "kind") == "Prompt" else None
+    if isinstance(content, list):
+        return (
+            "\n".join(filter(None, (first_text(part, "text", "data") for part in content))) or None
+        )
+    return content if isinstance(content, str) else None
+
+
+def _from_variable(environment: Environment) -> object:
+    """IDE 0.x puts the text in USER_PROMPT; some builds put a JSON payload there instead."""
+    text = environment.get("USER_PROMPT", "")
+    wrapped = parse_object(text) if text.startswith("{") else None
+    return (
+        wrapped.get("prompt")
+        if wrapped is not None and (not wrapped or "prompt" in wrapped)
+        else text
+    )
+
+
+HOST = Kiro()

@@ -1,0 +1,105 @@
+"""The config files of Kiro's three generations."""
+
+from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, PROMPT, START, STOP
+from recovery.hosts.protocol import RULES
+from recovery.hosts.wiring import (
+    TIMEOUT_SECONDS,
+    ConfigFile,
+    OwnFile,
+    SharedJson,
+    Wiring,
+    json_text,
+)
+from recovery.jsonio import Json
+
+
+def kiro_files(wiring: Wiring) -> list[ConfigFile]:
+    hooks = {None: _v1, "ide-0x": _ide_0x, "cli-v2": _cli_v2}[wiring.variant](wiring)
+    steering = OwnFile(
+        _path(wiring, "steering/recover.md"), f"---\ninclusion: always\n---\n{RULES}"
+    )
+    return [*hooks, steering]
+
+
+def _path(wiring: Wiring, name: str) -> str:
+    return wiring.path(f".kiro/{name}", name)
+
+
+def _v1(wiring: Wiring) -> list[ConfigFile]:
+    # Tool tags need a recent Kiro; an anchored list of ids works in all.
+    writes = "|".join(wiring.host.write_tools)
+    matchers = {PRE_TOOL: f"^({writes})$", POST_TOOL: f"^({writes}|execute_bash|execute_pwsh)$"}
+
+    def hook_file(name: str, triggers: dict[str, str]) -> OwnFile:
+        hooks = [
+            {"name": f"recover-{trigger}", "trigger": trigger}
+            | ({"matcher": matchers[event]} if event in matchers else {})
+            | {
+                "action": {"type": "command", "command": wiring.command(event)},
+                "timeout": TIMEOUT_SECONDS,
+            }
+            for trigger, event in triggers.items()
+        ]
+        return OwnFile(
+            _path(wiring, f"hooks/{name}.json"), json_text({"version": "v1", "hooks": hooks})
+        )
+
+    everywhere = {name: event for event, name in wiring.host.events.items() if event != END}
+    # Apart, so that a build which rejects these newer triggers still loads the others.
+    newer = {"SessionEnd": END, "PostCompact": START}
+    return [hook_file("recover", everywhere), hook_file("recover-newer", newer)]
+
+
+def _ide_0x(wiring: Wiring) -> list[ConfigFile]:
+    """It has no reliable start event, and gives a pre-tool hook no path to judge."""
+    triggers: dict[str, Json] = {
+        PROMPT: {"type": "promptSubmit"},
+        POST_TOOL: {"type": "postToolUse", "toolTypes": ["write"]},
+        STOP: {"type": "agentStop"},
+    }
+    return [
+        OwnFile(
+            _path(wiring, f"hooks/recover-{event}.kiro.hook"),
+            json_text(
+                {
+                    "enabled": True,
+                    "name": f"recover {event}",
+                    "description": "Keeps this session recoverable",
+                    "version": "1",
+                    "when": when,
+                    "then": {
+                        "type": "runCommand",
+                        "command": wiring.command(event),
+                        "timeout": TIMEOUT_SECONDS,
+                    },
+                }
+            ),
+        )
+        for event, when in triggers.items()
+        if wiring.scope != "user"
+    ]
+
+
+def _cli_v2(wiring: Wiring) -> list[ConfigFile]:
+    names = {
+        START: "agentSpawn",
+        PROMPT: "userPromptSubmit",
+        PRE_TOOL: "preToolUse",
+        POST_TOOL: "postToolUse",
+        STOP: "stop",
+    }
+    matchers = {PRE_TOOL: {"matcher": "fs_write"}, POST_TOOL: {"matcher": "fs_write"}}
+    entries: list[tuple[tuple[str, ...], object]] = [
+        (
+            ("hooks", name),
+            {
+                "command": wiring.command(event),
+                **matchers.get(event, {}),
+                "timeout_ms": TIMEOUT_SECONDS * 1000,
+            },
+        )
+        for event, name in names.items()
+    ]
+    # No allowedTools or toolsSettings: V3 refuses a profile that has them without `permissions`.
+    profile = {"name": "recover", "tools": ["*"], "resources": ["file://.kiro/steering/**/*.md"]}
+    return [SharedJson(_path(wiring, "agents/recover.json"), entries, profile)]

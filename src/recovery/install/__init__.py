@@ -1,0 +1,1 @@
+"""Editing hosts' config files, and checking that the result works."""

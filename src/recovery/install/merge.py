@@ -1,0 +1,227 @@
+"""Putting our entries into someone's file and taking them out again, as text in and text out."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from recovery.hosts import MODULES
+from recovery.hosts.base import EVENTS
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson
+from recovery.install.jsonc import Document, Node, Unparsable
+
+HOOK_COMMAND = re.compile(
+    rf"""recover(?:y|\.exe)?['"]* hook (?:{"|".join(MODULES)}) ({"|".join(EVENTS)})\b"""
+    r"(?: --via ([\w.-]+))?"
+)
+
+
+@dataclass
+class Receipt:
+    """How a file was before we came. The defaults serve where no receipt was kept."""
+
+    # Its whole text if that was blank; None if there was no file.
+    blank: str | None = None
+    existed: bool = False
+    folders_made: list[str] = field(default_factory=list)
+    # The text of each container that was there but empty, by its keys.
+    empty: dict[str, str] = field(default_factory=dict)
+    # The keys and entries that we would have added, had they not been there.
+    had: list[str] = field(default_factory=list)
+
+
+def holds_ours(file: ConfigFile, text: str) -> bool:
+    if isinstance(file, MarkedBlock):
+        return file.markers[0] in text
+    if isinstance(file, OwnFile) and file.path.endswith(".md"):
+        return "recover resume" in text
+    return HOOK_COMMAND.search(text.replace('\\"', '"')) is not None
+
+
+def receipt_for(file: ConfigFile, text: str | None) -> Receipt:
+    receipt = Receipt(existed=text is not None)
+    if text is not None and not text.strip("\ufeff \t\r\n"):
+        receipt.blank = text
+    elif text is not None and isinstance(file, SharedJson):
+        document = _document(text)
+        receipt.had = [key for key in file.required if document.root.child(key)]
+        for keys, value in file.entries:
+            for depth in range(len(keys) + 1):
+                node = document.find(keys[:depth])
+                if node and not node.children:
+                    receipt.empty["/".join(keys[:depth])] = text[node.start : node.end]
+            if node and any(child.value == value for child in node.children):
+                receipt.had.append(json.dumps(value))
+    return receipt
+
+
+def with_ours(file: ConfigFile, text: str | None) -> str:
+    if isinstance(file, OwnFile):
+        if text and text.strip() and not holds_ours(file, text):
+            raise Unparsable("it exists and was not written by recover")
+        return file.text
+    if isinstance(file, MarkedBlock):
+        return _with_block(file, text or "")
+    document = _document(text if text and text.strip("\ufeff \t\r\n") else "{}\n")
+    for key, value in file.required.items():
+        if document.root.child(key) is None:
+            document.add(document.root, value, key)
+    for keys, value in file.entries:
+        _put(document, keys, value)
+    return document.text
+
+
+def without_ours(file: ConfigFile, text: str, receipt: Receipt) -> str | None:
+    """None if the file should go."""
+    if isinstance(file, OwnFile):
+        return receipt.blank
+    if isinstance(file, MarkedBlock):
+        rest = _without_block(file, text)
+        return rest if rest or receipt.existed else None
+    document = _document(text)
+    hooks = document.find(("hooks",))
+    places = [("hooks", str(child.key)) for child in hooks.children] if hooks else []
+    added = [
+        value
+        for _, value in file.entries
+        if isinstance(value, str) and json.dumps(value) not in receipt.had
+    ]
+    for keys in dict.fromkeys([*places, *(keys for keys, _ in file.entries)]):
+        before = document.text
+        while (array := document.find(keys)) and (found := _first_of_ours(array, added)):
+            document.remove(*found)
+        if document.text != before:
+            _prune(document, keys, receipt)
+    return _without_required(file, document, receipt)
+
+
+def _document(text: str) -> Document:
+    document = Document(text)
+    if not isinstance(document.root.value, dict):
+        raise Unparsable("its top level is not a JSON object")
+    return document
+
+
+def _put(document: Document, keys: tuple[str, ...], value: object) -> None:
+    container = document.root
+    for depth, key in enumerate(keys, 1):
+        kind = list if depth == len(keys) else dict
+        if container.child(key) is None:
+            document.add(container, kind(), key)
+        found = document.find(keys[:depth])
+        if found is None or not isinstance(found.value, kind):
+            raise Unparsable(
+                f"`{'.'.join(keys[:depth])}` is not a JSON {'array' if kind is list else 'object'}"
+            )
+        container = found
+    if any(child.value == value for child in container.children):
+        return
+    outdated = None if isinstance(value, str) else _first_of_ours(container, [])
+    # In its old place, because Codex ties its approval of every hook to that hook's index.
+    if outdated is None:
+        document.add(container, value)
+    elif outdated[0] is container:
+        document.replace(outdated[1], value)
+    elif isinstance(value, dict) and outdated[1].value != value["hooks"][0]:
+        document.replace(outdated[1], value["hooks"][0])
+
+
+def _first_of_ours(array: Node, strings: list[str]) -> tuple[Node, Node] | None:
+    """Its container and our entry. In a group shared with others' hooks, only our hook is ours."""
+    for child in array.children:
+        inner = child.child("hooks")
+        ours = [hook for hook in inner.children if _is_our_hook(hook)] if inner else []
+        if (
+            child.value in strings
+            or _is_our_hook(child)
+            or (inner and ours and ours == inner.children)
+        ):
+            return array, child
+        if inner and ours:
+            return inner, ours[0]
+    return None
+
+
+def _is_our_hook(node: Node) -> bool:
+    command = node.child("command")
+    return (
+        command is not None
+        and isinstance(command.value, str)
+        and bool(HOOK_COMMAND.search(command.value))
+    )
+
+
+def _prune(document: Document, keys: tuple[str, ...], receipt: Receipt) -> None:
+    """Removes the containers that we made and have emptied, from the inside out."""
+    for depth in range(len(keys), 0, -1):
+        node, parent = document.find(keys[:depth]), document.find(keys[: depth - 1])
+        if (
+            node is None
+            or parent is None
+            or node.children
+            or not _restore_empty(document, node, receipt.empty.get("/".join(keys[:depth])))
+        ):
+            return
+        document.remove(parent, node)
+
+
+def _restore_empty(document: Document, node: Node, original: str | None) -> bool:
+    """Respells an emptied container as it was. True if it was not there at all, and may go."""
+    inside = document.text[node.start + 1 : node.end - 1].strip()
+    if original is not None and inside == original[1:-1].strip():
+        document.respell(node, original)
+    return original is None and not inside
+
+
+def _without_required(file: SharedJson, document: Document, receipt: Receipt) -> str | None:
+    """Keys such as `version` stay if someone else has come to rely on them."""
+    needless = [key for key in file.required if key not in receipt.had]
+    has_other_hooks = document.find(("hooks",)) is not None and not receipt.existed
+    for key in [] if has_other_hooks else needless:
+        if (node := document.root.child(key)) and node.value == file.required[key]:
+            document.remove(document.root, node)
+    if not document.root.children and _restore_empty(
+        document, document.root, receipt.empty.get("")
+    ):
+        return receipt.blank
+    return document.text
+
+
+def _block_span(file: MarkedBlock, text: str) -> tuple[int, int] | None:
+    start = text.find(file.markers[0])
+    if start < 0:
+        return None
+    end = text.find(file.markers[1], start)
+    if end < 0:
+        raise Unparsable(f"it has {file.markers[0]} but no {file.markers[1]}")
+    return start, end + len(file.markers[1])
+
+
+def block_lines(file: MarkedBlock, text: str) -> list[str]:
+    span = _block_span(file, text)
+    return text[span[0] : span[1]].splitlines()[1:-1] if span else []
+
+
+def _with_block(file: MarkedBlock, text: str) -> str:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    block = f"{file.markers[0]}\n{file.text}{file.markers[1]}".replace("\n", newline)
+    if span := _block_span(file, text):
+        return text[: span[0]] + block + text[span[1] :]
+    if not text:
+        return block + newline
+    # A file with no final newline keeps having none, so that removal can tell the two apart.
+    return text + newline + (block + newline if text.endswith("\n") else newline + block)
+
+
+def _without_block(file: MarkedBlock, text: str) -> str:
+    span = _block_span(file, text)
+    if span is None:
+        return text
+    newline = "\r\n" if "\r\n" in text else "\n"
+    before, after = text[: span[0]], text[span[1] :]
+    if not after:
+        return before.removesuffix(newline).removesuffix(newline)
+    return (
+        before.removesuffix(newline)
+        if before.endswith(newline * 2) or before == newline
+        else before
+    ) + after.removeprefix(newline)

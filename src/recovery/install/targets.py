@@ -1,0 +1,94 @@
+"""Which hosts can be wired, which are in use, and where each is wired now."""
+
+import os
+import shutil
+import sys
+import sysconfig
+from dataclasses import dataclass
+
+from recovery.decoding import unicode_encoding
+from recovery.hosts import all_hosts
+from recovery.hosts.base import Host
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, Wiring
+from recovery.install.jsonc import Unparsable
+from recovery.install.merge import HOOK_COMMAND, holds_ours
+
+SCOPES = ("local", "project", "user")
+
+
+@dataclass(frozen=True)
+class Target:
+    host: Host
+    variant: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.host.name}-{self.variant}" if self.variant else self.host.name
+
+    @property
+    def has_user_scope(self) -> bool:
+        """True if a hook file, and not just a rule file, can go in the home folder."""
+        return any(not file.path.endswith(".md") for file in self.files("user", ""))
+
+    def wiring(self, scope: str, root: str) -> Wiring:
+        program = None if scope == "project" else own_program()
+        return Wiring(self.host, scope, root, program, sys.platform == "win32", self.variant)
+
+    def files(self, scope: str, root: str) -> list[ConfigFile]:
+        return self.host.config_files(self.wiring(scope, root))
+
+    def is_in_use(self, root: str) -> bool:
+        host = self.host
+        places = [os.path.join(root, sign) for sign in host.project_signs]
+        places += [host.home(os.environ)] if host.home_folder else []
+        return self.variant is None and (
+            any(map(os.path.exists, places)) or any(map(shutil.which, host.programs))
+        )
+
+    def wired_scopes(self, root: str) -> list[str]:
+        return [
+            scope
+            for scope in SCOPES
+            if any(self._is_wired(file, scope) for file in self.files(scope, root)[:1])
+        ]
+
+    def _is_wired(self, file: ConfigFile, scope: str) -> bool:
+        try:
+            text = read_config(file.path) or ""
+        except (OSError, Unparsable):
+            return False
+        if isinstance(file, MarkedBlock):
+            return scope == "project" and holds_ours(file, text)
+        # Most hosts have one file for both scopes of a project, so the entry itself says which.
+        entries = [found[2] or scope for found in HOOK_COMMAND.finditer(text.replace('\\"', '"'))]
+        return any(scope in ("user", entry.partition(".")[0]) for entry in entries)
+
+
+def all_targets() -> dict[str, Target]:
+    targets = (Target(host, variant) for host in all_hosts() for variant in (None, *host.variants))
+    return {target.name: target for target in targets}
+
+
+def own_program() -> tuple[str, ...]:
+    """The absolute command that runs this installation."""
+    name = "recover.exe" if sys.platform == "win32" else "recover"
+    started_as = os.path.abspath(sys.argv[0])
+    candidates = [started_as] if os.path.basename(started_as) == name else []
+    candidates.append(os.path.join(sysconfig.get_path("scripts"), name))
+    # -P keeps a project's own `recovery` folder from being imported in our place.
+    return next(
+        ((path,) for path in candidates if os.path.isfile(path)),
+        (sys.executable, "-P", "-m", "recovery"),
+    )
+
+
+def read_config(path: str) -> str | None:
+    """Any bytes survive the way to text and back."""
+    try:
+        with open(path, "rb") as file:
+            content = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if unicode_encoding(content) != "utf-8":
+        raise Unparsable(f"it is {unicode_encoding(content).upper()}, not UTF-8")
+    return content.decode("utf-8", "surrogateescape")
