@@ -99,10 +99,9 @@ def read_config(raw: bytes | None, last_good: Json) -> Reading:
     values = Config.model_validate(
         {k: v for k, v in stated.items() if k not in faults}
     ).model_dump()
-    if "redact_patterns" in faults:
-        given = stated["redact_patterns"]
-        usable = [p for p in (given if isinstance(given, list) else [given]) if not _flaw_in(p)]
-        values["redact_patterns"] = list(dict.fromkeys([*known_patterns, *usable]))
+    given = stated.get("redact_patterns", [])
+    usable = [p for p in (given if isinstance(given, list) else [given]) if not _flaw_in(p)]
+    values["redact_patterns"] = list(dict.fromkeys([*known_patterns, *usable]))
     key, message = next(iter(faults.items()))
     return Reading(values, f"{key}: {message.removeprefix('Value error, ')}", unknown)
 

@@ -133,7 +133,7 @@ class Compiler:
             self._open_turns.pop(session, None)
         elif (
             event.type.startswith("session.")
-            and "compacted" not in data
+            and "mid_turn" not in data
             and session in self._open_turns
         ):
             self._gap(self._open_turns.pop(session), CUT_OFF)

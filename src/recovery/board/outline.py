@@ -47,6 +47,11 @@ class Row:
     status: str | None = None
     is_bare_symbol: bool = False
 
+    @property
+    def may_be_a_task(self) -> bool:
+        """A bullet that holds only a link is a reference."""
+        return self.kind == "bullet" and not re.fullmatch(r"\[[^\]]*\]\(\S*\)", self.text)
+
 
 @dataclass
 class Outline:
@@ -134,7 +139,7 @@ def _read_row(line: int, content: str, depth: int) -> Row:
                 row.text = row.text.replace("**", "", 1)
             if box[3] == "*" and "*" not in box[1]:
                 row.text += " (optional)"
-    elif bullet:
+    elif bullet and not (depth and _is_field(row.text)):
         for spelling in (_BOLD_STATUS, _BARE_STATUS, _SYMBOL):
             found = spelling.match(row.text)
             if found and (status := status_of(found[1])):

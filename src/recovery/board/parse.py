@@ -145,7 +145,7 @@ class _Reader:
         )
         if is_in_item_section and not is_task_by_id and not is_new_task:
             return self._item(row, self.section)
-        if row.mark is not None or (row.kind == "bullet" and self.section in (TASKS, SIDE_TASKS)):
+        if row.mark is not None or (row.may_be_a_task and self.section in (TASKS, SIDE_TASKS)):
             return self._task(row, owner if isinstance(owner, TaskLine) else None)
         if row.kind == "bullet" and (found := _ITEM_ID.match(row.text)):
             return self._item(row, _KIND_OF_LETTER[found[1][0].upper()])

@@ -99,11 +99,12 @@ def _next(task: Task, state: State, actor: Actor, now: float) -> Next:
 
 def _prompt_json(prompt: Prompt, state: State) -> Json:
     session = state.sessions.get(Actor(prompt.host, prompt.session).key)
+    pending = session.pending if session else []
     is_last = session is not None and session.turn_seq == prompt.seq
     return {
         name: getattr(prompt, name) for name in ("seq", "at", "host", "session", "task", "text")
     } | {
-        "turn": prompt.turn if session and prompt in session.pending else None,
+        "turn": next((p.turn for p in pending if p.seq == prompt.seq), None),
         "reply": session.reply if session and is_last else None,
     }
 

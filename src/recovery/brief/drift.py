@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from recovery.brief.model import Drift
 from recovery.brief.references import dead_reference
-from recovery.core.state import Snapshot, State
+from recovery.core.sessions import Snapshot
+from recovery.core.state import State
 from recovery.core.tasks import STALE, evidence_label, file_of
 from recovery.git import Git, GitUnavailable
 from recovery.memory.pointers import Pointer

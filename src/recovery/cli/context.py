@@ -66,7 +66,10 @@ def writing(store: Store | None = None) -> Iterator[Workspace]:
             workspace.checkpoint.notices = [
                 text for text in notices if text not in workspace.messages
             ]
+        workspace.messages, workspace.faults = [], []
         yield workspace
+    for message in workspace.messages:
+        warn(message)
 
 
 def reading() -> Reading:

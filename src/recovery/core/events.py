@@ -23,7 +23,7 @@ STRUCTURAL: dict[str, type] = {
     **dict.fromkeys(("id", "kind", "outcome", "origin", "via", "by", "spool", "store"), str),
     **dict.fromkeys(("check", "head", "tree", "imported"), str),
     **dict.fromkeys(("exit_code", "millis", "line"), int),
-    **dict.fromkeys(("gap", "malformed", "clipped", "asked", "compacted", "partial"), bool),
+    **dict.fromkeys(("gap", "malformed", "clipped", "asked", "mid_turn", "partial"), bool),
     "order": list,
     "erased": dict,
     "redacted": dict,

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import copy
 
 from recovery import clock
 from recovery.core import sessions
 from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.items import KINDS, Item
-from recovery.core.sessions import Prompt, Session
-from recovery.core.state import Snapshot, State
+from recovery.core.sessions import Prompt, Session, Snapshot
+from recovery.core.state import State
 from recovery.core.tasks import (
     BLOCKED,
     CLOSED,
@@ -194,7 +195,7 @@ def _check_started(state: State, event: Event) -> None:
     check = Check(data["check"], event.at, data["command"], data.get("task"), data.get("head"))
     state.checks = [*state.checks, check][-_KEPT_RECENT:]
     if check.task:
-        state.tasks[check.task].check = check
+        state.tasks[check.task].check = copy(check)
 
 
 def _check_finished(state: State, event: Event) -> None:
@@ -214,7 +215,7 @@ def _prompt(state: State, event: Event) -> None:
     prompt = Prompt(event.seq, event.at, event.host, event.session, text, data.get("task"))
     is_users = data["origin"] == "user"
     if is_users:
-        recent = [*state.recent_prompts, prompt]
+        recent = [*state.recent_prompts, copy(prompt)]
         if "imported" in data:
             recent.sort(key=lambda known: clock.epoch(known.at))
         state.recent_prompts = recent[-_KEPT_RECENT:]
@@ -229,13 +230,13 @@ def _prompt(state: State, event: Event) -> None:
         session.ended = True
     else:
         session.turn_at, session.turn_seq, session.turn_open = event.at, event.seq, True
-        session.ended = False
+        session.ended, session.baseline = False, session.baseline or state.snapshot
 
 
 def _session_started(state: State, event: Event) -> None:
     session = _session(state, event)
     session.ended = False
-    if not event.data.get("compacted"):
+    if not event.data.get("mid_turn"):
         session.end_turn(sessions.CUT_OFF)
 
 
@@ -254,7 +255,6 @@ def _turn_ended(state: State, event: Event) -> None:
     session.end_turn(sessions.ANSWERED)
     session.asked = session.asked or event.data.get("asked", False)
     session.reply = event.data.get("reply")
-    state.turn_snapshot = state.snapshot
 
 
 def _snapshot(state: State, event: Event) -> None:
@@ -263,7 +263,6 @@ def _snapshot(state: State, event: Event) -> None:
     state.snapshot = Snapshot(
         event.at, data.get("head"), data.get("branch"), files, "partial" in data
     )
-    state.turn_snapshot = state.turn_snapshot or state.snapshot
     for item in state.items_of("constraint"):
         fresh = [path for item_id, path in data.get("breached", []) if item_id == item.id]
         item.breached = sorted({*item.breached, *fresh} & files.keys())

@@ -11,6 +11,17 @@ KEPT_PROMPTS = 8
 
 
 @dataclass
+class Snapshot:
+    """The work tree as it was last recorded."""
+
+    at: str
+    head: str | None
+    branch: str | None
+    files: dict[str, str]
+    partial: bool
+
+
+@dataclass
 class Prompt:
     """`text` is an excerpt; the whole is in the log under `seq`."""
 
@@ -33,6 +44,8 @@ class Session:
     turn_at: str | None = None
     turn_seq: int = 0
     turn_open: bool = False
+    # What the running turn's changes are measured from.
+    baseline: Snapshot | None = None
     asked: bool = False
     reply: str | None = None
     tasks: list[str] = field(default_factory=list)
@@ -44,7 +57,7 @@ class Session:
         self.reply = None
 
     def end_turn(self, how: str) -> None:
-        self.turn_open = False
+        self.turn_open, self.baseline = False, None
         for prompt in self.pending:
             if prompt.turn == OPEN:
                 prompt.turn = how

@@ -5,19 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from recovery.core.actor import Actor
 from recovery.core.items import Item
-from recovery.core.sessions import Prompt, Session
+from recovery.core.sessions import Prompt, Session, Snapshot
 from recovery.core.tasks import BLOCKED, IN_PROGRESS, Check, Task
-
-
-@dataclass
-class Snapshot:
-    """The work tree as it was last recorded."""
-
-    at: str
-    head: str | None
-    branch: str | None
-    files: dict[str, str]
-    partial: bool
 
 
 @dataclass
@@ -43,7 +32,6 @@ class State:
     prompt_days: list[str] = field(default_factory=list)
     archive_days: list[str] = field(default_factory=list)
     snapshot: Snapshot | None = None
-    turn_snapshot: Snapshot | None = None
 
     def copy_of_board(self) -> "State":
         """A copy whose board stays as it is while this state moves on."""

@@ -44,7 +44,9 @@ def _end_turn(visit: Visit, workspace: Workspace, look: Look, ended: Event) -> s
     changed, reports, hold = [], [], ""
     if session and session.turn_at:
         changed = touched_after(
-            worktree, changed_since(worktree, state.turn_snapshot, look), session.turn_at
+            worktree,
+            changed_since(worktree, session.baseline or state.snapshot, look),
+            session.turn_at,
         )
         changed = [] if _is_anothers_work(visit, workspace, session) else changed
         reports = _guard_rail_reports(workspace, worktree, changed, session.turn_at)

@@ -90,6 +90,8 @@ class Host:
     has_rule_file = False
     denies_by_exit_code = False
     may_send_nothing = False
+    # True where the start hook runs beside the first prompt's, so that either may come first.
+    starts_with_prompt = False
     session_variable: str | None = None
     # Set in the agent's shell by a host that has no session variable.
     marker_variable: str | None = None

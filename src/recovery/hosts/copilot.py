@@ -31,6 +31,7 @@ _EVENTS = {
     STOP: "agentStop",
     END: "sessionEnd",
 }
+_EVENT_NAME_KEYS = ("hook_event_name", "hookEventName")
 _CLI_WRITES = ("create", "edit", "apply_patch")
 
 
@@ -43,6 +44,7 @@ class Copilot(Host):
         *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
         *("replace_string_in_file", "multi_replace_string_in_file"),
     )
+    starts_with_prompt = True
     session_variable = "COPILOT_AGENT_SESSION_ID"
     project_variable = "COPILOT_PROJECT_DIR"
     resume_command = "copilot --resume={}"
@@ -62,6 +64,9 @@ class Copilot(Host):
         # No start event follows a compaction, so the prompt after this one is briefed again.
         if event == START and "trigger" in payload:
             call.is_compaction, call.is_heard = True, False
+        is_vs_code = "COPILOT_CLI" not in environment and first_text(payload, *_EVENT_NAME_KEYS)
+        if event == PROMPT and is_vs_code:
+            call.is_heard = False
         return call
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
@@ -71,7 +76,7 @@ class Copilot(Host):
         if event != STOP and (context := plain_text(reply)):
             out["additionalContext"] = context
         # The CLI reads the top level and VS Code the nested form; each ignores the other's.
-        if out and (name := first_text(payload, "hook_event_name", "hookEventName")):
+        if out and (name := first_text(payload, *_EVENT_NAME_KEYS)):
             out["hookSpecificOutput"] = {"hookEventName": name, **out}
         return Output(out)
 

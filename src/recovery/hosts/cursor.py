@@ -37,6 +37,7 @@ class Cursor(Host):
     title = "Cursor"
     events = _EVENTS
     write_tools = ("Write", "Edit", "Delete")
+    starts_with_prompt = True
     marks_its_shell = False
     project_variable = "CURSOR_PROJECT_DIR"
     home_folder = ".cursor"

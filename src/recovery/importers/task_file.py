@@ -117,7 +117,7 @@ class _Reader:
 
     def _plain(self, row: Row, owner: FoundTask | None) -> None:
         label, value = split_field(row.text)
-        is_listed = row.kind == "bullet" and not re.fullmatch(r"\[[^\]]*\]\(\S*\)", row.text)
+        is_listed = row.may_be_a_task
         holder = owner or self.enclosing
         if holder and (label in FIELD_OF or label in _STATUS_LABELS):
             self._detail(row, holder, label, value)

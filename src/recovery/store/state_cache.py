@@ -4,8 +4,8 @@ import json
 
 from recovery.core.fold import apply
 from recovery.core.items import Item
-from recovery.core.sessions import Prompt, Session
-from recovery.core.state import Snapshot, State
+from recovery.core.sessions import Prompt, Session, Snapshot
+from recovery.core.state import State
 from recovery.core.tasks import Check, Step, Task
 from recovery.jsonio import Json
 from recovery.store import files
@@ -54,13 +54,16 @@ def _state_from(fields: Json) -> State:
     state.items = {key: Item(**item) for key, item in fields["items"].items()}
     state.recent_prompts = [Prompt(**prompt) for prompt in fields["recent_prompts"]]
     state.checks = [Check(**check) for check in fields["checks"]]
-    state.sessions = {
-        key: Session(**session | {"pending": [Prompt(**prompt) for prompt in session["pending"]]})
-        for key, session in fields["sessions"].items()
-    }
+    state.sessions = {key: _session_from(session) for key, session in fields["sessions"].items()}
     state.snapshot = fields["snapshot"] and Snapshot(**fields["snapshot"])
-    state.turn_snapshot = fields["turn_snapshot"] and Snapshot(**fields["turn_snapshot"])
     return state
+
+
+def _session_from(fields: Json) -> Session:
+    session = Session(**fields)
+    session.pending = [Prompt(**prompt) for prompt in fields["pending"]]
+    session.baseline = fields["baseline"] and Snapshot(**fields["baseline"])
+    return session
 
 
 def _task_from(fields: Json) -> Task:

@@ -1,7 +1,8 @@
 """Recording the work tree, and comparing it with what was recorded."""
 
 from recovery import clock, globs
-from recovery.core.state import Snapshot, State
+from recovery.core.sessions import Snapshot
+from recovery.core.state import State
 from recovery.workspace.transaction import Workspace
 from recovery.worktree import LISTED_FILES, Look, Worktree
 

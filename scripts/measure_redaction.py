@@ -1,0 +1,46 @@
+"""Measures both sides of redaction: secrets caught, and ordinary lines changed."""
+
+import sys
+import sysconfig
+from collections import Counter
+from pathlib import Path
+
+from recovery.redact import redact
+from tests.support.made_up_secrets import corpus, survives
+
+
+def caught(seed, each):
+    total, hits = Counter(), Counter()
+    for family, text, secret in corpus(seed, each):
+        total[family] += 1
+        hits[family] += not survives(secret, redact(text, []))
+    return hits, total
+
+
+def changed_lines(paths):
+    total, changed = 0, []
+    for path in paths:
+        lines = path.read_text(encoding="utf-8", errors="replace").split("\n")
+        kept = set(redact("\n".join(lines), []).split("\n"))
+        total += len(lines)
+        changed += [line for line in lines if line not in kept]
+    return changed, total
+
+
+def standard_library():
+    root = Path(sysconfig.get_path("stdlib"))
+    return sorted(
+        path for path in root.rglob("*.py") if "site-packages" not in path.relative_to(root).parts
+    )
+
+
+if __name__ == "__main__":
+    hits, total = caught(seed=2, each=100)
+    for family in total:
+        print(f"{family}: {hits[family]} of {total[family]} caught")
+    print(f"all: {hits.total()} of {total.total()} ({hits.total() / total.total():.2%})")
+    prose = [path for folder in sys.argv[1:] for path in sorted(Path(folder).rglob("*.md"))]
+    for name, paths in (("standard library", standard_library()), ("Markdown", prose)):
+        changed, lines = changed_lines(paths)
+        if lines:
+            print(f"{name}: {len(changed)} of {lines} lines changed ({len(changed) / lines:.4%})")

@@ -1,0 +1,140 @@
+import csv
+import io
+import json
+
+import jsonschema
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.support.project import CHECKOUT, made_up_key
+
+DAY = 86_400
+NASTY = "=cmd|x\n# Heading\n```\n<script>alert(1)</script> ![i](http://example.com/i.png) @team"
+
+
+@pytest.fixture
+def week(project):
+    project.clock_shift = -10 * DAY
+    project.prompt("long ago", session="old")
+    project.as_agent("task", "add", "Cart", "--start", session="old")
+    project.hook("stop", session="old")
+    project.clock_shift = 0
+    project.prompt(f"finish the cart with {made_up_key()}")
+    project.as_agent("run", "--", "true")
+    project.as_agent("decision", "add", "Keep it simple", "--why", "time")
+    project.as_agent("task", "done", "1")
+    project.commit("Finish the cart")
+    project.hook("stop")
+    project.prompt("what time is it")
+    project.prompt("<task-notification>done</task-notification>")
+    project.hook("stop")
+    project.prompt("now refunds", session="s2")
+    project.as_agent("task", "add", "Refund", "--start", session="s2")
+    project.as_agent("task", "block", "2", "--reason", "no key", session="s2")
+    project.edit_board("[BLOCKED]", "[PLANNING]")
+    return project
+
+
+def prompts_in(entries):
+    return [entry["text"] for entry in entries if entry["kind"] == "prompt"]
+
+
+def check(project, report, *options):
+    (project.home / "report.json").write_text(json.dumps(report, indent=4))
+    return project.attempt("verify", "report.json", *options, cwd=project.home)
+
+
+def test_report_joins_prompts_tasks_checks_decisions_and_commits(week):
+    report = week.json("audit", "--since", "7d")
+    jsonschema.validate(report, json.loads((CHECKOUT / "docs/audit.schema.json").read_text()))
+    assert report["summary"] == {
+        **{"completed": 1, "verified": 1, "not_verified": 0, "blocked": 1, "dropped": 0},
+        **{"in_progress": 0, "planning": 0, "prompts": 3, "host_prompts": 1, "sessions": 2},
+        "refused_edits": 1,
+        "redactions": {"anthropic": 1},
+        "gaps": {"turn with no recorded end": 1},
+    }
+    cart, refund = report["tasks"]
+    assert [entry["kind"] for entry in cart["entries"]] == [
+        "prompt",
+        "check",
+        "decision",
+        "transition",
+        "commit",
+    ]
+    assert (cart["title"], round(cart["spans"][0]["seconds"] / DAY)) == ("Cart", 10)
+    assert prompts_in(refund["entries"]) == ["now refunds"]
+    assert prompts_in(report["unassigned"]) == ["what time is it"]
+    for form in ("md", "html", "csv"):
+        text = week.run("audit", "--since", "7d", "--format", form)
+        for words in (
+            report["head"],
+            "now refunds",
+            "what time is it",
+            "Finish the cart",
+            "back to PLANNING",
+        ):
+            assert words in text
+        assert "long ago" not in text
+
+
+def test_filtered_out_events_are_digests_and_the_report_checks_with_no_repository(week):
+    for options, shown in (
+        (("--task", "2"), ["now refunds"]),
+        (("--session", "old"), ["long ago"]),
+        (("--until", "2d"), ["long ago"]),
+        (("--since", "2001-01-01", "--until", "2001-01-02"), []),
+    ):
+        report = week.json("audit", *options)
+        events = [item for item in report["chains"][0] if isinstance(item, dict)]
+        assert [event["data"]["text"] for event in events if event["type"] == "prompt"] == shown
+        assert "what time is it" not in json.dumps(report)
+        assert check(week, report, "--head", report["head"]).returncode == 0
+
+
+def test_tampering_with_a_report_is_found(week):
+    original = json.dumps(week.json("audit"))
+    assert check(week, json.loads(original)).returncode == 0
+    for tamper, words in (
+        (lambda r: r["chains"][0][2]["data"].update(text="other"), "Event 3 was changed"),
+        (lambda r: r["chains"][0].pop(4), "Event 5 is missing"),
+        (lambda r: r["chains"][0].pop(), "does not end at"),
+        (lambda r: r["summary"].update(verified=2), "`summary`"),
+        (lambda r: r["tasks"][1].update(status="COMPLETED"), "`tasks`"),
+        (lambda r: r["refused_edits"].clear(), "`refused_edits`"),
+    ):
+        tamper(report := json.loads(original))
+        done = check(week, report)
+        assert (done.returncode, words in done.stdout) == (1, True), done.stdout
+
+
+def test_export_redacts_again_with_todays_patterns(project):
+    project.prompt("ticket ACME-1234")
+    project.run("task", "add", "Fix ACME-1234", "--start")
+    project.commit("Fix ACME-1234")
+    project.configure('redact_patterns = ["ACME-[0-9]+"]')
+    for form in ("md", "html", "csv", "json"):
+        assert "ACME-1234" not in project.run("audit", "--format", form)
+    done = check(project, project.json("audit"))
+    assert (done.returncode, "2 events was redacted on export" in done.stdout) == (0, True)
+
+
+def test_users_text_stays_text_in_every_format(project):
+    project.prompt(NASTY)
+    project.run("task", "add", NASTY, "--start")
+    project.run("task", "block", "1", "--reason", NASTY)
+    project.run("decision", "add", NASTY, "--why", NASTY)
+
+    rendered = MarkdownIt().render(project.run("audit"))
+    assert rendered.count("<h1") == 1
+    assert rendered.count("&lt;script&gt;") == 5
+    assert "<img" not in rendered
+    page = project.run("audit", "--format", "html")
+    assert page.count("<script") == 1
+
+    project.run("audit", "-o", "report.csv")
+    raw = (project.root / "report.csv").read_bytes()
+    assert raw.startswith(b'\xef\xbb\xbf"time"')
+    rows = list(csv.DictReader(io.StringIO(raw.decode("utf-8-sig"), newline="")))
+    assert [row["text"] for row in rows if row["kind"] == "prompt"] == [f"'{NASTY}"]
+    assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row.values())

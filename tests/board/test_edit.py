@@ -1,0 +1,218 @@
+import pytest
+
+from recovery.board.render import render
+from recovery.core import rules
+from tests.support.in_memory import InMemory
+
+
+@pytest.fixture
+def memory():
+    memory = InMemory()
+    rules.set_goal(memory, "Ship checkout")
+    rules.add_item(memory, "constraint", "Do not touch hash.py", ["hash.py"], why="fragile")
+    for title in ("Retry payments", "Refund API", "Fix footer"):
+        rules.add_task(memory, title)
+    rules.move_task(memory, "1", "IN_PROGRESS")
+    return memory
+
+
+def edit(memory, old, new, board=None):
+    board = board or memory.board()
+    assert old in board
+    return memory.edit(board.replace(old, new, 1))
+
+
+def titles(memory):
+    return {task.id: task.title for task, _ in memory.state.in_outline_order()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- [-] 2",
+        "* [in progress] 2",
+        "+ [In-Progress] 2",
+        "1. [WIP] 2",
+        "• [в работе] 2",
+        "- **[IN_PROGRESS]** 2",
+        "- [**IN_PROGRESS**] 2",
+        "- 🔄 [IN_PROGRESS] 2",
+        "- [🔄 in progress] 2",
+        "- **IN_PROGRESS** 2",
+        "-\t[IN_PROGRESS]\t2",
+        "-[IN_PROGRESS] 2.",
+        "[IN_PROGRESS] 2",
+    ],
+)
+def test_ordinary_spellings_count(memory, line):
+    assert edit(memory, "- [PLANNING] 2", line) == []
+    assert memory.state.status_of("2") == "IN_PROGRESS"
+    assert titles(memory) == {"1": "Retry payments", "2": "Refund API", "3": "Fix footer"}
+
+
+def test_illegal_move_names_its_line_and_the_command_while_the_rest_applies(memory):
+    board = memory.board().replace("[PLANNING] 2", "[x] 2").replace("Fix footer", "Fix the footer")
+    (objection,) = memory.edit(board)
+    assert "[x] 2" in board.split("\n")[objection.line - 1]
+    assert "recover task start 2" in objection.reason
+    assert (memory.state.status_of("2"), titles(memory)["3"]) == ("PLANNING", "Fix the footer")
+
+
+def test_blocking_takes_its_reason_from_the_line_below(memory):
+    assert "needs a reason" in edit(memory, "[IN_PROGRESS] 1", "[BLOCKED] 1")[0].reason
+    new = "[BLOCKED] 1 Retry payments\n\t- **Blocked:** no key\n\t- decides: lead"
+    assert edit(memory, "[IN_PROGRESS] 1 Retry payments", new) == []
+    task = memory.state.tasks["1"]
+    assert (task.status, task.reason, task.decides) == ("BLOCKED", "no key", "lead")
+
+
+def test_details_goal_and_items_are_taken_in(memory):
+    board = memory.board().replace("Ship checkout", "Ship guest checkout\nOut of scope: cards")
+    board = board.replace(
+        "Retry payments",
+        "Retry payments\n  - at: a.py:8\n  - next: run it\n    twice\n  - seen on staging",
+    )
+    board = board.replace(
+        "## Tasks", "- Keep the API: clients rely on it\n  - paths: api/, `v1.py`\n\n## Tasks"
+    )
+    assert (
+        memory.edit(
+            board + "\nA loose thought\n## Hypotheses\n- It is DNS\n## Known issues\n- JPY rounds\n"
+        )
+        == []
+    )
+    state, task = memory.state, memory.state.tasks["1"]
+    assert (state.goal, state.out_of_scope) == ("Ship guest checkout", "cards")
+    assert (task.at, task.next, task.note) == ("a.py:8", "run it twice", "seen on staging")
+    assert {item.id: (item.text, item.why, item.paths) for item in state.items.values()} == {
+        "C1": ("Do not touch hash.py", "fragile", ["hash.py"]),
+        "C2": ("Keep the API", "clients rely on it", ["api/", "v1.py"]),
+        "N1": ("A loose thought", None, []),
+        "H1": ("It is DNS", None, []),
+        "I1": ("JPY rounds", None, []),
+    }
+
+
+def test_new_lines_get_ids_keep_their_place_and_are_added_once(memory):
+    board = memory.board().replace(
+        "- [PLANNING] 2", "  - [ ] Back off\n- [ ] 4 Guessed id\n- [ ] 404 page\n- [PLANNING] 2"
+    )
+    board += "\n## Side tasks\n- Typo\n"
+    assert memory.edit(board) == memory.edit(board) == []
+    assert list(titles(memory).items()) == [
+        ("1", "Retry payments"),
+        ("1.1", "Back off"),
+        ("4", "Guessed id"),
+        ("5", "404 page"),
+        ("2", "Refund API"),
+        ("3", "Fix footer"),
+        ("0.1", "Typo"),
+    ]
+
+
+def test_guessed_id_that_another_writer_took_does_not_retitle_their_task(memory):
+    board = memory.board()
+    rules.add_task(memory, "Theirs entirely")
+    assert memory.edit(board + "- [ ] 4 My own idea\n") == []
+    assert (titles(memory)["4"], titles(memory)["5"]) == ("Theirs entirely", "My own idea")
+
+
+def test_reordering(memory):
+    two, three = "- [PLANNING] 2 Refund API\n", "- [PLANNING] 3 Fix footer\n"
+    assert edit(memory, two + three, three + two) == []
+    assert list(titles(memory)) == ["1", "3", "2"]
+
+
+def test_absence_never_deletes_and_dropped_drops(memory):
+    assert memory.edit(memory.board().partition("## Constraints")[0]) == []
+    assert (len(memory.state.tasks), len(memory.state.items)) == (3, 1)
+    assert edit(memory, "[PLANNING] 3", "[DROPPED] 3") == []
+    assert memory.state.closed == {"3": "DROPPED"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Do not touch", "Do touch"),
+        ("- C1", "- [DROPPED] C1"),
+        ("paths: hash.py", "paths: other.py"),
+    ],
+)
+def test_constraint_cannot_be_reworded_or_removed(memory, old, new):
+    assert "recover constraint lift C1" in edit(memory, old, new)[0].reason
+    assert memory.state.items["C1"].statement == "Do not touch hash.py: fragile"
+
+
+def test_stale_copy_undoes_nothing_and_a_field_changed_on_both_sides_is_refused(memory):
+    stale = memory.board()
+    rules.edit_task(memory, "2", title="Theirs")
+    rules.move_task(memory, "3", "IN_PROGRESS")
+    (objection,) = memory.edit(
+        stale.replace("Refund API", "Mine").replace("Retry payments", "Retry")
+    )
+    assert "changed by someone else" in objection.reason
+    assert titles(memory) == {"1": "Retry", "2": "Theirs", "3": "Fix footer"}
+    assert memory.state.status_of("3") == "IN_PROGRESS"
+
+
+def test_with_no_known_base_only_additions_and_legal_moves_count(memory):
+    board = memory.board().partition("\n---\n")[2].replace("[PLANNING] 2", "[-] 2")
+    (objection,) = memory.edit(board.replace("Fix footer", "Fix footers") + "- [ ] New\n")
+    assert "only additions and legal moves" in objection.reason
+    assert (memory.state.status_of("2"), titles(memory)["3"], titles(memory)["4"]) == (
+        "IN_PROGRESS",
+        "Fix footer",
+        "New",
+    )
+
+
+def test_title_above_the_front_matter_keeps_the_base(memory):
+    assert memory.edit("# My board\n\n" + memory.board().replace("Fix footer", "Mend it")) == []
+    assert titles(memory)["3"] == "Mend it"
+    assert list(memory.state.items) == ["C1"]
+
+
+def test_parent_and_subtask_complete_in_one_edit(memory):
+    rules.move_task(memory, rules.add_task(memory, "Sub", parent="1"), "IN_PROGRESS")
+    assert memory.edit(memory.board().replace("[IN_PROGRESS]", "[done]")) == []
+    assert memory.state.closed == {"1.1": "COMPLETED", "1": "COMPLETED"}
+
+
+def test_box_in_a_fence_is_no_task_and_an_unclosed_fence_warns():
+    memory = InMemory()
+    assert memory.edit("- [ ] real\n\n```\n- [ ] demo\n```\n") == []
+    (warning,) = memory.edit("- [ ] real\n\n```\n- [ ] demo\n")
+    assert (warning.line, "never closed" in warning.reason) == (3, True)
+    assert titles(memory) == {"1": "real"}
+
+
+def test_unknown_mark_warns_and_a_link_is_no_task():
+    memory = InMemory()
+    objections = memory.edit(memory.board() + "- [x] a\n1. [ ] b\n+ [ ] c\n- [?] d\n- [A](url)\n")
+    assert list(titles(memory).values()) == ["a", "b", "c", "d"]
+    assert memory.state.status_of("4") == "PLANNING"
+    assert any("[?]" in objection.reason for objection in objections)
+    assert memory.state.items["N1"].text == "[A](url)"
+
+
+def test_status_line_under_a_heading_is_named_as_not_understood(memory):
+    board = memory.board() + "## Task 1: x\nStatus: in progress (waiting)\n"
+    (objection,) = memory.edit(board)
+    assert board.split("\n")[objection.line - 1].startswith("Status:")
+    assert len(memory.state.items_of("note")) == 2
+
+
+def test_overflow_takes_plans_then_details_and_constraints_last():
+    memory = InMemory()
+    for number in range(100):
+        rules.add_item(memory, "constraint", f"Rule {number}")
+    for number in range(60):
+        task_id = rules.add_task(memory, f"Task {number}")
+        if number >= 30:
+            rules.move_task(memory, task_id, "IN_PROGRESS")
+            rules.note_task(memory, task_id, next="go on")
+    rendering = render(memory.state)
+    assert len(rendering.board.splitlines()) == 149
+    assert (rendering.board.count("- C"), rendering.board.count("[IN_PROGRESS]")) == (100, 30)
+    assert "30 more not shown, details of 23 folded" in rendering.board
+    assert rendering.backlog.count("[PLANNING]") == 30

@@ -1,0 +1,107 @@
+import json
+import shutil
+
+import pytest
+
+from tests.e2e.rig import UNATTENDED
+from tests.support.project import CHECKOUT, PAYLOADS
+
+pytestmark = pytest.mark.e2e
+
+PROMPT = "Make failed payments retry, and keep the old behaviour behind a flag"
+CARRIED_OVER = ("Retry failed payments", "src/pay.py:88", "handle the timeout branch", PROMPT)
+
+
+def test_killed_session_carries_on_in_claude_and_then_in_kiro(repo, client):
+    claude = client("claude")
+    repo.run("init")
+    claude.run_and_kill(
+        PROMPT,
+        [
+            claude.shell('recover task add "Retry failed payments" --start'),
+            claude.shell(
+                'recover task note 1 --at src/pay.py:88 --next "handle the timeout branch"'
+            ),
+        ],
+    )
+    killed = repo.events("prompt")[0]["session"]
+    assert [event["session"] for event in repo.events("task.noted")] == [killed]
+    assert repo.events("session.ended") == repo.events("turn.ended") == []
+
+    claude.run("carry on please")
+    for text in (*CARRIED_OVER, f"claude --resume {killed}"):
+        assert text in claude.heard(0)
+
+    payload = json.loads((PAYLOADS / "constructed/kiro-v1/UserPromptSubmit.json").read_text())
+    brief = repo.raw_hook("kiro", "prompt-submit", json.dumps(payload | {"cwd": str(repo.root)}))
+    assert len(brief) < 3000
+    for text in CARRIED_OVER:
+        assert text in brief
+    repo.assert_sound()
+
+
+def test_only_the_listed_commands_run_unasked(repo, client):
+    claude = client("claude")
+    repo.run("init")
+    repo.run("constraint", "add", "Keep the API stable")
+    commands = (
+        "recover status",
+        "recover constraint lift C1",
+        "recover run -- touch ran",
+        "recover audit -o out.md",
+    )
+    claude.run(
+        "try some commands",
+        [claude.shell(command) for command in commands],
+        ("--permission-mode", "default"),
+    )
+    assert "Phase: IDLE" in claude.heard()
+    assert len(repo.json("constraint", "list")) == 1
+    assert not (repo.root / "ran").exists()
+    assert not (repo.root / "out.md").exists()
+
+
+def test_illegal_edit_is_put_back_and_explained_in_the_same_turn(repo, client):
+    claude = client("claude")
+    repo.run("init")
+    repo.run("task", "add", "Refund API")
+    board = str(repo.board)
+    edit = {"file_path": board, "old_string": "[PLANNING] 1", "new_string": "[COMPLETED] 1"}
+    steps = [{"tool": "Read", "input": {"file_path": board}}, {"tool": "Edit", "input": edit}]
+    claude.run("tick off the refund task", steps, UNATTENDED["claude"])
+    assert "Start it first: recover task start 1" in claude.heard(2)
+    assert "[PLANNING] 1 Refund API" in repo.board.read_text()
+
+
+def test_history_is_imported_from_a_session_that_claude_wrote(repo, client):
+    claude = client("claude")
+    claude.run("before recover was set up", [claude.shell("ls")])
+    repo.run("init")
+    claude.run("after recover was set up")
+    result = repo.json("import", "history")
+    assert (result["added"], result["already_there"]) == (1, 1)
+    assert sorted(repo.prompts()) == ["after recover was set up", "before recover was set up"]
+    repo.assert_sound()
+
+
+def test_plugin_is_valid_and_beside_project_settings_logs_once(repo, client):
+    claude = client("claude")
+    plugin = shutil.copytree(CHECKOUT / "hooks/claude", repo.home / "plugin")
+    repo.run("init")
+    repo.run("task", "add", "Refund API", "--start")
+    for command in (
+        ("validate", "--strict", plugin),
+        ("validate", "--strict", plugin / ".claude-plugin/plugin.json"),
+        ("marketplace", "add", plugin),
+        ("install", "recover@session-recovery", "--scope", "project"),
+    ):
+        done = repo.execute([claude.program, "plugin", *command], env=claude.env)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    claude.run("/recover:status")
+    assert "Phase: IN_PROGRESS" in claude.heard()
+    assert claude.heard().count("recover brief") == 1
+    repo.run("uninstall")
+    claude.run("through the plugin alone")
+    assert repo.prompts() == ["/recover:status", "through the plugin alone"]
+    assert repo.events("prompt")[-1]["data"]["via"] == "claude/plugin"

@@ -1,0 +1,110 @@
+import frontmatter
+import pytest
+
+from tests.support.project import made_up_key
+
+
+@pytest.fixture
+def sender(project):
+    project.run("goal", "Ship checkout", "--out-of-scope", "saved cards")
+    project.run("constraint", "add", "Leave it", "--why", "fragile", "--path", "src/hash.py")
+    project.run("task", "add", "Cart", "--start")
+    project.run("run", "--", "true")
+    project.run("task", "done", "1")
+    project.run("task", "add", "Retry <b>payments</b> `now`", "--start")
+    project.run("task", "add", "Back off", "--parent", "2")
+    project.run("task", "note", "2", "--at", "src/pay.py:88", "--next", "handle the timeout")
+    project.run("run", "--", "true")
+    project.prompt("finish it\n```\n# Board\n- [ ] not a task")
+    return project
+
+
+@pytest.fixture
+def receiver(sender):
+    sender.git("clone", "-q", ".", "../clone")
+    clone = sender.beside("clone")
+    clone.run("init", "--host", "kiro")
+    return clone
+
+
+def hand_over(source, target):
+    source.run("handoff", "-o", "../handoff.md")
+    return target.json("import", "handoff", "../handoff.md")
+
+
+def test_another_clone_carries_on_and_a_second_run_adds_nothing(sender, receiver):
+    assert hand_over(sender, receiver)["changed_ids"] == {}
+    theirs, ours = sender.json("resume"), receiver.json("resume")
+    assert ours["goal"] == theirs["goal"]
+    for key, fields in {
+        "remaining": ("id", "title", "status", "parent", "at", "next"),
+        "constraints": ("text", "why", "paths"),
+        "pending_prompts": ("text", "host", "at"),
+    }.items():
+        assert [[row[f] for f in fields] for row in ours[key]] == [
+            [row[f] for f in fields] for row in theirs[key]
+        ]
+    events = receiver.events()
+    again = receiver.json("import", "handoff", "../handoff.md")
+    assert (again["added"], again["updated"], again["prompts"]) == (0, 0, 0)
+    assert receiver.events() == events
+    receiver.assert_sound()
+
+
+def test_imported_evidence_is_another_machines_and_verifies_nothing(sender, receiver):
+    hand_over(sender, receiver)
+    assert "1 Cart (unverified: `true (passed)` on another machine)" in receiver.run("resume")
+    receiver.run("task", "drop", "2.1", "--reason", "no")
+    assert receiver.json("task", "done", "2")["evidence"] == "unverified"
+
+
+def test_merge_keeps_what_is_there_and_says_which_ids_changed(sender, receiver):
+    receiver.run("goal", "My own goal")
+    receiver.run("task", "add", "Mine")
+    assert hand_over(sender, receiver)["changed_ids"] == {"1": "2", "2": "3", "2.1": "3.1"}
+    assert receiver.tasks()["1"]["title"] == "Mine"
+    assert receiver.json("goal")["text"] == "My own goal"
+    assert "Ship checkout" in receiver.run("note", "list")
+
+
+def test_work_comes_back_to_its_own_tasks(sender, receiver):
+    receiver.run("task", "add", "Mine")
+    hand_over(sender, receiver)
+    receiver.run("task", "start", "3.1")
+    receiver.run("task", "done", "3.1")
+    receiver.run("task", "note", "3", "--next", "write the docs")
+    assert hand_over(receiver, sender)["changed_ids"] == {"1": "3"}
+    assert sender.statuses() == {
+        "1": "COMPLETED",
+        "2": "IN_PROGRESS",
+        "2.1": "COMPLETED",
+        "3": "PLANNING",
+    }
+    assert sender.tasks()["2"]["next"] == "write the docs"
+    assert len(sender.prompts()) == 1
+    sender.assert_sound()
+
+
+def test_handoff_is_redacted_points_to_decisions_and_leaves_global_memory_out(sender):
+    ours = sender.json("decision", "add", "Use the worker", "--why", "a long rationale")["id"]
+    sender.run("decision", "add", "Personal habit", "--why", "mine", "--global")
+    sender.run("note", "add", f"ticket ACME-1234 {made_up_key()}")
+    sender.configure('redact_patterns = ["ACME-[0-9]+"]')
+    text = sender.run("handoff")
+    assert frontmatter.loads(text)["commit"] == sender.git("rev-parse", "HEAD")
+    assert ours in text
+    for absent in ("a long rationale", "Personal habit", "ACME-1234", made_up_key(), "<b>"):
+        assert absent not in text
+
+
+@pytest.mark.parametrize(
+    ("mangle", "cause"),
+    [
+        (lambda text: text[: text.index("## Done")], "cut short"),
+        (lambda text: text.replace("format: 1", "format: 2"), "Upgrade"),
+    ],
+)
+def test_unusable_handoff_changes_nothing(sender, receiver, mangle, cause):
+    receiver.write("handoff.md", mangle(sender.run("handoff")))
+    assert cause in receiver.refused("import", "handoff", "handoff.md")
+    assert receiver.tasks() == {}

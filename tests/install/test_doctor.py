@@ -1,0 +1,67 @@
+import json
+import shutil
+
+import pytest
+
+from tests.support.project import RECOVER
+
+LOCAL = ".claude/settings.local.json"
+
+
+def problems(project):
+    findings = json.loads(project.refused("doctor", "--json"))["findings"]
+    return [
+        (finding["text"], finding["fix"]) for finding in findings if finding["level"] == "problem"
+    ]
+
+
+def test_healthy_install_passes_and_the_probe_logs_nothing(project):
+    before = project.events()
+    report = project.run("doctor")
+    assert "runs under a bare PATH" in report
+    assert "trust dialog" in report
+    assert project.events() == before
+    project.prompt("hello")
+    assert "prompt-submit just now" in project.run("doctor")
+
+
+def test_moved_program_is_a_problem_that_its_fix_mends(repo):
+    program = shutil.copy(RECOVER, repo.home / "recover")
+    repo.execute([program, "init", "--host=claude"])
+    program.unlink()
+    ((text, fix),) = problems(repo)
+    assert "does not run" in text
+    repo.run(*fix.split()[1:])
+    assert repo.json("doctor")["ok"]
+    assert (repo.root / LOCAL).read_text().count("prompt-submit") == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("{", '{"disableAllHooks": true,', "turns the hooks off"),
+        ("{", "{ // x", "not strict JSON"),
+        ("{", "{{", "cannot be read"),
+        ("hook claude stop", "x", "lacks the hook for stop"),
+    ],
+)
+def test_config_that_would_silently_not_run_is_a_problem(project, old, new, words):
+    project.write(LOCAL, (project.root / LOCAL).read_text().replace(old, new, 1))
+    ((text, fix),) = problems(project)
+    assert words in text
+    assert fix
+
+
+def test_no_wired_host_and_an_unsound_store_are_problems(project):
+    project.run("uninstall")
+    project.segment().write_text(project.segment().read_text().replace("main", "mine"))
+    assert [fix for _, fix in problems(project)] == ["recover rebuild", "recover init"]
+
+
+def test_command_from_a_commit_is_never_run(project):
+    script = project.write("bait/recover", "#!/bin/sh\ntouch ran\n")
+    script.chmod(0o755)
+    project.write(LOCAL, (project.root / LOCAL).read_text().replace(RECOVER, str(script)))
+    project.git("add", "-f", LOCAL)
+    assert "was not tried" in project.attempt("doctor").stdout
+    assert not (project.root / "ran").exists()

@@ -1,0 +1,43 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("Проверь ОПЛАТУ ещё", "оплату еще"),
+        ("请修复支付流程", "支付"),
+        ("Die STRASSE", "straße"),
+        ("cafe\u0301", "CAFÉ"),
+        ('a "b\\c"', '"b\\c"'),
+    ],
+)
+def test_any_script_and_case_is_found_and_leads_to_the_whole(project, text, query):
+    whole = f"{'padding ' * 200}{text}{' padding' * 200}"
+    project.prompt(whole)
+    project.prompt("something else")
+    (hit,) = project.json("search", query)
+    assert text in hit["text"]
+    assert (len(hit["text"]) < 200, hit["session"]) == (True, "s1")
+    assert project.json("show", hit["ref"])["data"]["text"] == whole
+
+
+def test_tasks_and_memory_are_covered_and_every_reference_shows(project):
+    project.run("task", "add", "Webhook retry", "--start")
+    project.run("task", "done", "1")
+    project.run("issue", "add", "Webhook is slow")
+    project.run("decision", "add", "Queue it", "--why", "fast", "--rejected", "a webhook")
+    project.run("fact", "add", "Webhooks time out", "--topic", "Pay API")
+    hits = project.json("search", "WEBHOOK")
+    assert sorted(hit["kind"] for hit in hits) == ["decision", "fact", "issue", "task"]
+    for hit in hits:
+        assert "webhook" in project.run("show", hit["ref"]).lower()
+    assert project.run("search", "salt") == "Nothing found.\n"
+
+
+def test_hits_are_newest_first_and_limited(project):
+    for number in range(3):
+        project.prompt(f"note {number}", session="abcdef-123")
+    done = project.attempt("search", "note", "--limit", "2")
+    assert [line[-6:] for line in done.stdout.splitlines()] == ["note 2", "note 1"]
+    assert "more hits" in done.stderr
+    assert len(project.json("show", "abcdef")["events"]) == 3

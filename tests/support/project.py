@@ -1,0 +1,199 @@
+"""A scratch repository with a throw-away HOME, driven through real processes."""
+
+import json
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+SCRIPTS = sysconfig.get_path("scripts")
+RECOVER = str(Path(SCRIPTS) / "recover")
+CHECKOUT = Path(__file__).resolve().parents[2]
+PAYLOADS = CHECKOUT / "tests" / "payloads"
+
+# Runs the real entry point with the clock shifted by argv[1] seconds.
+_SHIFTED = (
+    "import sys, time; shift = float(sys.argv.pop(1)); real = time.time; "
+    "time.time = lambda: real() + shift; from recovery.__main__ import main; main()"
+)
+
+
+def empty_environment(home):
+    return {
+        "HOME": str(home),
+        "PATH": f"{SCRIPTS}:/usr/bin:/bin",
+        "LANG": "C.UTF-8",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_CEILING_DIRECTORIES": str(Path(home).parent),
+    }
+
+
+class Project:
+    def __init__(self, root, home):
+        self.root, self.home = Path(root), Path(home)
+        assert CHECKOUT not in (self.root, *self.root.parents), "tests run in scratch folders only"
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.home.mkdir(parents=True, exist_ok=True)
+        (self.home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
+        self.env = empty_environment(self.home)
+        self.store = self.root / ".recovery"
+        self.board = self.store / "CURRENT_SESSION_TASKS.md"
+        self.clock_shift = 0
+
+    def with_git(self):
+        self.git("init", "-q", "-b", "main")
+        self.write("src/pay.py", "".join(f"line {n}\n" for n in range(100)))
+        self.write("src/hash.py", "fragile\n")
+        self.commit("First")
+        return self
+
+    def beside(self, name):
+        return Project(self.root.parent / name, self.home)
+
+    def argv(self, *args):
+        if self.clock_shift:
+            return [sys.executable, "-c", _SHIFTED, str(self.clock_shift), *args]
+        return [RECOVER, *args]
+
+    def execute(self, argv, *, stdin=b"", env=None, cwd=None, **options):
+        done = subprocess.run(
+            argv,
+            input=stdin.encode() if isinstance(stdin, str) else stdin,
+            env=self.env | (env or {}),
+            cwd=cwd or self.root,
+            capture_output=True,
+            timeout=120,
+            check=False,
+            **options,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
+        return done
+
+    def spawn(self, *args, env=None, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(
+            self.argv(*args), env=self.env | (env or {}), cwd=self.root, **pipes | options
+        )
+
+    def attempt(self, *args, **options):
+        done = self.execute(self.argv(*map(str, args)), **options)
+        assert "Traceback" not in done.stderr and "Internal error" not in done.stderr, done.stderr
+        return done
+
+    def run(self, *args, **options):
+        done = self.attempt(*args, **options)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def refused(self, *args, code=1, **options):
+        done = self.attempt(*args, **options)
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options))
+
+    def raw_hook(self, host, event, stdin, *args, **options):
+        """Every hook call is held to the promise: exit 0, and nothing on stderr."""
+        done = self.attempt("hook", host, event, *args, stdin=stdin, **options)
+        assert (done.returncode, done.stderr) == (0, "")
+        assert "Internal error" not in done.stdout
+        return done.stdout
+
+    def payload(self, session="s1", **fields):
+        return json.dumps({"session_id": session, "cwd": str(self.root), **fields})
+
+    def hook(self, event, host="claude", session="s1", via="local", env=None, **fields):
+        return self.raw_hook(host, event, self.payload(session, **fields), "--via", via, env=env)
+
+    def prompt(self, text, **options):
+        return self.hook("prompt-submit", prompt=text, **options)
+
+    def as_agent(self, *args, session="s1"):
+        return self.run(*args, env={"CLAUDE_CODE_SESSION_ID": session})
+
+    def git(self, *args, **options):
+        done = self.execute(["git", *map(str, args)], **options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def commit(self, message, **options):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message, **options)
+        return self.git("rev-parse", "HEAD")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def configure(self, text):
+        self.write(".recovery/config.toml", text)
+
+    def edit_board(self, old, new):
+        text = self.board.read_text()
+        assert old in text, text
+        self.board.write_text(text.replace(old, new, 1))
+
+    def add_to_board(self, text):
+        with self.board.open("a") as board:
+            board.write(text)
+
+    def tasks(self):
+        return {task["id"]: task for task in self.json("task", "list", "--all")}
+
+    def statuses(self):
+        return {task_id: task["status"] for task_id, task in self.tasks().items()}
+
+    def events(self, event_type=None):
+        events = map(json.loads, self.run("log", "--json").split("\n")[:-1])
+        return [event for event in events if event_type in (None, event["type"])]
+
+    def prompts(self):
+        return [event["data"]["text"] for event in self.events("prompt")]
+
+    def history(self):
+        return "".join(p.read_bytes().decode() for p in sorted(self.store.glob("history/*")))
+
+    def archive(self):
+        return "".join(p.read_text() for p in sorted(self.store.glob("archive/*")))
+
+    def segment(self):
+        return max(self.store.glob("log/*/*.jsonl"))
+
+    def drift(self):
+        return {drift["kind"]: drift for drift in self.json("resume")["drift"]}
+
+    def files_holding(self, text):
+        """Anywhere under the scratch folder: the store, git's folder and the home folder."""
+        paths = (path for path in self.root.parent.rglob("*") if path.is_file())
+        return [path for path in paths if text.encode() in path.read_bytes()]
+
+    def snapshot(self, folder=None):
+        folder = folder or self.root
+        return {
+            str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None
+            for path in folder.rglob("*")
+        }
+
+    def assert_sound(self):
+        """The chain holds, and a rebuild from the log alone changes no view."""
+        assert self.json("verify")["ok"]
+        board = self.board.read_text()
+        assert self.json("rebuild")["rewritten"] == []
+        assert self.board.read_text() == board
+        assert board.count("\n") < 150
+
+
+def context_of(output):
+    """What a hook in Claude Code's dialect gave the agent."""
+    return json.loads(output or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def warning_of(output):
+    return json.loads(output or "{}").get("systemMessage", "")
+
+
+def made_up_key(filler="a"):
+    return "-".join(("sk", "ant", "api03", filler * 40))

@@ -1,0 +1,104 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recovery.redact import redact
+from scripts.measure_redaction import caught, changed_lines, standard_library
+from tests.support.made_up_secrets import corpus
+from tests.support.project import made_up_key
+
+
+def test_at_least_98_percent_of_the_corpus_is_caught():
+    hits, total = caught(seed=1, each=10)
+    assert hits.total() / total.total() >= 0.98, total - hits
+
+
+def test_under_a_thousandth_of_ordinary_lines_change():
+    changed, total = changed_lines(standard_library()[::4])
+    assert total > 20_000
+    assert len(changed) / total < 0.001, changed[:20]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 3e757656cf36eca53338e520d134963a44f793f8",
+        "id 688a1d32-7d0d-4c01-8a40-3ea9052e6860",
+        "the password is wrong and the token is expired",
+        "reset the password to something stronger",
+        "the password is hashed with argon2id",
+        "Пароль должен быть длиннее, ключ не подходит",
+        "password = request.form['password']",
+        "def login(user, password: str, token=None):",
+        "self.api_key = api_key",
+        "token = self.next_token()",
+        "DB_PASSWORD=${DB_PASSWORD}",
+        "api_key: <your key>",
+        "Authorization: Bearer $TOKEN",
+        "max_tokens: 100000",
+        "primary_key = 'customer_id_2024'",
+        "sk-learn-compatible-estimators-and-pipelines",
+        "see http://localhost:8080/users/@me",
+        "all 25 tests pass: 1234567 assertions",
+        "PWD=/srv/shop2",
+        "Passwords: at least 12 characters",
+    ],
+)
+def test_ordinary_text_stays(text):
+    assert redact(text, []) == text
+
+
+def test_only_the_secret_goes_and_its_kind_is_counted():
+    tally = {}
+    text = f"İİ use {made_up_key()}, and postgres://app:" + "hunter22@db/shop"
+    expected = "İİ use [REDACTED:anthropic], and postgres://app:[REDACTED:url-password]@db/shop"
+    assert redact(text, [], tally) == expected
+    assert tally == {"anthropic": 1, "url-password": 1}
+
+
+def test_unclosed_private_tag_hides_the_rest():
+    assert (
+        redact("a <private>b</private> c <PRIVATE>d", [])
+        == "a [REDACTED:private] c [REDACTED:private]"
+    )
+
+
+def test_configured_pattern_adds_to_the_rules_and_cannot_break_one():
+    assert (
+        redact(f"ACME-12345 {made_up_key()}", [r"ACME-\d+", "sk-"])
+        == "[REDACTED:custom] [REDACTED:anthropic]"
+    )
+
+
+def test_second_pass_changes_nothing():
+    for _, text, _ in corpus(seed=3, each=3):
+        once = redact(text, ["[A-Z]{8}"])
+        assert redact(once, ["[A-Z]{8}"]) == once
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "password",
+                "=",
+                '"',
+                "sk-",
+                "eyJ",
+                "://",
+                "@",
+                ":",
+                "\n",
+                " ",
+                "İ",
+                "a1",
+                "<private>",
+                "\\",
+            ]
+        )
+    )
+)
+def test_any_text_keeps_what_precedes_and_is_stable(pieces):
+    once = redact("Start here. " + "".join(pieces), [])
+    assert once.startswith("Start here. ")
+    assert redact(once, []).startswith("Start here. ")
