@@ -48,8 +48,16 @@ def test_report_joins_prompts_tasks_checks_decisions_and_commits(week):
     report = week.json("audit", "--since", "7d")
     jsonschema.validate(report, json.loads((CHECKOUT / "docs/audit.schema.json").read_text()))
     assert report["summary"] == {
-        **{"completed": 1, "verified": 1, "not_verified": 0, "blocked": 1, "dropped": 0},
-        **{"in_progress": 0, "planning": 0, "prompts": 3, "host_prompts": 1, "sessions": 2},
+        "completed": 1,
+        "verified": 1,
+        "not_verified": 0,
+        "blocked": 1,
+        "dropped": 0,
+        "in_progress": 0,
+        "planning": 0,
+        "prompts": 3,
+        "host_prompts": 1,
+        "sessions": 2,
         "refused_edits": 1,
         "redactions": {"anthropic": 1},
         "gaps": {"turn with no recorded end": 1},

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -106,10 +107,12 @@ def test_brief_fits_each_host_with_500_tasks_and_a_megabyte_prompt(project, word
             "handle the timeout",
             "BEGINNING",
             "THE REQUEST",
-            "more: recover task list",
         ):
             assert text in brief
         assert brief.count("Never touch area") == 8
+        assert re.search(
+            r"\b[45]\d\d more(: recover task list| entries did not fit: recover)", brief
+        )
 
 
 def test_constraints_that_cannot_all_fit_are_counted(project):

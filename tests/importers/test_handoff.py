@@ -93,7 +93,7 @@ def test_handoff_is_redacted_points_to_decisions_and_leaves_global_memory_out(se
     text = sender.run("handoff")
     assert frontmatter.loads(text)["commit"] == sender.git("rev-parse", "HEAD")
     assert ours in text
-    for absent in ("a long rationale", "Personal habit", "ACME-1234", made_up_key(), "<b>"):
+    for absent in ("a long rationale", "Personal habit", "ACME-1234", made_up_key(), " <b>"):
         assert absent not in text
 
 

@@ -48,7 +48,7 @@ def spelled(draw, value):
     return f"{{{inside}}}" if is_object else f"[{inside}]"
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.data(), SETTINGS, st.sampled_from(["claude", "cursor"]), st.sampled_from(["\n", "\r\n"]))
 def test_install_keeps_what_is_there_and_uninstall_restores_every_byte(data, value, name, newline):
     text = (

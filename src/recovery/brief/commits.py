@@ -33,7 +33,7 @@ def work_behind(reading: Reading, commit: Commit) -> Work:
         if commit.parent
         else None
     )
-    return _work_in(reading, _between(reading, parent, parent.authored if parent else None, commit))
+    return _work_in(reading, _between(reading, parent, parent.authored if parent else 0, commit))
 
 
 def draft_message(reading: Reading) -> str:
@@ -42,7 +42,7 @@ def draft_message(reading: Reading) -> str:
         if reading.store.git_dir
         else None
     )
-    work = _work_in(reading, _between(reading, head, head.committed if head else None, None))
+    work = _work_in(reading, _between(reading, head, head.committed if head else 0, None))
     worked_on = [task for task in work.tasks if task["status"] != PLANNING]
     if not worked_on and not work.decisions:
         raise Refusal(
@@ -75,35 +75,35 @@ def draft_message(reading: Reading) -> str:
 
 
 def _between(
-    reading: Reading, parent: Commit | None, since: int | None, commit: Commit | None
+    reading: Reading, parent: Commit | None, since: int, commit: Commit | None
 ) -> list[Event]:
     """git counts whole seconds, so within a commit's own second the recorded heads decide."""
     events: list[Event] = []
-    prompt: Event | None = None
+    until, start = commit.authored + 1 if commit else float("inf"), None
     for event in reading.log.events(reading.log.start_of(since)):
         moment, head = clock.epoch(event.at), event.data.get("head")
         if "imported" in event.data and event.type == "prompt":
-            if (since or 0) <= moment and (commit is None or moment < commit.authored + 1):
-                events.append(event)
-            continue
-        if commit and (head == commit.hash or moment >= commit.authored + 1):
+            events += [event] if since <= moment < until else []
+        elif moment >= until or (commit and head == commit.hash):
             break
-        if since is None or moment >= since:
+        else:
+            if parent and start is None and head == parent.hash and moment < since + 1:
+                start = len(events)
             events.append(event)
-        if (
-            parent
-            and since
-            and event.type == "snapshot"
-            and head == parent.hash
-            and moment < since + 1
-        ):
-            events.clear()
-            since = int(moment)
-            parent = None
-        # The prompt of a turn that made several commits led to each of them.
-        if not events and event.type in ("prompt", "turn.ended"):
-            prompt = event if event.type == "prompt" else None
-    return [prompt, *events] if prompt else events
+    first = next(
+        (i for i, event in enumerate(events) if clock.epoch(event.at) >= since), len(events)
+    )
+    first = max(first, start or 0)
+    return _prompt_under_way(events[:first], events[first:]) + events[first:]
+
+
+def _prompt_under_way(before: list[Event], after: list[Event]) -> list[Event]:
+    """A turn that made several commits led to each of them."""
+    turn_marks = ("prompt", "turn.ended")
+    last = next((event for event in reversed(before) if event.type in turn_marks), None)
+    following = next((event for event in after if event.type != "snapshot"), None)
+    goes_on = following is None or following.type not in (*turn_marks, "session.started")
+    return [last] if last and last.type == "prompt" and goes_on else []
 
 
 def _work_in(reading: Reading, events: list[Event]) -> Work:

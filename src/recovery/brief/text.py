@@ -35,11 +35,14 @@ FOR_A_TERMINAL = Budget(30_000, 120_000)
 
 
 def brief_text(brief: Brief, budget: Budget = FOR_A_TERMINAL) -> str:
-    """Lines are shortened only as far as it takes for all the vital ones to fit."""
+    """Vital lines are shortened only for each other's sake, and the rest to give each a place."""
     for width in _WIDTHS:
-        page = _Page(brief, budget, sections(brief, width))
+        page = _Page(brief, budget, sections(brief, width, min(width, 120)))
         if page.fill():
             break
+    if any(part.entries and not part.shown for part in page.parts):
+        page = _Page(brief, budget, sections(brief, width, _WIDTHS[-1]))
+        page.fill()
     return page.text()
 
 

@@ -1,4 +1,4 @@
-"""The brief's sections, worded. `width` is how much of any one text a line may quote."""
+"""The brief's sections, worded. A vital line quotes `width` characters of a text; others, `short`."""
 
 from dataclasses import dataclass
 
@@ -55,8 +55,8 @@ def stale_warning(brief: Brief, now: float) -> list[str]:
     ]
 
 
-def sections(brief: Brief, width: int) -> list[Section]:
-    now, short = clock.epoch(brief.generated), min(width, 120)
+def sections(brief: Brief, width: int, short: int) -> list[Section]:
+    now = clock.epoch(brief.generated)
     others = [
         t
         for t in brief.remaining
@@ -87,7 +87,7 @@ def sections(brief: Brief, width: int) -> list[Section]:
         Section(
             "Pending prompts, newest first",
             [
-                _prompt(p, now, max(width, 160) if i == 0 else width)
+                _prompt(p, now, max(width, 160) if i == 0 else 2 * short)
                 for i, p in enumerate(brief.pending_prompts[:_MOST_LISTED])
             ],
             "recover resume --json",

@@ -19,6 +19,7 @@ from recovery.store import files
 from recovery.store.layout import BOARD, CONFIG, FOLDER, Site, find_site
 from recovery.text import counted
 from recovery.workspace.create import create_store, refuse_foreign_store
+from recovery.workspace.transaction import read
 
 _TARGETS = all_targets()
 _WHEN_NONE_IS_FOUND = ("claude", "kiro")
@@ -98,6 +99,7 @@ def _make_store(site: Site) -> list[str]:
     store, restored = create_store(site)
     if is_new and store.config_path() == config and not os.path.lexists(config):
         files.save(config, default_config().encode(), mode=files.SHARED)
+        read(store)  # Validates it now, so that the first hook need not.
     if restored:
         return [f"Restored {FOLDER}/ with {counted(restored, 'event')} from the second copy."]
     return [f"Created {FOLDER}/ (git sees only its config.toml and memory/)"] if is_new else []

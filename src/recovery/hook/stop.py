@@ -49,7 +49,9 @@ def _end_turn(visit: Visit, workspace: Workspace, look: Look, ended: Event) -> s
             session.turn_at,
         )
         changed = [] if _is_anothers_work(visit, workspace, session) else changed
-        reports = _guard_rail_reports(workspace, worktree, changed, session.turn_at)
+        reports = _guard_rail_reports(
+            workspace, breaches(worktree, state, look, changed), session.turn_at
+        )
         wishes = [*reports]
         if changed and state.last_task_seq < session.turn_seq:
             wishes.append(_wish_for_update(visit, workspace, changed))
@@ -82,10 +84,10 @@ def _is_anothers_work(visit: Visit, workspace: Workspace, session: Session) -> b
 
 
 def _guard_rail_reports(
-    workspace: Workspace, worktree: Worktree, changed: list[str], since: str
+    workspace: Workspace, breached: list[tuple[str, str]], since: str
 ) -> list[str]:
     by_constraint: dict[str, list[str]] = {}
-    for item_id, path in breaches(worktree, workspace.state, changed):
+    for item_id, path in breached:
         by_constraint.setdefault(item_id, []).append(path)
     reports = [
         f"{listed(paths)} changed in this turn despite constraint {item_id} "

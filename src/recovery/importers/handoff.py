@@ -28,11 +28,19 @@ from recovery.workspace.transaction import Workspace
 
 
 @dataclass(frozen=True)
+class PendingPrompt:
+    at: str
+    host: str
+    store: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Handoff:
     store: str
     commit: str | None
     board: Board
-    prompts: list[tuple[str, str, str]]
+    prompts: list[PendingPrompt]
 
 
 @dataclass
@@ -83,12 +91,14 @@ def merge_handoff(workspace: Workspace, handoff: Handoff) -> Merged:
     return _Merge(workspace, handoff).run()
 
 
-def _prompts_in(rows: list[Row]) -> list[tuple[str, str, str]]:
+def _prompts_in(rows: list[Row]) -> list[PendingPrompt]:
     prompts = []
     for heading, block in pairwise(rows):
-        found = re.fullmatch(r"Prompt at (\S+) in ([a-z]{1,20})", heading.text)
+        found = re.fullmatch(
+            r"Prompt at (\S+) in ([a-z]{1,20}), store ([0-9a-z]{1,40})", heading.text
+        )
         if found and block.kind == "code" and (moment := _moment(found[1])):
-            prompts.append((clock.stamp(moment), found[2], block.text))
+            prompts.append(PendingPrompt(clock.stamp(moment), found[2], found[3], block.text))
     return prompts
 
 
@@ -122,8 +132,8 @@ class _Merge:
         known = [(line, task_id) for line in lines if (task_id := self._task(line))]
         for line, task_id in reversed(known):
             self._update(line, task_id)
-        for prompt in self.handoff.prompts if self.handoff.store != self.workspace.store.id else ():
-            self._prompt(*prompt)
+        for prompt in self.handoff.prompts:
+            self._prompt(prompt)
         return self.result
 
     def _goal(self, goal: dict[str, str]) -> None:
@@ -252,16 +262,12 @@ class _Merge:
         if theirs and theirs != ours:
             self.result.changed_ids[theirs] = ours
 
-    def _prompt(self, at: str, host: str, text: str) -> None:
-        source = source_key("handoff", self.handoff.store, clock.epoch(at))
-        if source not in self.state.sources:
-            data = {"text": text, "origin": "user", "imported": "handoff", "source": source}
-            self.workspace.add(
-                make_safe(
-                    Event("prompt", at, host, f"handoff-{self.handoff.store}", data),
-                    self.workspace.settings,
-                )
-            )
+    def _prompt(self, prompt: PendingPrompt) -> None:
+        source = source_key("handoff", prompt.store, clock.epoch(prompt.at))
+        if source not in self.state.sources and prompt.store != self.workspace.store.id:
+            data = {"text": prompt.text, "origin": "user", "imported": "handoff", "source": source}
+            event = Event("prompt", prompt.at, prompt.host, f"handoff-{prompt.store}", data)
+            self.workspace.add(make_safe(event, self.workspace.settings))
             self.result.prompts += 1
 
 

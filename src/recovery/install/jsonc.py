@@ -11,6 +11,7 @@ from recovery.errors import Refusal
 
 _BLANK = re.compile(r"(?:[ \t\r\n\ufeff]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
 _REST_OF_LINE = re.compile(r"(?:[ \t]*/\*[^\n]*?\*/)*(?:[ \t]*//[^\r\n]*|[ \t]+(?=\r?\n))?")
+_LINE_ENDS = re.compile(r",?[ \t]*\r?\n")
 _DEEPEST = 100
 _SCALARS = json.JSONDecoder()
 
@@ -72,23 +73,17 @@ class Document:
             self._splice((last.end, last.end, ","), (place, place, lead + member))
 
     def remove(self, container: Node, node: Node) -> None:
-        before = self.text[: node.head]
-        start = len(before.rstrip(" \t"))
-        if before[:start].endswith("\n"):
-            start -= 2 if before[:start].endswith("\r\n") else 1
-            # The line break still has to end a comment, if more follows on this line.
-            if not re.match(r",?[ \t]*(?:\r?\n|$)", self.text[node.end :]):
-                start = node.head
-        cuts = [(start, node.end, "")]
         index = container.children.index(node)
-        comma = (
-            node.comma
-            if node.comma is not None or not index
-            else container.children[index - 1].comma
-        )
-        if comma is not None:
-            cuts.append((comma, comma + 1, ""))
-        self._splice(*cuts)
+        comma_before = container.children[index - 1].comma if index else None
+        gap_start = (container.start if comma_before is None else comma_before) + 1
+        gap = self.text[gap_start : node.head].rstrip(" \t")
+        kept = gap.removesuffix("\n").removesuffix("\r")
+        # A line break that ends a comment has to stay if more follows on this line.
+        if "//" in kept.rpartition("\n")[2] and not _LINE_ENDS.match(self.text, node.end):
+            kept = gap
+        comma = comma_before if node.comma is None else node.comma
+        commas = [] if comma is None else [(comma, comma + 1, "")]
+        self._splice((gap_start + len(kept), node.end, ""), *commas)
 
     def replace(self, node: Node, value: object) -> None:
         self.respell(node, self._spell(value, self._margin(node.head)))

@@ -77,11 +77,7 @@ def read_journal(kind: str, places: list[Place]) -> Journal:
                 continue
             ref = record.id or f"{kind[0]}-{identity[:8]}"
             journal.entries.append(Entry(kind, ref, record, fields, where, place.is_global))
-    journal.entries.sort(
-        key=lambda entry: (
-            (entry.record.date or "")[:10] if (entry.record.date or "")[4:5] == "-" else ""
-        )
-    )
+    journal.entries = _by_date(journal.entries)
     _apply_corrections(journal)
     return journal
 
@@ -123,6 +119,15 @@ def check_of(fields: Json) -> str:
 def first_complaint(error: ValidationError) -> str:
     fault = error.errors()[0]
     return f"{'.'.join(map(str, fault['loc'])) or 'the top level'}: {fault['msg'].lower()}"
+
+
+def _by_date(entries: list[Entry]) -> list[Entry]:
+    """A merge interleaves records. One with no ISO date stays after the line before it."""
+    day, days = "", {}
+    for entry in entries:
+        stated = entry.record.date or ""
+        day = days[id(entry)] = stated[:10] if stated[4:5] == "-" else day
+    return sorted(entries, key=lambda entry: days[id(entry)])
 
 
 def _is_ours(fields: Json) -> bool:

@@ -22,15 +22,21 @@ def touched_after(worktree: Worktree, paths: list[str], at: str) -> list[str]:
     return [path for path in paths if worktree.touched_at(path) >= moment]
 
 
-def breaches(worktree: Worktree, state: State, changed: list[str]) -> list[tuple[str, str]]:
+def breaches(
+    worktree: Worktree, state: State, look: Look, changed: list[str]
+) -> list[tuple[str, str]]:
     """Constraint id and path, for each changed path that a constraint already covered."""
-    return [
-        (item.id, path)
-        for item in state.items_of("constraint")
-        for path in touched_after(
-            worktree, [p for p in changed if globs.matches(p, item.paths)], item.at
-        )
-    ]
+    is_same_commit = (
+        state.snapshot is not None and look.head is not None and state.snapshot.head == look.head
+    )
+    found = []
+    for item in state.items_of("constraint"):
+        put_back = [path for path in item.breached if is_same_commit and path not in look.files]
+        covered = [
+            path for path in changed if path not in put_back and globs.matches(path, item.paths)
+        ]
+        found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
+    return found
 
 
 def record_snapshot(workspace: Workspace, look: Look, task_id: str | None = None) -> None:
@@ -50,5 +56,6 @@ def record_snapshot(workspace: Workspace, look: Look, task_id: str | None = None
         files=[list(pair) for pair in look.files.items()],
         partial=True if look.unlisted else None,
         changed=changed[:LISTED_FILES],
-        breached=[list(pair) for pair in breaches(worktree, state, changed)[:LISTED_FILES]] or None,
+        breached=[list(pair) for pair in breaches(worktree, state, look, changed)[:LISTED_FILES]]
+        or None,
     )

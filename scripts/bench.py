@@ -1,0 +1,192 @@
+"""Times whole installed commands against a bare interpreter start. See docs/performance.md."""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from recovery import clock
+from recovery.core import rules
+from recovery.core.events import Event
+from recovery.store.layout import find_site
+from recovery.workspace.transaction import transaction
+from tests.support.project import CHECKOUT, Project
+
+SIZES = (0, 10_000, 100_000)
+PROMPTS_A_DAY = 100
+OPEN_TASKS = 1000
+PAIRS = int(os.environ.get("PAIRS", "31"))
+WORDS = (
+    "add",
+    "retry",
+    "payment",
+    "cart",
+    "webhook",
+    "fix",
+    "the",
+    "timeout",
+    "branch",
+    "refund",
+    "проверь",
+)
+PROMPT = "Make failed payments retry with a back-off, then run the tests and tell me what is left."
+# Started from a small interpreter, since a child's peak memory starts at its parent's.
+PEAK = (
+    "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
+    "print(os.wait4(pid, 0)[2].ru_maxrss / 1024, file=sys.stderr)"
+)
+
+
+def install(folder):
+    """As pipx and uv do it: no setuptools, whose .pth file would slow the baseline."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
+    subprocess.run([*pip, "install", "--quiet", CHECKOUT], check=True)
+    return folder / "bin"
+
+
+def fill(project, prompts):
+    """Days of 100 prompts with their turns' ends, and two completed tasks each."""
+    rng, store, days = (
+        random.Random(1),
+        find_site(str(project.root)).store(),
+        prompts // PROMPTS_A_DAY,
+    )
+    with transaction(store) as workspace:
+        for day in range(days):
+            start = time.time() - (days - day) * clock.DAY
+            events = []
+            for number in range(PROMPTS_A_DAY):
+                text = " ".join(rng.choices(WORDS, k=rng.randint(5, 60)))
+                events += [
+                    ("prompt", {"text": text, "origin": "user"}),
+                    ("turn.ended", {"reply": text[:80]}),
+                ]
+                if number % 50 == 0:
+                    task = {"task": str(2 * day + number // 50 + 1)}
+                    events.append(("task.added", task | {"title": text[:60]}))
+                    events += [
+                        ("task.moved", task | {"status": to}) for to in ("IN_PROGRESS", "COMPLETED")
+                    ]
+            for second, (kind, data) in enumerate(events):
+                workspace.add(
+                    Event(kind, clock.stamp(start + 60 * second), "claude", f"day-{day}", data)
+                )
+        for number in range(OPEN_TASKS if prompts else 0):
+            rules.add_task(workspace, f"Open task {number}: {' '.join(rng.choices(WORDS, k=6))}")
+
+
+class Bench:
+    def __init__(self, programs, project):
+        self.project, self.python, self.recover = (
+            project,
+            str(programs / "python"),
+            str(programs / "recover"),
+        )
+        self.input = project.home / "payload.json"
+
+    def seconds(self, argv):
+        with self.input.open() as stdin:
+            began = time.perf_counter()
+            subprocess.run(
+                argv,
+                stdin=stdin,
+                stdout=subprocess.DEVNULL,
+                cwd=self.project.root,
+                env=self.project.env,
+                check=True,
+            )
+            return time.perf_counter() - began
+
+    def argv(self, command):
+        if command == "jq":
+            return ["/bin/sh", "-c", "jq -c '{prompt}' >> ../jq.log"]
+        return [self.recover, *command.split()]
+
+    def pair(self, command, prompt):
+        tool = {"tool_name": "Edit", "tool_input": {"file_path": "src/pay.py"}}
+        self.input.write_text(self.project.payload(prompt=prompt, **tool))
+        return self.seconds([self.python, "-c", "pass"]), self.seconds(self.argv(command))
+
+    def megabytes(self, command):
+        argv = [self.python, "-c", PEAK, *self.argv(command)]
+        return float(self.project.execute(argv, stdin=self.input.read_bytes()).stderr.split()[-1])
+
+
+def measure(benches, label, command, pairs=PAIRS, prompt=PROMPT):
+    """The stores take turns, so that a slow minute on the machine falls on all alike."""
+    rounds = [
+        [bench.pair(command.replace("TASK", bench.task), prompt) for bench in benches]
+        for _ in range(pairs + 1)
+    ]
+    columns = list(zip(*rounds[1:], strict=True))
+    ratios = [statistics.median(timed / bare for bare, timed in column) for column in columns]
+    millis = statistics.median(timed for _, timed in columns[-1]) * 1000
+    peak = benches[-1].megabytes(command.replace("TASK", benches[-1].task))
+    print(
+        f"| {label} | {' | '.join(f'{ratio:.1f}' for ratio in ratios)} | {millis:,.0f} ms | "
+        f"{peak:.0f} MB |",
+        flush=True,
+    )
+
+
+def main(folder):
+    programs, benches = install(folder / "venv"), []
+    for size in SIZES:
+        project = Project(folder / str(size) / "shop", folder / str(size) / "home").with_git()
+        project.run("init", "--host", "claude")
+        fill(project, size)
+        bench = Bench(programs, project)
+        bench.task = project.json("task", "add", "Retry failed payments", "--start")["id"]
+        project.run("constraint", "add", "Leave it", "--path", "src/hash.py")
+        project.run("decision", "add", "Retry in the worker", "--why", "webhooks time out")
+        project.write("src/pay.py", "uncommitted")
+        project.hook("session-start")
+        benches.append(bench)
+    bare = statistics.median(benches[0].pair("--version", "")[0] for _ in range(PAIRS))
+    print(f"Python {sys.version.split()[0]}; a bare start takes {bare * 1000:.1f} ms.\n")
+    print("| Command | Empty | 10,000 | 100,000 | Time | Memory |\n|---|---|---|---|---|---|")
+    if shutil.which("jq", path=benches[0].project.env["PATH"]):
+        measure(benches, "`jq >> file`", "jq")
+    for event in ("prompt-submit", "pre-tool", "post-tool", "stop", "session-start"):
+        measure(benches, f"`{event}`", f"hook claude {event} --via local")
+    measure(
+        benches,
+        "`prompt-submit`, with words that wake redaction",
+        "hook claude prompt-submit",
+        prompt=f"{PROMPT} The password check must pass with this token.",
+    )
+    for command in ("task note TASK --next more", "task add More", "task list", "resume", "status"):
+        measure(benches, f"`{' '.join(command.split()[:2])}`", command)
+    measure(benches, "`search`, a common word", "search retry --limit 20", pairs=5)
+    measure(benches, "`search`, no hit", "search absent", pairs=5)
+    for command in (
+        "audit --since 7d",
+        "audit",
+        "audit --format html",
+        "audit --format json",
+        "verify",
+        "rebuild",
+    ):
+        measure(benches, f"`{command}`", command, pairs=3)
+    source = (
+        Path(json.__file__).with_name("decoder.py").read_text() + Path(shutil.__file__).read_text()
+    )
+    measure(
+        benches,
+        "a 5 MB prompt of source code",
+        "hook claude prompt-submit",
+        3,
+        (source * 100)[:5_000_000],
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch).resolve())
