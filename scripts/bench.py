@@ -78,6 +78,7 @@ def fill(project, prompts):
                 workspace.add(
                     Event(kind, clock.stamp(start + 60 * second), "claude", f"day-{day}", data)
                 )
+            workspace.commit()
         for number in range(OPEN_TASKS if prompts else 0):
             rules.add_task(workspace, f"Open task {number}: {' '.join(rng.choices(WORDS, k=6))}")
 
@@ -98,6 +99,7 @@ class Bench:
                 argv,
                 stdin=stdin,
                 stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
                 cwd=self.project.root,
                 env=self.project.env,
                 check=True,
@@ -140,7 +142,9 @@ def main(folder):
     programs, benches = install(folder / "venv"), []
     for size in SIZES:
         project = Project(folder / str(size) / "shop", folder / str(size) / "home").with_git()
+        project.clock_shift = -(size // PROMPTS_A_DAY + 1) * clock.DAY
         project.run("init", "--host", "claude")
+        project.clock_shift = 0
         fill(project, size)
         bench = Bench(programs, project)
         bench.task = project.json("task", "add", "Retry failed payments", "--start")["id"]

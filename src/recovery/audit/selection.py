@@ -12,6 +12,7 @@ from recovery.core.state import State
 from recovery.core.tasks import PLANNING
 from recovery.store.chain import Chain
 from recovery.store.reader import Log, Progress
+from recovery.store.segments import Position
 from recovery.store.settings import Settings
 
 
@@ -24,7 +25,8 @@ class Selection:
         self.worktree = log.worktree and f"{os.path.basename(log.worktree)} ({log.store_id[:4]})"
         head = log.end.hash or GENESIS
         self.head = LogHead(log.store_id, self.worktree, log.end.seq, head, log.end.seq, head, None)
-        self._start = log.start_of(period.since)
+        self._recent = log.since(period.since)
+        self._first_segment = log.end.segment
         self._claimed = self._claimed_prompts() if scope.task else {}
         self._board = State()
         self._board_events = log.of_types(BOARD_TYPES)
@@ -32,23 +34,22 @@ class Selection:
 
     def shown(self, progress: Progress | None = None) -> Iterator[Event]:
         """Also checks the chain, and notes in `head` where the report's part of it begins."""
-        chain: Chain | None = Chain() if self._start.segment == 1 else None
-        has_begun = False
-        for row in self.log.rows(self._start, progress):
-            event = row[2]
-            if chain is None and event:
-                chain = Chain(event.seq - 1, event.prev)
-            if chain:
-                chain.add_row(*row)
+        chain, previous, has_begun = Chain(), 0, False
+        for segment, line, event in self._recent.rows(progress=progress):
+            if event and segment > previous + 1 and self.period.since is not None:
+                chain.skip_to(event)
+            previous = segment if event else previous
+            chain.add_row(segment, line, event)
             if event and self._is_shown(event, has_begun):
                 if not has_begun:
-                    self.head.after, self.head.anchor, has_begun = event.seq - 1, event.prev, True
+                    self.head.after, self.head.anchor = event.seq - 1, event.prev
+                    self._first_segment, has_begun = segment, True
                 yield self._for_export(event)
-        self.head.fault = chain.first_fault() if chain else None
+        self.head.fault = chain.first_fault()
 
     def chain_items(self) -> Iterator[Event | str]:
         """After `shown`: each event from the anchor to the head, or its digest."""
-        for event in self.log.events(self._start):
+        for event in self.log.events(Position(self._first_segment)):
             if event.seq > self.head.after:
                 yield self._for_export(event) if self._is_shown(event, True) else event.body()
 
@@ -90,7 +91,7 @@ class Selection:
 
     def _claimed_prompts(self) -> dict[int, str]:
         owners = Owners()
-        events = self.log.events(self._start)
+        events = self._recent.events()
         return {seq: event.data.get("task", "") for event in events if (seq := owners.claim(event))}
 
     def _for_export(self, event: Event) -> Event:

@@ -80,7 +80,7 @@ def _between(
     """git counts whole seconds, so within a commit's own second the recorded heads decide."""
     events: list[Event] = []
     until, start = commit.authored + 1 if commit else float("inf"), None
-    for event in reading.log.events(reading.log.start_of(since)):
+    for event in reading.log.since(since).events():
         moment, head = clock.epoch(event.at), event.data.get("head")
         if "imported" in event.data and event.type == "prompt":
             events += [event] if since <= moment < until else []

@@ -1,4 +1,4 @@
-"""The brief's sections, worded. A vital line quotes `width` characters of a text; others, `short`."""
+"""The brief's sections. A vital line quotes `width` characters of a text; others, `short`."""
 
 from dataclasses import dataclass
 

@@ -21,7 +21,7 @@ from recovery.text import one_line
 def log(since: float | None, as_json: bool) -> None:
     """List the events, oldest first."""
     found, period = reading(), Period(since)
-    for segment, line, event in found.log.rows(found.log.start_of(since)):
+    for segment, line, event in found.log.since(since).rows():
         if event is None:
             warn(
                 f"Line {line} of {segment:06}.jsonl is damaged and was skipped. Run: recover verify"

@@ -162,8 +162,9 @@ def uninstall(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
     staying = [
         (t, found) for t, found in wired if found not in scopes or (names and t.name not in names)
     ]
-    needed = {file.path for target, found in staying for file in target.files(found, site.root)}
     for name in names or _TARGETS:
+        others = [(target, found) for target, found in staying if target.name != name]
+        needed = {file.path for target, found in others for file in target.files(found, site.root)}
         for chosen in scopes:
             plan.uninstall(_TARGETS[name], chosen, needed)
     if dry_run:

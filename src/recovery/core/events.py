@@ -34,21 +34,6 @@ _TEXT_LISTS = ("paths", "files", "changed", "breached", "rejected")
 class Event:
     """Made as a draft; `seal` gives it its place in the chain."""
 
-    __slots__ = (
-        "at",
-        "data",
-        "digest",
-        "hash",
-        "host",
-        "more",
-        "prev",
-        "salt",
-        "seq",
-        "session",
-        "type",
-        "v",
-    )
-
     def __init__(
         self, type: str, at: str, host: str | None, session: str | None, data: Json
     ) -> None:
@@ -104,41 +89,49 @@ class Event:
         return (compact(self.as_json()) + "\n").encode()
 
 
-_FIELDS: dict[str, type | tuple[type, ...]] = {
-    "v": int,
-    "seq": int,
-    "at": str,
-    "type": str,
-    "host": (str, type(None)),
-    "session": (str, type(None)),
-    "data": dict,
-    "more": bool,
-    "salt": str,
-    "digest": str,
-    "prev": str,
-    "hash": str,
+_FIELDS = (
+    "v",
+    "seq",
+    "at",
+    "type",
+    "host",
+    "session",
+    "data",
+    "more",
+    "salt",
+    "digest",
+    "prev",
+    "hash",
+)
+_FIELD_TYPES = {
+    (int, int, str, str, host, session, dict, bool, str, str, str, str)
+    for host in (str, type(None))
+    for session in (str, type(None))
 }
+_DATA_TYPES = STRUCTURAL | dict.fromkeys(_TEXT_LISTS, list)
 
 
 def parse_event(line: bytes) -> Event | None:
     """None for a damaged line. The shape is checked here, and the hashes by `store.chain`."""
-    fields = parse_object(line)
+    try:
+        fields = parse_object(line.decode())
+    except UnicodeDecodeError:
+        return None
     # Our writer never escapes a surrogate, and a lone one could not be written out again.
-    if fields is None or (b"\\ud" in line.lower() and not _is_encodable(fields)):
+    if fields is None or (b"\\u" in line and not _is_encodable(fields)):
         return None
     return event_from(fields)
 
 
 def event_from(fields: Json) -> Event | None:
-    if fields.keys() != _FIELDS.keys():
+    if len(fields) != len(_FIELDS) or not all(map(fields.__contains__, _FIELDS)):
+        return None
+    if tuple(map(type, map(fields.get, _FIELDS))) not in _FIELD_TYPES:
         return None
     event = Event.__new__(Event)
-    for name, kind in _FIELDS.items():
-        if not isinstance(fields[name], kind):
-            return None
-        setattr(event, name, fields[name])
+    vars(event).update(fields)
     for key, value in event.data.items():
-        if not isinstance(value, STRUCTURAL.get(key) or (list if key in _TEXT_LISTS else str)):
+        if type(value) is not _DATA_TYPES.get(key, str):
             return None
     try:
         clock.epoch(event.at)

@@ -1,6 +1,7 @@
 """A plain scan, newest first, in any script and letter case."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,11 +12,13 @@ from recovery.errors import Refusal
 from recovery.jsonio import compact
 from recovery.memory.facts import read_facts
 from recovery.memory.places import JOURNALS, every_memory
-from recovery.store.reader import Log, every_log
+from recovery.store.reader import Log, every_log, lines_of, type_pattern
 from recovery.text import one_line
 from recovery.workspace.transaction import Reading
 
 _SEARCHED = ("prompt", "task.", "item.", "goal.")
+_IS_SEARCHED = re.compile(type_pattern(_SEARCHED)).search
+_TYPE_WITHIN = 100
 _BEFORE, _AFTER = 40, 120
 
 
@@ -61,13 +64,14 @@ def _in_log(log: Log, words: list[str]) -> Iterator[Hit]:
     needles = sorted((compact(word)[1:-1] for word in words), key=len, reverse=True)
     seen = set()
     for _, content in log.chunks(backwards=True):
-        # Folding the whole segment at once is what makes the scan quick.
-        text = folded(content.decode(errors="replace"))
-        if not all(needle in text for needle in needles):
+        # Folding is the slow part, so it gets no hashes and no other events, and all lines at once.
+        lines = [line for line in lines_of(content) if _IS_SEARCHED(line, 0, _TYPE_WITHIN)]
+        text = folded(
+            b"\n".join(line.rpartition(b'"salt"')[0] for line in lines).decode(errors="replace")
+        )
+        if not lines or not all(needle in text for needle in needles):
             continue
-        for line, raw in zip(
-            reversed(text.split("\n")), reversed(content.split(b"\n")), strict=True
-        ):
+        for line, raw in zip(reversed(text.split("\n")), reversed(lines), strict=True):
             event = parse_event(raw) if needles[0] in line else None
             if (
                 event

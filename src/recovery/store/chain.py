@@ -33,6 +33,10 @@ class Chain:
                 del self._altered[int(seq)]
         self._advance(event.seq, event.hash)
 
+    def skip_to(self, event: Event) -> None:
+        """Takes what came before this event on trust."""
+        self.seq, self.head = event.seq - 1, event.prev
+
     def add_digest(self, body: str) -> None:
         self._advance(self.seq + 1, link(self.head, body))
 

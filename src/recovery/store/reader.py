@@ -2,32 +2,49 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from recovery import clock
 from recovery.core.events import FORMAT, Event, parse_event
 from recovery.errors import Untouchable
 from recovery.jsonio import parse_object
 from recovery.store import files
+from recovery.store.index import EVERY_TURN, Summary, summary_of
 from recovery.store.layout import Store
 from recovery.store.segments import Position, segment_numbers, segment_path
 
-# Called with the bytes done and the bytes in all.
+# Called with how much is done, and how much there is.
 Progress = Callable[[int, int], None]
-
-_DATE = re.compile(rb'"at": ?"(\d{4}-\d\d-\d\d)')
 
 
 @dataclass(frozen=True)
 class Log:
+    """`store` is whose cache may be used. `segments` narrows it to some of them."""
+
     folder: str
     end: Position
+    store: Store | None = None
     worktree: str | None = None
+    segments: list[int] | None = None
 
     @property
     def store_id(self) -> str:
         return os.path.basename(self.folder)
+
+    @property
+    def numbers(self) -> list[int]:
+        numbers = segment_numbers(self.folder) if self.segments is None else self.segments
+        return [number for number in numbers if number <= self.end.segment]
+
+    def since(self, moment: float | None) -> "Log":
+        """Only the segments that can hold an event from then on, whatever the clock did."""
+        if moment is None:
+            return self
+        day = clock.stamp(max(0, moment - 2 * clock.DAY))[:10]
+        return replace(
+            self, segments=[n for n in self.numbers if self._summary(n).latest_day >= day]
+        )
 
     def chunks(
         self,
@@ -37,19 +54,11 @@ class Log:
     ) -> Iterator[tuple[int, bytes]]:
         """Each segment's number and bytes."""
         start = start or Position()
-        numbers = [
-            n for n in segment_numbers(self.folder) if start.segment <= n <= self.end.segment
-        ]
-        total = sum(files.size_of(segment_path(self.folder, n)) for n in numbers) if progress else 0
-        done = 0
-        for number in reversed(numbers) if backwards else numbers:
-            offset = start.offset if number == start.segment else 0
-            size = max(0, self.end.offset - offset) if number == self.end.segment else -1
-            content = files.read(segment_path(self.folder, number), offset, size) or b""
-            yield number, content
-            done += len(content)
+        numbers = [number for number in self.numbers if number >= start.segment]
+        for done, number in enumerate(reversed(numbers) if backwards else numbers, 1):
+            yield number, self._content(number, start.offset if number == start.segment else 0)
             if progress:
-                progress(done, total)
+                progress(done, len(numbers))
 
     def rows(
         self, start: Position | None = None, progress: Progress | None = None
@@ -59,37 +68,49 @@ class Log:
             for line_number, line in enumerate(lines_of(content), 1):
                 yield number, line_number, parse_event(line)
 
-    def events(
-        self, start: Position | None = None, progress: Progress | None = None
-    ) -> Iterator[Event]:
-        return (event for _, _, event in self.rows(start, progress) if event)
+    def events(self, start: Position | None = None) -> Iterator[Event]:
+        return (event for _, _, event in self.rows(start) if event)
 
     def matching(self, pattern: bytes) -> Iterator[Event]:
         """Parses only the lines in which the pattern occurs, which is far quicker."""
-        compiled = re.compile(pattern)
         for _, content in self.chunks():
-            position = 0
-            while found := compiled.search(content, position):
-                start = content.rfind(b"\n", 0, found.start()) + 1
-                position = content.find(b"\n", found.start()) + 1 or len(content)
-                if event := parse_event(content[start:position]):
-                    yield event
+            yield from _events_at(
+                content, (found.start() for found in re.finditer(pattern, content))
+            )
 
     def of_types(self, prefixes: tuple[str, ...]) -> Iterator[Event]:
-        return (e for e in self.matching(type_pattern(prefixes)) if e.type.startswith(prefixes))
+        pattern = type_pattern(prefixes)
+        is_indexed = self.store and not any(prefix.startswith(EVERY_TURN) for prefix in prefixes)
+        events = self._landmarks(re.compile(pattern)) if is_indexed else self.matching(pattern)
+        return (event for event in events if event.type.startswith(prefixes))
 
     def event(self, seq: int) -> Event | None:
         return next((e for e in self.matching(rb'"seq": ?%d,' % seq) if e.seq == seq), None)
 
-    def start_of(self, moment: float | None) -> Position:
-        """The first segment that can hold an event from that time on, whatever the clock did."""
-        if moment is not None:
-            day = clock.stamp(max(0, moment - 2 * clock.DAY))[:10].encode()
-            for number, content in self.chunks():
-                if max(_DATE.findall(content), default=b"") >= day:
-                    return Position(number)
-            return Position(self.end.segment)
-        return Position()
+    def _landmarks(self, pattern: re.Pattern[bytes]) -> Iterator[Event]:
+        for number in self.numbers:
+            if offsets := self._summary(number).landmarks:
+                content = self._content(number)
+                yield from _events_at(content, (at for at in offsets if pattern.match(content, at)))
+
+    def _summary(self, number: int) -> Summary:
+        return summary_of(segment_path(self.folder, number), self.store)
+
+    def _content(self, number: int, offset: int = 0) -> bytes:
+        size = max(0, self.end.offset - offset) if number == self.end.segment else -1
+        return files.read(segment_path(self.folder, number), offset, size) or b""
+
+
+def _events_at(content: bytes, offsets: Iterable[int]) -> Iterator[Event]:
+    end = 0
+    for offset in offsets:
+        if offset >= end:
+            start, end = (
+                content.rfind(b"\n", 0, offset) + 1,
+                content.find(b"\n", offset) + 1 or len(content),
+            )
+            if event := parse_event(content[start:end]):
+                yield event
 
 
 def type_pattern(prefixes: tuple[str, ...]) -> bytes:
@@ -132,7 +153,7 @@ def every_log(store: Store, own: Log) -> list[Log]:
         if copies and store_id != store.id and store_id.isalnum():
             folder = os.path.join(copies, store_id)
             root = os.fsdecode(files.read(os.path.join(folder, "worktree")) or b"")
-            logs.append(Log(folder, find_end(folder), root or store_id))
+            logs.append(Log(folder, find_end(folder), store, root or store_id))
     return logs
 
 

@@ -83,7 +83,7 @@ class Workspace:
 
     @property
     def log(self) -> Log:
-        return Log(self.store.log, self.checkpoint.end)
+        return Log(self.store.log, self.checkpoint.end, self.store)
 
     def reading(self) -> Reading:
         return Reading(self.store, self.state, self.log, self.settings, self.faults + self.messages)
@@ -275,4 +275,4 @@ def peek(store: Store) -> Reading:
     """The last whole transaction, with no lock and no write."""
     end = find_end(store.log)
     settings = load_settings(store, load_checkpoint(store))
-    return Reading(store, LoadedState(store, end).state, Log(store.log, end), settings)
+    return Reading(store, LoadedState(store, end).state, Log(store.log, end, store), settings)

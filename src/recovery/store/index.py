@@ -1,0 +1,46 @@
+"""What a full segment holds, cached, so that looking at one week does not read every year."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from recovery.jsonio import compact
+from recovery.store import files
+from recovery.store.checkpoint import load_cache, save_cache
+from recovery.store.layout import Store
+from recovery.store.segments import SEGMENT_SIZE
+
+# Nearly all of a log is these, and they are left out of `landmarks`.
+EVERY_TURN = ("prompt", "turn.", "session.", "snapshot")
+
+_DATE = re.compile(rb'"at": ?"(\d{4}-\d\d-\d\d)')
+_LANDMARK = re.compile(f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})'.encode())
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`landmarks` has an offset inside each line that is not of the every-turn types."""
+
+    signature: list[int] | None
+    latest_day: str
+    landmarks: list[int]
+
+
+def summary_of(path: str, store: Store | None) -> Summary:
+    """It holds no text, so `forget` has nothing to erase in it."""
+    signature = files.signature(path)
+    folder, segment = os.path.split(path)
+    name = f"index.{os.path.basename(folder)}.{segment[:6]}"
+    cached = load_cache(store, name) if store else None
+    if cached and cached["signature"] == signature:
+        return Summary(**cached)
+    content = files.read(path) or b""
+    latest_day = max(_DATE.findall(content), default=b"").decode()
+    summary = Summary(
+        signature, latest_day, [found.start() for found in _LANDMARK.finditer(content)]
+    )
+    if store and len(content) >= SEGMENT_SIZE:
+        with suppress(OSError):
+            save_cache(store, name, compact(vars(summary)))
+    return summary
