@@ -24,6 +24,9 @@ class InMemory:
         event = Event(
             event_type, "2026-12-25T14:00:00.000+01:00", self.actor.host, self.actor.session, data
         )
+        self.add(event)
+
+    def add(self, event):
         event.seq = len(self.lines) + 1
         self.lines.append(event.line())
         apply(self.state, event)

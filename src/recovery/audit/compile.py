@@ -16,6 +16,7 @@ from recovery.core.tasks import (
     IN_PROGRESS,
     PLANNING,
     VERIFIED,
+    in_words,
 )
 from recovery.text import counted
 
@@ -192,7 +193,7 @@ class Compiler:
             )
             return
         self._close_span(task, event.at)
-        spent = task.spans and f"after {clock.span(task.spans[-1].seconds)} in {task.status}"
+        spent = task.spans and f"after {clock.span(task.spans[-1].seconds)} {in_words(task.status)}"
         task.status, task.evidence = data.get("status", PLANNING), data.get("evidence")
         task.imported = task.imported or "imported" in data
         decides = data.get("decides") and f"decides: {data['decides']}"

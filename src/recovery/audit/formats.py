@@ -15,6 +15,8 @@ from recovery import clock
 from recovery.audit.collect import Audit
 from recovery.audit.model import Entry, Report, TaskReport
 from recovery.audit.timeline import timeline_of
+from recovery.core.actor import short_id
+from recovery.core.tasks import in_words
 from recovery.jsonio import compact
 from recovery.text import counted, fenced, one_line, visible
 
@@ -112,6 +114,7 @@ def _templates(autoescape: bool) -> jinja2.Environment:
         minute=clock.to_minute, span=clock.span, counted=counted, visible=visible
     )
     templates.filters.update(period=_period, time_in_states=_time_in_states, tally=_tally)
+    templates.filters.update(short_id=short_id, in_words=in_words)
     return templates
 
 
@@ -131,8 +134,7 @@ def _time_in_states(task: TaskReport) -> str:
     for span in task.spans:
         totals[span.status] = totals.get(span.status, 0) + span.seconds
     return ", ".join(
-        f"{status.lower().replace('_', ' ')} {clock.span(seconds)}"
-        for status, seconds in totals.items()
+        f"{in_words(status)} {clock.span(seconds)}" for status, seconds in totals.items()
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from recovery import clock
 from recovery.core.events import Event
-from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task
+from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task, in_words
 from recovery.errors import Refusal
 from recovery.git import Commit, Git
 from recovery.jsonio import Json
@@ -126,11 +126,8 @@ def _work_in(reading: Reading, events: list[Event]) -> Work:
                 | {name: data.get(name) for name in ("id", "text", "why")}
                 | {"rejected": data.get("rejected", [])}
             )
-        if (
-            data.get("task") in tasks
-            and "imported" not in data
-            and (event.type != "snapshot" or data.get("changed"))
-        ):
+        is_work = event.type.startswith(("task.", "check.")) or data.get("changed")
+        if is_work and data.get("task") in tasks and "imported" not in data:
             statuses[data["task"]] = data.get("status") or statuses.get(data["task"])
     for task_id, entered in statuses.items():
         task = tasks[task_id]
@@ -159,7 +156,7 @@ def _standing(task: Task) -> str:
     return "; ".join(
         filter(
             None,
-            (task.status.lower().replace("_", " "), detail if task.status != PLANNING else None),
+            (in_words(task.status), detail if task.status != PLANNING else None),
         )
     )
 

@@ -17,7 +17,7 @@ from recovery.board.render import entries_of, section_lines
 from recovery.brief.build import build_brief
 from recovery.brief.status import status_text
 from recovery.cli.output import is_fancy, say, styled
-from recovery.core.actor import NOBODY
+from recovery.core.actor import NOBODY, short_id
 from recovery.core.sessions import Session
 from recovery.errors import Refusal
 from recovery.store import files
@@ -101,7 +101,7 @@ def _panels(store: Store) -> Panels:
 
 def _session(session: Session, now: float) -> str:
     standing = "ended" if session.ended else "turn open" if session.turn_open else "between turns"
-    return f"{session.host} {(session.id or '')[:8]}: {standing}, {clock.ago(session.last_at, now)}"
+    return f"{session.host} {short_id(session.id)}: {standing}, {clock.ago(session.last_at, now)}"
 
 
 def _layout(panels: Panels, width: int, height: int) -> Layout:

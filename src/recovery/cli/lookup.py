@@ -9,6 +9,7 @@ from recovery.cli.context import reading
 from recovery.cli.moments import moment_option
 from recovery.cli.output import json_option, safe_json, say, show, warn
 from recovery.cli.references import look_up
+from recovery.core.actor import short_id
 from recovery.jsonio import compact
 from recovery.search.scan import Hit, search
 from recovery.search.summary import event_line
@@ -50,7 +51,7 @@ def _hit_line(hit: Hit) -> str:
     facts = [
         (hit.at or "")[:10],
         hit.kind,
-        hit.session and f"{hit.host} {hit.session[:8]}",
+        hit.session and f"{hit.host} {short_id(hit.session)}",
         hit.worktree and f"worktree {hit.worktree}",
         hit.scope == "global" and "global",
         hit.superseded and "superseded",

@@ -22,4 +22,9 @@ def plain_id(session: str | None) -> str | None:
     return plain.lstrip("-") or "_"
 
 
+def short_id(session: str | None) -> str:
+    """Enough of its start for `recover show`."""
+    return (session or "unknown")[: 13 if (session or "").startswith(("sess_", "window-")) else 8]
+
+
 NOBODY = Actor()

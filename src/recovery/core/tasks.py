@@ -102,6 +102,10 @@ def evidence_label(check: Check | None, tree: str | None) -> str:
     return VERIFIED if check.tree == tree else STALE
 
 
+def in_words(status: str) -> str:
+    return status.lower().replace("_", " ")
+
+
 def file_of(position: str) -> str:
     """`src/pay.py` from `src/pay.py:88`, `src/pay.py:88:4` or `src/pay.py:88-95`."""
     path, _, tail = position.rpartition(":")

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+READY = $(VENV)/.ready
+
+.PHONY: test demo lint e2e bench fuzz redaction generate samples
+
+test: $(READY)
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+demo: $(READY)
+	@$(BIN)/python -m scripts.demo
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/mypy --strict --platform win32 src
+	$(BIN)/lint-imports
+
+e2e: $(READY) .clients/.ready
+	scripts/loopback-only $(BIN)/pytest -q -m e2e --ignore tests/e2e/test_packaging.py tests/e2e
+	$(BIN)/pytest -q -m e2e tests/e2e/test_packaging.py
+
+bench: $(READY)
+	$(BIN)/python -m scripts.bench
+
+fuzz: $(READY)
+	$(BIN)/pip install --quiet atheris
+	for parser in board tasks payload handoff; do $(BIN)/python -m scripts.fuzz $$parser || exit; done
+
+redaction: $(READY)
+	$(BIN)/python -m scripts.measure_redaction $(PROSE)
+
+generate: $(READY)
+	$(BIN)/python -m scripts.generate
+
+samples: $(READY)
+	$(BIN)/python -m scripts.samples
+
+$(READY): pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -r requirements-dev.txt -e .
+	touch $@
+
+.clients/.ready: tests/e2e/clients.txt
+	while read -r name package; do \
+		npm install --silent --no-audit --no-fund --prefix .clients/$$name $$package </dev/null || exit; \
+	done < $<
+	touch $@

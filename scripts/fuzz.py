@@ -1,0 +1,130 @@
+"""Coverage-guided fuzzing of one parser: `python -m scripts.fuzz PARSER [SECONDS]`.
+
+A refusal is a right answer. Any other exception, a hang, or a broken rule is a finding.
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import atheris
+
+with atheris.instrument_imports(include=["recovery"]):
+    from recovery.core import rules
+    from recovery.core.events import Event, parse_event
+    from recovery.decoding import decode
+    from recovery.errors import Refusal
+    from recovery.hook.salvage import salvage
+    from recovery.hosts import all_hosts
+    from recovery.hosts.base import PRE_TOOL, PROMPT, STOP
+    from recovery.importers.handoff import merge_handoff, read_handoff
+    from recovery.importers.task_file import read_task_file
+    from recovery.importers.tasks import adopt_task_file
+    from recovery.jsonio import compact, parse_object
+    from recovery.redact import redact
+    from recovery.store.ledger import make_safe
+    from tests.importers.test_tasks import FILES
+    from tests.support.in_memory import InMemory, assert_only_legal_moves
+    from tests.support.project import PAYLOADS
+
+SETTINGS = SimpleNamespace(redact=lambda text, tally=None: redact(text, [], tally))
+HOSTS = all_hosts()
+
+
+class Workspace(InMemory):
+    store, settings = SimpleNamespace(id="own"), SETTINGS
+
+    def __init__(self):
+        super().__init__()
+        rules.set_goal(self, "Ship it")
+        rules.add_item(self, "constraint", "Keep out", ["vendor"], why="generated")
+        rules.add_item(self, "hypothesis", "It is DNS")
+        for title, parent in (("Pay", None), ("Back off", "1"), ("Refund", None)):
+            rules.add_task(self, title, parent=parent)
+        rules.move_task(self, "1.1", "IN_PROGRESS")
+        rules.note_task(self, "1", "so far", at="a.py:1", next="go on")
+
+    def check(self):
+        """The board fits and reads back as no change, and every event can be read again."""
+        before = len(self.lines)
+        assert len(self.board().splitlines()) < 150
+        assert self.edit(self.board()) == []
+        assert len(self.lines) == before
+        assert None not in self.events()
+        assert all(self.state.status_of(task_id) for task_id in ("1", "1.1", "2"))
+
+
+def board(data):
+    workspace = Workspace()
+    with suppress(Refusal):
+        workspace.edit(redact(decode(data), []))
+    workspace.check()
+    assert_only_legal_moves(workspace.events())
+    assert workspace.state.items["C1"].statement == "Keep out: generated"
+
+
+def imported_twice(adopt):
+    workspace = Workspace()
+    try:
+        adopt(workspace)
+    except Refusal:
+        return
+    workspace.check()
+    things = len(workspace.state.tasks) + len(workspace.state.items) + len(workspace.state.closed)
+    adopt(workspace)
+    assert (
+        len(workspace.state.tasks) + len(workspace.state.items) + len(workspace.state.closed)
+        == things
+    )
+
+
+def tasks(data):
+    imported_twice(
+        lambda workspace: adopt_task_file(workspace, "TODO.md", read_task_file(decode(data)))
+    )
+
+
+def handoff(data):
+    imported_twice(lambda workspace: merge_handoff(workspace, read_handoff(decode(data))))
+
+
+def payload(data):
+    fields = parse_object(data)
+    fields = salvage(bytearray(data))[0] if fields is None else fields
+    for host in HOSTS:
+        host.true_host(fields, {})
+        for name in (PRE_TOOL, STOP, PROMPT):
+            call = host.read(name, fields, {"KIRO_HOME": "/nonexistent"})
+    text = call.prompt if isinstance(call.prompt, str) else compact(call.prompt)
+    event = make_safe(
+        Event("prompt", "2026-12-25T14:00:00.000+01:00", None, None, {"text": text}), SETTINGS
+    )
+    assert parse_event(event.line())
+
+
+SEEDS = {
+    board: lambda: [
+        Workspace().board() + "\n## Side tasks\n- [ ] 0.1 x\n  - blocked: y\n## Notes\n- N1 z\n"
+    ],
+    tasks: lambda: [text for text, _ in FILES.values()],
+    payload: lambda: [path.read_text() for path in PAYLOADS.glob("*/*/*.json")],
+    handoff: lambda: [(PAYLOADS.parent / "formats/1/handoff.md").read_text()],
+}
+
+if __name__ == "__main__":
+    target = next(parser for parser in SEEDS if parser.__name__ == sys.argv[1])
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(SEEDS[target]()):
+            Path(corpus, str(number)).write_text(seed)
+        limits = [
+            f"-max_total_time={(sys.argv[2:] or ['180'])[0]}",
+            "-timeout=5",
+            "-verbosity=0",
+            "-print_final_stats=1",
+        ]
+        atheris.Setup(
+            [sys.argv[0], corpus, f"-artifact_prefix={tempfile.gettempdir()}/", *limits], target
+        )
+        atheris.Fuzz()

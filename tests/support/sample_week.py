@@ -1,0 +1,177 @@
+"""A realistic, messy week, played through the real commands and hooks. The agent is scripted."""
+
+import shlex
+import time
+from datetime import datetime, timedelta
+
+from tests.support.project import made_up_key
+
+TRACE = "".join(
+    f'  File "src/pay.py", line {40 + n}, in charge\n    gateway.send(order, attempt={n})\n'
+    for n in range(12)
+)
+MARKUP = '<img src="http://example.com/x.png" onerror="alert(1)"><script>alert(2)</script>'
+CHECK = "recover run -- make test"
+
+# Days ago, the time, and a step: `@host session` starts a session, `>` is a prompt, `+file` an
+# edit, `!` a commit, `~old~new` an edit of the board, `.` a turn's end, and the rest commands.
+STEPS = (
+    (4, "09:05", "@claude 7f3a2c91-5d04-4b7e-9a61-0c2e8d1f4b53"),
+    (
+        4,
+        "09:06",
+        "> This week we ship guest checkout. No saved cards yet. Plan it, "
+        "and stay out of src/hash.py.",
+    ),
+    (4, "09:08", 'recover goal "Ship guest checkout" --out-of-scope "saved cards"'),
+    (
+        4,
+        "09:08",
+        'recover constraint add "Do not touch src/hash.py" --why "the reconnect logic is '
+        'fragile" --path src/hash.py',
+    ),
+    (4, "09:09", 'recover task add "Keep a cart without an account"'),
+    (4, "09:09", 'recover task add "Address form with validation"'),
+    (
+        4,
+        "09:09",
+        'recover task add "Retry failed payments" --done-when "a timed-out charge is retried '
+        'once and never doubled"',
+    ),
+    (4, "09:09", 'recover task add "Refund API"'),
+    (4, "09:09", 'recover task add "Gift wrapping option"'),
+    (4, "09:09", 'recover task add "Order confirmation email"'),
+    (4, "09:10", "."),
+    (4, "09:30", "> Start with the cart. It has to survive a closed browser."),
+    (4, "09:31", "recover task start 1"),
+    (
+        4,
+        "10:15",
+        'recover decision add "Keep guest carts in a signed cookie" --why "no rows to clean up" '
+        '--rejected "a guest_carts table"',
+    ),
+    (4, "15:40", "+src/cart.py"),
+    (4, "16:10", CHECK),
+    (4, "16:12", "recover task done 1"),
+    (4, "16:15", "! Keep guest carts in a signed cookie"),
+    (4, "16:16", "."),
+    (3, "09:20", "@kiro sess_b81d40e6-2f77-4c19-8e35-6a9c0d7e21f8"),
+    (3, "09:21", f"> Now the address form. It must reject input like {MARKUP}"),
+    (3, "09:22", "recover task start 2"),
+    (3, "17:30", "+src/address.py"),
+    (
+        3,
+        "17:31",
+        'recover task note 2 --at src/address.py:31 --next "validate postcodes by country"',
+    ),
+    (3, "17:32", "."),
+    (2, "09:10", "> Продолжай с индексами, потом возьмись за возвраты."),
+    (2, "11:00", "+src/address.py"),
+    (2, "11:05", "recover task done 2"),
+    (2, "11:06", "! Add the address form"),
+    (2, "11:20", "recover task start 4"),
+    (2, "11:21", "."),
+    (2, "14:00", f"> Try the sandbox with this key: {made_up_key()}"),
+    (
+        2,
+        "14:30",
+        'recover task block 4 --reason "no sandbox key with refund rights" --decides "payments '
+        'lead"',
+    ),
+    (2, "14:31", "."),
+    (1, "09:00", "@claude c52e9b07-8a13-4f6d-b0d2-47e1a9c3f860"),
+    (1, "09:01", "> The client dropped gift wrapping. Go on with retries."),
+    (1, "09:02", "recover task start 3"),
+    (1, "09:03", 'recover task drop 5 --reason "the client withdrew it"'),
+    (1, "09:04", "."),
+    (
+        1,
+        "11:30",
+        "> Staging charged a card twice:\n\nTraceback (most recent call last):\n"
+        f"{TRACE}TimeoutError\n\nWhat happened?",
+    ),
+    (1, "11:45", 'recover hypothesis add "The double charge comes from the webhook retry"'),
+    (
+        1,
+        "12:10",
+        'recover decision add "Retry payments in the worker" --why "webhooks time out after 10 '
+        's" --rejected "retrying in the request"',
+    ),
+    (
+        1,
+        "12:20",
+        'recover failure add "Retry test hung" --cause "real sleep in back-off" --fix "inject '
+        'the clock"',
+    ),
+    (1, "12:25", 'recover task add "Back off between tries" --parent 3'),
+    (1, "12:26", "~[PLANNING] 6~[x] 6"),
+    (1, "12:30", "."),
+    (1, "15:00", "> Quick one: the footer says 'Chekout'."),
+    (1, "15:01", 'recover task add "Fix the footer typo" --side --start'),
+    (1, "15:04", "+src/footer.html"),
+    (1, "15:05", CHECK),
+    (1, "15:06", "recover task done 0.1"),
+    (1, "15:07", "! Fix the footer typo"),
+    (1, "15:08", "."),
+    (1, "15:09", "> <task-notification>Background command finished</task-notification>"),
+    (1, "15:09", "."),
+    (0, "09:15", "> Carry on with the retries."),
+    (0, "10:40", "+src/pay.py"),
+    (0, "10:41", CHECK),
+    (0, "10:45", 'recover issue add "Totals round wrongly in JPY"'),
+    (
+        0,
+        "10:46",
+        'recover task note 3 --at src/pay.py:88 --next "handle the timeout branch, '
+        'then run make test"',
+    ),
+    (0, "10:47", "."),
+    (0, "11:02", "> Also cap it at three tries, and log each one."),
+    (0, "11:04", "+src/pay.py"),
+    (0, "11:04", "+tests/test_pay.py"),
+)
+
+
+def play_week(project):
+    """Leaves the project's clock a little after the last session was cut off."""
+    last_day = datetime.now().replace(second=0, microsecond=0) - timedelta(days=1)
+
+    def set_clock(days_ago, at):
+        hour, minute = map(int, at.split(":"))
+        moment = (last_day - timedelta(days=days_ago)).replace(hour=hour, minute=minute).timestamp()
+        project.clock_shift = moment - time.time()
+
+    set_clock(4, "09:00")
+    project.write("Makefile", "test:\n\t@true\n")
+    _commit(project, "Add the test target")
+    project.run("init", "--host=claude", "--host=kiro")
+    who, previous = {}, None
+    for days_ago, at, step in STEPS:
+        if previous != (days_ago, at):
+            set_clock(*(previous := (days_ago, at)))
+        if step.startswith("@"):
+            who = dict(zip(("host", "session"), step[1:].split(), strict=True))
+        _play(project, who, step)
+    set_clock(0, "11:45")
+
+
+def _play(project, who, step):
+    kind, rest = step[0], step[1:].strip()
+    if kind in "@>.":
+        event = {"@": "session-start", ">": "prompt-submit", ".": "stop"}[kind]
+        project.hook(event, prompt=rest, **who)
+    elif kind == "+":
+        project.write(rest, f"edited at {time.time()}\n" * 100)
+    elif kind == "!":
+        _commit(project, rest)
+    elif kind == "~":
+        project.edit_board(*rest.split("~"))
+        project.hook("post-tool", **who)
+    else:
+        variable = {"claude": "CLAUDE_CODE_SESSION_ID", "kiro": "KIRO_SESSION_ID"}[who["host"]]
+        project.run(*shlex.split(step)[1:], env={variable: who["session"]})
+
+
+def _commit(project, message):
+    date = f"@{int(time.time() + project.clock_shift)} +0000"
+    project.commit(message, env={"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date})
