@@ -25,12 +25,34 @@ with atheris.instrument_imports(include=["recovery"]):
     from recovery.jsonio import compact, parse_object
     from recovery.redact import redact
     from recovery.store.ledger import make_safe
+    from tests.board.test_properties import SYNTAX
     from tests.importers.test_tasks import FILES
     from tests.support.in_memory import InMemory, assert_only_legal_moves
     from tests.support.project import PAYLOADS
 
 SETTINGS = SimpleNamespace(redact=lambda text, tally=None: redact(text, [], tally))
 HOSTS = all_hosts()
+# Coverage cannot see inside a regular expression, so the fuzzer is handed the syntax.
+WORDS = (
+    *SYNTAX,
+    *(
+        "\n- [-] ",
+        "\n    - [x] ",
+        "\n## Constraints\n- ",
+        "\n## Known issues\n- ",
+        "\n### ",
+        "H1 ",
+        "0.1 ",
+    ),
+    *(
+        "\n  - blocked: ",
+        "\n  - ref: own/1, updated 2030-01-01",
+        "\nStatus: done",
+        "\n| Status |",
+        "rev: ",
+    ),
+    *("[COMPLETED] ", "password: ", "\\ud800", '"prompt":', "99999999", "²", "\r", "\n===\n"),
+)
 
 
 class Workspace(InMemory):
@@ -118,7 +140,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as corpus:
         for number, seed in enumerate(SEEDS[target]()):
             Path(corpus, str(number)).write_text(seed)
+        escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in WORDS)
+        Path(corpus, "words").write_text("".join(f'"{word}"\n' for word in escaped))
         limits = [
+            f"-dict={corpus}/words",
             f"-max_total_time={(sys.argv[2:] or ['180'])[0]}",
             "-timeout=5",
             "-verbosity=0",

@@ -85,7 +85,7 @@ def _flaw_in(pattern: object) -> str | None:
 def read_config(raw: bytes | None, last_good: Json) -> Reading:
     """Whatever is wrong with the file, the patterns known so far keep being redacted."""
     known_patterns = last_good.get("redact_patterns", [])
-    if raw is None:
+    if not raw:
         return Reading(Config(redact_patterns=known_patterns).model_dump())
     try:
         stated = tomllib.loads(decode(raw))

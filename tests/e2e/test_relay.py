@@ -68,3 +68,16 @@ def test_write_is_denied_and_the_stop_check_fires_once(repo, client, name, wired
     users = [e for e in repo.events("prompt") if e["data"]["origin"] == "user"]
     assert [(e["host"], e["data"]["text"]) for e in users] == [(name, "change some files")]
     assert not (repo.store / "faults.jsonl").exists()
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_illegal_edit_by_shell_is_explained_in_the_same_turn(repo, client, name):
+    agent = client(name)
+    repo.run("init", "--host", name)
+    repo.run("task", "add", "Refund API")
+    if name == "codex":
+        agent.approve_codex_hooks()
+    tick = "sed -i s/PLANNING/x/ .recovery/CURRENT_SESSION_TASKS.md"
+    agent.run("tick it off", [agent.shell(tick)], UNATTENDED[name])
+    assert "Start it first: recover task start 1" in agent.heard(1)
+    assert repo.statuses() == {"1": "PLANNING"}

@@ -7,6 +7,8 @@ from tests.support.project import context_of, made_up_key
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
+    "colour codes": lambda text: text.replace("\n", "\x1b[0m\n\x1b[32m").encode(),
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be, no mark": lambda text: text.encode("utf-16-be"),

@@ -40,9 +40,10 @@ def verify_report(name: str, content: bytes, head: str | None = None) -> Verdict
             f"The text of {counted(withheld, 'event')} was redacted on export, "
             "so it cannot be checked."
         )
-    verdict.notes.append(
-        "Commits, journal-only decisions and how tasks stood earlier are not in the chain."
-    )
+    if verdict.ok:
+        verdict.notes.append(
+            "Commits, journal-only decisions and how tasks stood earlier are not in the chain."
+        )
     return verdict
 
 

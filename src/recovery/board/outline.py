@@ -61,7 +61,7 @@ class Outline:
 
 
 def read_outline(text: str) -> Outline:
-    lines = text.split("\n")
+    lines = _without_paste_residue(text).split("\n")
     if len(lines) > MOST_LINES:
         raise Unreadable(f"it has over {MOST_LINES:,} lines")
     outline = Outline(header=_take_front_matter(lines))
@@ -119,6 +119,11 @@ def _is_field(text: str) -> bool:
         "status",
     )
     return split_field(text)[0] in names
+
+
+def _without_paste_residue(text: str) -> str:
+    """Web pages leave no-break spaces, and terminals colour codes; both would hide the syntax."""
+    return re.sub(r"\x1b\[[0-9;]{0,20}m", "", text).replace("\xa0", " ")
 
 
 def _plain_indent(line: str) -> str:

@@ -85,7 +85,8 @@ def _panels(store: Store) -> Panels:
         if line
     ]
     prompts = [
-        f"{p.at[11:16]} {p.host}: {one_line(p.text, 300)}" for p in reversed(state.recent_prompts)
+        f"{clock.to_minute(p.at)[5:]} {p.host}: {one_line(p.text, 300)}"
+        for p in reversed(state.recent_prompts)
     ]
     return {
         "Status": [
