@@ -1,3 +1,8 @@
+import time
+
+import pytest
+
+
 def test_message_is_drafted_from_what_was_recorded_since_the_last_commit(project):
     project.run("task", "add", "Old work", "--start")
     project.run("task", "done", "1")
@@ -23,6 +28,26 @@ def test_message_is_drafted_from_what_was_recorded_since_the_last_commit(project
         "Still open:\n- Refund API (planning)\n"
     )
     assert project.git("rev-parse", "HEAD") == head
+
+
+@pytest.mark.parametrize("next_work_after", [0.5, 5], ids=["in its second", "later"])
+def test_work_in_a_commits_own_second_falls_on_the_right_side(project, next_work_after):
+    second = int(time.time()) + 10
+    project.clock_stopped_at = second + 0.1
+    project.run("task", "add", "Before", "--start")
+    project.run("task", "done", "1")
+    project.commit("The commit")
+    project.clock_stopped_at = second + next_work_after
+    project.run("decision", "add", "Go on", "--why", "time")
+    project.run("task", "add", "After", "--start")
+    project.clock_stopped_at = second + 10
+
+    draft = project.run("commit-msg")
+    assert "Before" not in draft and "After" in draft and "Go on" in draft
+    shown = project.json("show", "HEAD")
+    assert ([task["title"] for task in shown["tasks"]], shown["decisions"]) == (["Before"], [])
+    tasks = project.json("audit")["tasks"]
+    assert [t["title"] for t in tasks for e in t["entries"] if e["kind"] == "commit"] == ["Before"]
 
 
 def test_with_nothing_recorded_there_is_no_draft(project):

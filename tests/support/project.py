@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import sysconfig
+import time
 from pathlib import Path
 
 SCRIPTS = sysconfig.get_path("scripts")
@@ -11,10 +12,10 @@ RECOVER = str(Path(SCRIPTS) / "recover")
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAYLOADS = CHECKOUT / "tests" / "payloads"
 
-# Runs the real entry point with the clock shifted by argv[1] seconds.
-_SHIFTED = (
-    "import sys, time; shift = float(sys.argv.pop(1)); real = time.time; "
-    "time.time = lambda: real() + shift; from recovery.__main__ import main; main()"
+# Runs the real entry point with another clock.
+_WITH_CLOCK = (
+    "import time; real = time.time; time.time = lambda: {}; "
+    "from recovery.__main__ import main; main()"
 )
 
 
@@ -39,6 +40,7 @@ class Project:
         self.store = self.root / ".recovery"
         self.board = self.store / "CURRENT_SESSION_TASKS.md"
         self.clock_shift = 0
+        self.clock_stopped_at = None
 
     def with_git(self):
         self.git("init", "-q", "-b", "main")
@@ -51,8 +53,9 @@ class Project:
         return Project(self.root.parent / name, self.home)
 
     def argv(self, *args):
-        if self.clock_shift:
-            return [sys.executable, "-c", _SHIFTED, str(self.clock_shift), *args]
+        if self.clock_shift or self.clock_stopped_at:
+            now = self.clock_stopped_at or f"real() + {self.clock_shift}"
+            return [sys.executable, "-c", _WITH_CLOCK.format(now), *args]
         return [RECOVER, *args]
 
     def execute(self, argv, *, stdin=b"", env=None, cwd=None, **options):
@@ -117,9 +120,11 @@ class Project:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    def commit(self, message, **options):
+    def commit(self, message):
+        date = f"@{int(self.clock_stopped_at or time.time() + self.clock_shift)} +0000"
+        dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message, **options)
+        self.git("commit", "-q", "--allow-empty", "-m", message, env=dates)
         return self.git("rev-parse", "HEAD")
 
     def write(self, name, content):

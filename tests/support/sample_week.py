@@ -143,7 +143,7 @@ def play_week(project):
 
     set_clock(4, "09:00")
     project.write("Makefile", "test:\n\t@true\n")
-    _commit(project, "Add the test target")
+    project.commit("Add the test target")
     project.run("init", "--host=claude", "--host=kiro")
     who, previous = {}, None
     for days_ago, at, step in STEPS:
@@ -163,15 +163,10 @@ def _play(project, who, step):
     elif kind == "+":
         project.write(rest, f"edited at {time.time()}\n" * 100)
     elif kind == "!":
-        _commit(project, rest)
+        project.commit(rest)
     elif kind == "~":
         project.edit_board(*rest.split("~"))
         project.hook("post-tool", **who)
     else:
         variable = {"claude": "CLAUDE_CODE_SESSION_ID", "kiro": "KIRO_SESSION_ID"}[who["host"]]
         project.run(*shlex.split(step)[1:], env={variable: who["session"]})
-
-
-def _commit(project, message):
-    date = f"@{int(time.time() + project.clock_shift)} +0000"
-    project.commit(message, env={"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date})

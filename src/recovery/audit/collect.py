@@ -11,7 +11,7 @@ from recovery.audit.period import Period
 from recovery.audit.selection import Selection
 from recovery.core.tasks import IN_PROGRESS
 from recovery.errors import Refusal
-from recovery.git import Git, GitUnavailable
+from recovery.git import Commit, Git, GitUnavailable
 from recovery.memory.journal import read_journal
 from recovery.memory.places import project_memory
 from recovery.store.reader import Progress, every_log
@@ -97,12 +97,18 @@ def _commits(reading: Reading, period: Period, own: Selection) -> Iterator[Entry
     for commit in commits:
         if recorded and commit.hash == recorded.data.get("head"):
             return  # This one and the rest were there before the record began.
-        # git drops the fraction, and the work came before the commit.
-        at = clock.stamp(commit.authored + 0.999)
+        at = clock.stamp(_moment_of(commit, own.first_seen.get(commit.hash)))
         if period.holds(at):
             yield Entry(
                 None, at, "commit", reading.settings.redact(commit.subject), commit.hash[:12]
             )
+
+
+def _moment_of(commit: Commit, first_seen: str | None) -> float:
+    """git drops the fraction, so this is as late in that second as the record allows."""
+    latest = commit.authored + 0.999
+    noted = clock.epoch(first_seen) - 0.001 if first_seen else latest
+    return max(commit.authored, min(noted, latest))
 
 
 def _task_behind(tasks: list[TaskReport], moment: float) -> TaskReport | None:

@@ -25,6 +25,8 @@ class Selection:
         self.worktree = log.worktree and f"{os.path.basename(log.worktree)} ({log.store_id[:4]})"
         head = log.end.hash or GENESIS
         self.head = LogHead(log.store_id, self.worktree, log.end.seq, head, log.end.seq, head, None)
+        # When each commit was first noted as HEAD.
+        self.first_seen: dict[str, str] = {}
         self._recent = log.since(period.since)
         self._first_segment = log.end.segment
         self._claimed = self._claimed_prompts() if scope.task else {}
@@ -40,6 +42,8 @@ class Selection:
                 chain.skip_to(event)
             previous = segment if event else previous
             chain.add_row(segment, line, event)
+            if event and "head" in event.data:
+                self.first_seen.setdefault(event.data["head"], event.at)
             if event and self._is_shown(event, has_begun):
                 if not has_begun:
                     self.head.after, self.head.anchor = event.seq - 1, event.prev

@@ -77,21 +77,22 @@ def draft_message(reading: Reading) -> str:
 def _between(
     reading: Reading, parent: Commit | None, since: int, commit: Commit | None
 ) -> list[Event]:
-    """git counts whole seconds, so within a commit's own second the recorded heads decide."""
+    """git counts whole seconds, so a commit's own second is before it until its hash is noted."""
     events: list[Event] = []
     until, start = commit.authored + 1 if commit else float("inf"), None
     for event in reading.log.since(since).events():
         moment, head = clock.epoch(event.at), event.data.get("head")
         if "imported" in event.data and event.type == "prompt":
-            events += [event] if since <= moment < until else []
+            events += [event] if since + 1 <= moment < until else []
         elif moment >= until or (commit and head == commit.hash):
             break
         else:
             if parent and start is None and head == parent.hash and moment < since + 1:
                 start = len(events)
             events.append(event)
+    earliest = since + 1 if start is None else since
     first = next(
-        (i for i, event in enumerate(events) if clock.epoch(event.at) >= since), len(events)
+        (i for i, event in enumerate(events) if clock.epoch(event.at) >= earliest), len(events)
     )
     first = max(first, start or 0)
     return _prompt_under_way(events[:first], events[first:]) + events[first:]

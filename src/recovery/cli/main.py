@@ -25,7 +25,7 @@ COMMANDS = {
         "run": "run",
         **dict.fromkeys(("constraint", "hypothesis", "issue", "hack", "note"), "items"),
     },
-    "Remember": dict.fromkeys(("decision", "failure", "idea", "fact"), "memory"),
+    "Remember": {name: f"memory.{name}" for name in ("decision", "failure", "idea", "fact")},
     "Read the record": {
         **dict.fromkeys(("log", "search", "show"), "lookup"),
         **dict.fromkeys(("audit", "commit-msg", "specs"), "sharing"),

@@ -169,7 +169,7 @@ def block(task_id: str, reason: str, decides: str | None, as_json: bool) -> None
 @json_option
 def drop(task_id: str, reason: str, as_json: bool) -> None:
     """Archive an open task as dropped."""
-    with writing() as workspace:
+    with _working_on(task_id) as workspace:
         rules.move_task(workspace, task_id, DROPPED, reason)
     _report(workspace, task_id, as_json)
 

@@ -1,0 +1,1 @@
+"""The commands of project memory, one module each."""
