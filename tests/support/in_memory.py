@@ -2,8 +2,9 @@
 
 from itertools import takewhile
 
-from recovery.board.edit import Base, take_edit
+from recovery.board.edit import take_edit
 from recovery.board.parse import parse_board
+from recovery.board.proposal import Base
 from recovery.board.render import render
 from recovery.core.actor import NOBODY
 from recovery.core.events import Event, parse_event

@@ -2,6 +2,8 @@ import codecs
 
 import pytest
 
+from recovery.store.layout import find_site
+from recovery.workspace.transaction import read
 from tests.support.project import context_of, made_up_key
 
 SAVED_AS = {
@@ -125,3 +127,13 @@ def test_edit_of_the_backlog_is_kept_when_it_is_overwritten(project):
         backlog.write("my own words\n")
     assert "read-only" in project.attempt("task", "add", "More").stderr
     assert [path.parent.name for path in project.files_holding("my own words")] == ["edits"]
+
+
+def test_a_bug_in_taking_in_an_edit_keeps_the_edit_and_stops_nothing(project, monkeypatch):
+    project.add_to_board("- [ ] Typed by hand\n")
+    monkeypatch.setattr("recovery.workspace.intake.parse_board", lambda _: 1 / 0)
+    (message,) = read(find_site(str(project.root)).store()).messages
+    assert "ZeroDivisionError" in message
+    (kept,) = project.store.glob("edits/*")
+    assert "Typed by hand" in kept.read_text()
+    project.assert_sound()

@@ -16,7 +16,7 @@ from recovery.memory.journal import read_journal
 from recovery.memory.places import project_memory
 from recovery.store.reader import Progress, every_log
 from recovery.text import storable
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 
 _MOST_COMMITS = 2000
 

@@ -12,7 +12,7 @@ from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task,
 from recovery.hosts import MODULES, host_named
 from recovery.jsonio import Json
 from recovery.memory.pointers import Pointers
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 from recovery.worktree import Look, Worktree
 
 _POINTERS = 5

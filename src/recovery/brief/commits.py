@@ -10,7 +10,7 @@ from recovery.errors import Refusal
 from recovery.git import Commit, Git
 from recovery.jsonio import Json
 from recovery.text import counted, one_line
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 
 _SUBJECT_WIDTH = 72
 _MOST_OPEN = 8

@@ -11,8 +11,8 @@ from recovery.core.tasks import STALE, evidence_label, file_of
 from recovery.git import Git, GitUnavailable
 from recovery.memory.pointers import Pointer
 from recovery.text import counted, listed, one_line
+from recovery.workspace.reading import Reading
 from recovery.workspace.snapshots import breaches, changed_since
-from recovery.workspace.transaction import Reading
 from recovery.worktree import Look, Worktree, fingerprint
 
 _GIT_SECONDS = 2

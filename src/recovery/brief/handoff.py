@@ -11,7 +11,7 @@ from recovery.brief.wording import NOT_RECORDED, next_lines, pointer
 from recovery.core.events import FORMAT
 from recovery.core.tasks import Task
 from recovery.text import fenced, inert, one_line, visible
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 
 _PROMPTS = 5
 

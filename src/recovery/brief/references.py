@@ -6,7 +6,7 @@ import re
 from recovery.decoding import Undecodable, decode
 from recovery.store import files
 from recovery.store.layout import relative_to
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 
 _LARGEST_SPEC = 2_000_000
 

@@ -9,8 +9,8 @@ from recovery.core.fold import BOARD_TYPES, apply
 from recovery.core.state import State
 from recovery.core.tasks import DROPPED, Task
 from recovery.text import listed, one_line
+from recovery.workspace.reading import Reading
 from recovery.workspace.snapshots import changed_since
-from recovery.workspace.transaction import Reading
 from recovery.worktree import Worktree
 
 

@@ -12,7 +12,8 @@ from recovery.core.state import State
 from recovery.errors import Refusal
 from recovery.hosts import MODULES, all_hosts, host_named
 from recovery.store.layout import Store, find_site, relative_to
-from recovery.workspace.transaction import Reading, Workspace, read, transaction
+from recovery.workspace.reading import Reading
+from recovery.workspace.transaction import Workspace, read, transaction
 
 
 def find_store() -> Store:

@@ -17,7 +17,7 @@ from recovery.memory.places import JOURNALS, every_memory
 from recovery.search.summary import event_line
 from recovery.store.reader import every_log
 from recovery.text import excerpt, one_line
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 
 Found = tuple[Json, str] | None
 

@@ -24,8 +24,9 @@ from recovery.core.tasks import (
 from recovery.errors import Refusal
 from recovery.store.layout import find_site
 from recovery.text import one_line
+from recovery.workspace.reading import peek
 from recovery.workspace.snapshots import record_snapshot
-from recovery.workspace.transaction import Workspace, peek
+from recovery.workspace.transaction import Workspace
 from recovery.worktree import Worktree, fingerprint
 
 _FINGERPRINT_SECONDS = 30

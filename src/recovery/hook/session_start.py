@@ -9,7 +9,8 @@ from recovery.hook.record import draft
 from recovery.hook.visit import ROOM_BESIDE_BRIEF, Visit
 from recovery.store.ledger import echo_key
 from recovery.store.lock import HOOK_WAIT
-from recovery.workspace.transaction import Reading, Workspace, peek, transaction
+from recovery.workspace.reading import Reading, peek
+from recovery.workspace.transaction import Workspace, transaction
 
 # Kept free for a fault, which hosts with one channel put beside the brief.
 _ROOM_FOR_WARNING = 640

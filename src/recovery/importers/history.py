@@ -12,7 +12,8 @@ from recovery.importers.transcripts import Said, Transcripts
 from recovery.store.ledger import make_safe
 from recovery.store.lock import Lock
 from recovery.store.reader import Log
-from recovery.workspace.transaction import Reading, read, transaction
+from recovery.workspace.reading import Reading
+from recovery.workspace.transaction import read, transaction
 
 HOSTS = ("claude", "codex", "gemini", "copilot", "kiro")
 # Small transactions, so that no live prompt waits for the import.

@@ -25,7 +25,7 @@ from recovery.store.layout import Site, Store
 from recovery.store.lock import Lock
 from recovery.text import counted, listed
 from recovery.workspace.create import missing_store, tracked_private_files
-from recovery.workspace.transaction import peek
+from recovery.workspace.reading import peek
 from recovery.workspace.verify import verify_store
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"

@@ -2,31 +2,18 @@
 
 import json
 import re
-from dataclasses import dataclass, field
 
 from recovery.hosts import MODULES
 from recovery.hosts.base import EVENTS
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson
+from recovery.install.blocks import with_block, without_block
 from recovery.install.jsonc import Document, Node, Unparsable
+from recovery.install.receipts import Receipt
 
 HOOK_COMMAND = re.compile(
     rf"""recover(?:y|\.exe)?['"]* hook (?:{"|".join(MODULES)}) ({"|".join(EVENTS)})\b"""
     r"(?: --via ([\w.-]+))?"
 )
-
-
-@dataclass
-class Receipt:
-    """How a file was before we came. The defaults serve where no receipt was kept."""
-
-    # Its whole text if that was blank; None if there was no file.
-    blank: str | None = None
-    existed: bool = False
-    folders_made: list[str] = field(default_factory=list)
-    # The text of each container that was there but empty, by its keys.
-    empty: dict[str, str] = field(default_factory=dict)
-    # The keys and entries that we would have added, had they not been there.
-    had: list[str] = field(default_factory=list)
 
 
 def holds_ours(file: ConfigFile, text: str) -> bool:
@@ -60,7 +47,7 @@ def with_ours(file: ConfigFile, text: str | None) -> str:
             raise Unparsable("it exists and was not written by recover")
         return file.text
     if isinstance(file, MarkedBlock):
-        return _with_block(file, text or "")
+        return with_block(file, text or "")
     document = _document(text if text and text.strip("\ufeff \t\r\n") else "{}\n")
     for key, value in file.required.items():
         if document.root.child(key) is None:
@@ -75,7 +62,7 @@ def without_ours(file: ConfigFile, text: str, receipt: Receipt) -> str | None:
     if isinstance(file, OwnFile):
         return receipt.blank
     if isinstance(file, MarkedBlock):
-        rest = _without_block(file, text)
+        rest = without_block(file, text)
         return rest if rest or receipt.existed else None
     document = _document(text)
     hooks = document.find(("hooks",))
@@ -184,44 +171,3 @@ def _without_required(file: SharedJson, document: Document, receipt: Receipt) ->
     ):
         return receipt.blank
     return document.text
-
-
-def _block_span(file: MarkedBlock, text: str) -> tuple[int, int] | None:
-    start = text.find(file.markers[0])
-    if start < 0:
-        return None
-    end = text.find(file.markers[1], start)
-    if end < 0:
-        raise Unparsable(f"it has {file.markers[0]} but no {file.markers[1]}")
-    return start, end + len(file.markers[1])
-
-
-def block_lines(file: MarkedBlock, text: str) -> list[str]:
-    span = _block_span(file, text)
-    return text[span[0] : span[1]].splitlines()[1:-1] if span else []
-
-
-def _with_block(file: MarkedBlock, text: str) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    block = f"{file.markers[0]}\n{file.text}{file.markers[1]}".replace("\n", newline)
-    if span := _block_span(file, text):
-        return text[: span[0]] + block + text[span[1] :]
-    if not text:
-        return block + newline
-    # A file with no final newline keeps having none, so that removal can tell the two apart.
-    return text + newline + (block + newline if text.endswith("\n") else newline + block)
-
-
-def _without_block(file: MarkedBlock, text: str) -> str:
-    span = _block_span(file, text)
-    if span is None:
-        return text
-    newline = "\r\n" if "\r\n" in text else "\n"
-    before, after = text[: span[0]], text[span[1] :]
-    if not after:
-        return before.removesuffix(newline).removesuffix(newline)
-    return (
-        before.removesuffix(newline)
-        if before.endswith(newline * 2) or before == newline
-        else before
-    ) + after.removeprefix(newline)

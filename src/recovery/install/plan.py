@@ -1,47 +1,22 @@
 """Working out every change to hosts' config first, so that a refusal changes no byte."""
 
-import difflib
 import os
 import re
-import stat
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-
-import platformdirs
 
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
-from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, json_text
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile
+from recovery.install.blocks import block_lines
+from recovery.install.change import Change, check_writable, write
 from recovery.install.jsonc import Unparsable
-from recovery.install.merge import (
-    Receipt,
-    block_lines,
-    holds_ours,
-    receipt_for,
-    with_ours,
-    without_ours,
-)
+from recovery.install.merge import holds_ours, receipt_for, with_ours, without_ours
+from recovery.install.receipts import Receipt, Receipts
 from recovery.install.targets import Target, read_config
 from recovery.jsonio import parse_object
-from recovery.store import files
 from recovery.store.layout import Site, relative_to
 
 _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
-
-
-@dataclass
-class Change:
-    path: str
-    before: str | None
-    after: str | None
-
-    @property
-    def verb(self) -> str:
-        return "created" if self.before is None else "removed" if self.after is None else "changed"
-
-    def diff(self, name: str) -> str:
-        old, new = ((text or "").splitlines() for text in (self.before, self.after))
-        return "\n".join(difflib.unified_diff(old, new, name, name, lineterm="", n=2))
 
 
 class Plan:
@@ -49,7 +24,7 @@ class Plan:
         self.site = site
         self.warnings: list[str] = []
         self._changes: dict[str, Change] = {}
-        self._receipts = {is_user: _Receipts(site, is_user) for is_user in (False, True)}
+        self._receipts = {is_user: Receipts(site, is_user) for is_user in (False, True)}
         self._spent: list[tuple[bool, str]] = []
 
     @property
@@ -94,12 +69,12 @@ class Plan:
 
     def apply(self) -> None:
         for change in self.changes:
-            _check_writable(change.path)
+            check_writable(change.path)
         # Receipts first: one too many is harmless, and one too few spoils the uninstall.
         for receipts in self._receipts.values():
             receipts.save()
         for change in self.changes:
-            _write(change)
+            write(change)
         folders = set()
         for is_user, path in self._spent:
             folders.update(self._receipts[is_user].spend(path))
@@ -170,89 +145,8 @@ class Plan:
         )
 
 
-class _Receipts:
-    """Kept outside the work tree where there is git, so that `git clean` spares them."""
-
-    def __init__(self, site: Site, is_user: bool) -> None:
-        self._base = os.path.expanduser("~") if is_user else site.root
-        folder = (
-            platformdirs.user_data_dir("recover", appauthor=False)
-            if is_user
-            else site.git_dir or site.path()
-        )
-        self._path = os.path.join(folder, "recover-receipts.json")
-        self._saved = parse_object(files.read(self._path) or b"") or {}
-        self._now = dict(self._saved)
-
-    def get(self, path: str) -> Receipt:
-        try:
-            return Receipt(**self._now.get(self._key(path), {}))
-        except TypeError:
-            return Receipt()
-
-    def keep(self, path: str, receipt: Receipt) -> None:
-        folder = os.path.dirname(path)
-        while not os.path.lexists(folder):
-            receipt.folders_made.append(self._key(folder))
-            folder = os.path.dirname(folder)
-        self._now[self._key(path)] = asdict(receipt)
-
-    def spend(self, path: str) -> list[str]:
-        """Forgets a receipt, and returns the folders that were made for its file."""
-        folders = [os.path.join(self._base, folder) for folder in self.get(path).folders_made]
-        self._now.pop(self._key(path), None)
-        return folders
-
-    def save(self) -> None:
-        if self._now != self._saved and self._now:
-            os.makedirs(os.path.dirname(self._path), exist_ok=True)
-            files.save(self._path, json_text(self._now).encode(errors="backslashreplace"))
-        elif self._now != self._saved:
-            files.remove(self._path)
-        self._saved = dict(self._now)
-
-    def _key(self, path: str) -> str:
-        return relative_to(self._base, path) or path
-
-
 def is_tracked_by_git(site: Site, path: str) -> bool:
     try:
         return site.git_dir is not None and bool(Git(site.root, 5).ask("ls-files", "--", path))
     except GitUnavailable:
         return False
-
-
-def _check_writable(path: str) -> None:
-    place = os.path.realpath(path)
-    while not os.path.exists(place):
-        place = os.path.dirname(place)
-    is_blocked = place != os.path.realpath(path) and not os.path.isdir(place)
-    if is_blocked or not os.access(place, os.W_OK):
-        raise Refusal(
-            f"{place} is {'not a folder' if is_blocked else 'not writable'}, "
-            "so no config was changed. Correct that, then try again."
-        )
-
-
-def _write(change: Change) -> None:
-    """Through links, and keeping the file's mode, owner and other names."""
-    path = os.path.realpath(change.path)
-    if change.after is None:
-        files.remove(path)
-        return
-    content = change.after.encode("utf-8", "surrogateescape")
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    status = os.stat(path) if change.before is not None else None
-    staged = files.stage(path, content, sync=True, mode=files.PRIVATE if status else files.SHARED)
-    fresh = os.stat(staged)
-    if status and (
-        status.st_nlink > 1 or (status.st_uid, status.st_gid) != (fresh.st_uid, fresh.st_gid)
-    ):
-        with open(path, "r+b") as file:
-            file.write(content)
-            file.truncate()
-        files.remove(staged)
-        return
-    if status:
-        os.chmod(staged, stat.S_IMODE(status.st_mode))
-    files.move(staged, path)

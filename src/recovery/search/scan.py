@@ -14,7 +14,7 @@ from recovery.memory.facts import read_facts
 from recovery.memory.places import JOURNALS, every_memory
 from recovery.store.reader import Log, every_log, lines_of, type_pattern
 from recovery.text import one_line
-from recovery.workspace.transaction import Reading
+from recovery.workspace.reading import Reading
 
 _SEARCHED = ("prompt", "task.", "item.", "goal.")
 _IS_SEARCHED = re.compile(type_pattern(_SEARCHED)).search

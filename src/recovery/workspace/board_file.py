@@ -1,11 +1,14 @@
-"""Reading and replacing the board, whose editors take no lock."""
+"""Reading and replacing the board and its backlog, whose editors take no lock."""
 
 import os
 import sys
 import time
 
 from recovery.store import files
-from recovery.store.layout import BOARD, Store
+from recovery.store.checkpoint import Checkpoint
+from recovery.store.edits import keep_copy
+from recovery.store.layout import BACKLOG, BOARD, Store
+from recovery.store.settings import Settings
 
 # Larger than the largest board that is read, so that one can still be copied aside whole.
 LARGEST_COPY = 16_000_000
@@ -42,3 +45,19 @@ def replace_board(store: Store, seen: bytes | None, fresh: bytes) -> bytes | Non
         ):
             time.sleep(0.005)
     return late if late and late != seen else None
+
+
+def replace_backlog(
+    store: Store, checkpoint: Checkpoint, settings: Settings, text: str | None
+) -> str | None:
+    """Returns where a copy was kept, if the file had been edited."""
+    path, fresh = store.path(BACKLOG), text.encode() if text else None
+    found, kept = files.read(path), None
+    if found and found != fresh and checkpoint.backlog not in (None, files.checksum(found)):
+        kept = keep_copy(store, settings, BACKLOG, found)
+    if fresh is None:
+        files.remove(path)
+    elif found != fresh:
+        files.save(path, fresh)
+    checkpoint.backlog = files.checksum(fresh)
+    return kept

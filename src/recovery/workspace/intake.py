@@ -6,12 +6,13 @@ import os
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from recovery.board.edit import Base, Objection, take_edit
+from recovery.board.edit import take_edit
 from recovery.board.parse import Board, parse_board
+from recovery.board.proposal import Base, Objection
 from recovery.board.render import render
 from recovery.core.fold import BOARD_TYPES, replay
 from recovery.decoding import decode
-from recovery.errors import Refusal
+from recovery.errors import Refusal, describe
 from recovery.store import files
 from recovery.store.checkpoint import LARGEST_BOARD
 from recovery.store.edits import keep_copy
@@ -27,23 +28,28 @@ _REPORTED = 10
 
 def take_in(workspace: Workspace, content: bytes) -> None:
     try:
-        if len(content) > LARGEST_BOARD:
-            raise Refusal("it is over 2 MB")
-        edited = parse_board(workspace.settings.redact(decode(content)))
-    except Refusal as cause:
-        kept = _set_aside(workspace, content)
+        objections = _apply(workspace, content)
+    except OSError:
+        raise
+    except Exception as cause:  # Even a bug here must not stop every later command and prompt.
         reason = (
-            f"{BOARD} could not be read: {cause}. The board was restored; "
-            f"your version is in {kept}."
+            f"{BOARD} could not be read: {describe(cause)}. The board was restored; "
+            f"your version is in {_set_aside(workspace, content)}."
         )
         workspace.record("edit.refused", reason=reason)
-        workspace.tell(reason)
+        workspace.tell(workspace.settings.redact(reason))
         return
-    closed = {}
-    if any(line.number in workspace.state.closed for line in edited.tasks):
-        closed = replay(workspace.log.of_types(BOARD_TYPES))[1]
-    if objections := take_edit(workspace, edited, _base_of(workspace, edited), closed):
+    if objections:
         _report(workspace, objections, _set_aside(workspace, content))
+
+
+def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
+    if len(content) > LARGEST_BOARD:
+        raise Refusal("it is over 2 MB")
+    edited = parse_board(workspace.settings.redact(decode(content)))
+    cites_closed = any(line.number in workspace.state.closed for line in edited.tasks)
+    closed = workspace.reading().closed_tasks() if cites_closed else {}
+    return take_edit(workspace, edited, _base_of(workspace, edited), closed)
 
 
 def _base_of(workspace: Workspace, edited: Board) -> Base | None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from recovery import clock
 from recovery.board.render import Rendering, render
 from recovery.core.actor import NOBODY, Actor
 from recovery.core.events import Event
-from recovery.core.fold import BOARD_TYPES, apply, replay
+from recovery.core.fold import apply
 from recovery.core.state import State
 from recovery.core.tasks import Task
 from recovery.errors import Busy, describe
@@ -20,29 +19,16 @@ from recovery.store.lock import COMMAND_WAIT, Lock
 from recovery.store.mirror import copy_new_bytes
 from recovery.store.reader import Log, find_end
 from recovery.store.segments import segment_numbers
-from recovery.store.settings import Settings, load_settings
+from recovery.store.settings import load_settings
 from recovery.store.state_cache import LoadedState, save_state
 from recovery.text import counted
-from recovery.workspace.board_file import read_board, replace_board
+from recovery.workspace.board_file import read_board, replace_backlog, replace_board
+from recovery.workspace.reading import Reading, peek
 from recovery.workspace.reminder import guards, reminders
 from recovery.worktree import Worktree, fingerprint
 
 _READER_WAIT = 2.0
 _RACING_EDITS = 5
-
-
-@dataclass
-class Reading:
-    """The store as of one moment, to be used with no lock held."""
-
-    store: Store
-    state: State
-    log: Log
-    settings: Settings
-    messages: list[str] = field(default_factory=list)
-
-    def closed_tasks(self) -> dict[str, Task]:
-        return replay(self.log.of_types(BOARD_TYPES))[1]
 
 
 class Workspace:
@@ -206,7 +192,11 @@ class Workspace:
 
     def _write_board(self, rendering: Rendering) -> bytes | None:
         """Returns an edit that arrived meanwhile, if one did."""
-        self._write_backlog(rendering.backlog)
+        if kept := replace_backlog(self.store, self.checkpoint, self.settings, rendering.backlog):
+            self.tell(
+                f"{BACKLOG} is read-only, so its edits were not taken in; they are in {kept}. "
+                f"Edit {BOARD} instead."
+            )
         fresh = rendering.board.encode()
         # Agents' edit tools refuse a file that changed since they read it, so a new `rev` alone
         # is no reason to write.
@@ -222,27 +212,6 @@ class Workspace:
             self._board = fresh
         self.checkpoint.board, self._rendered_rev = files.checksum(self._board), self.state.rev
         return None
-
-    def _write_backlog(self, text: str | None) -> None:
-        path, fresh = self.store.path(BACKLOG), text.encode() if text else None
-        found = files.read(path)
-        if (
-            found
-            and found != fresh
-            and self.checkpoint.backlog not in (None, files.checksum(found))
-        ):
-            from recovery.store.edits import keep_copy
-
-            kept = keep_copy(self.store, self.settings, BACKLOG, found)
-            self.tell(
-                f"{BACKLOG} is read-only, so its edits were not taken in; they are in {kept}. "
-                f"Edit {BOARD} instead."
-            )
-        if fresh is None:
-            files.remove(path)
-        elif found != fresh:
-            files.save(path, fresh)
-        self.checkpoint.backlog = files.checksum(fresh)
 
 
 @contextmanager
@@ -269,10 +238,3 @@ def read(store: Store, actor: Actor = NOBODY) -> Reading:
         )
         return reading
     return workspace.reading()
-
-
-def peek(store: Store) -> Reading:
-    """The last whole transaction, with no lock and no write."""
-    end = find_end(store.log)
-    settings = load_settings(store, load_checkpoint(store))
-    return Reading(store, LoadedState(store, end).state, Log(store.log, end, store), settings)

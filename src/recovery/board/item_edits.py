@@ -1,0 +1,85 @@
+"""Edits to the goal, and to the lines that are not tasks."""
+
+from recovery.board.parse import ItemLine
+from recovery.board.proposal import Proposal
+from recovery.board.render import shown
+from recovery.core import rules
+from recovery.core.items import KINDS
+from recovery.core.tasks import CLOSED
+from recovery.errors import Refusal
+
+
+def take_goal_and_items(proposal: Proposal) -> None:
+    for name, (number, text) in proposal.edited.goal.items():
+        with proposal.at(number):
+            _take_goal(proposal, name, text)
+    for item in proposal.edited.items:
+        with proposal.at(item.line):
+            _take_item(proposal, item)
+
+
+def _take_goal(proposal: Proposal, name: str, text: str) -> None:
+    field = "goal" if name == "text" else name
+    now = getattr(proposal.state, field)
+    rendered = proposal.base.board.goal.get(name, (0, ""))[1] if proposal.base else ""
+    if not text or shown(text) in (shown(rendered), shown(now)):
+        return
+    then = getattr(proposal.base.state, field) if proposal.base else None
+    proposal.check_unchanged("The goal", then, now, 'recover goal "TEXT"')
+    rules.set_goal(proposal.recorder, *((text, None) if name == "text" else (None, text)))
+
+
+def _take_item(proposal: Proposal, line: ItemLine) -> None:
+    known = proposal.base.state if proposal.base else proposal.state
+    item = known.items.get(line.id or "")
+    if item is None:
+        if line.id not in known.closed:
+            _add_item(proposal, line)
+        return
+    rendered = (
+        next((i for i in proposal.base.board.items if i.id == item.id), None)
+        if proposal.base
+        else None
+    )
+    is_reworded = shown(line.text) not in (
+        shown(item.statement),
+        shown(rendered.text if rendered else None),
+    )
+    paths = rendered.paths if rendered else item.paths
+    if item.kind == "constraint":
+        if is_reworded or line.status in CLOSED or line.why or line.paths not in ([], paths):
+            raise Refusal(
+                f"An edit cannot reword or remove constraint {item.id}. "
+                f"That is the user's to approve: recover constraint lift {item.id}"
+            )
+    elif line.status in CLOSED and item.id in proposal.state.items:
+        if item.kind == "hypothesis" and line.status != "DROPPED":
+            raise Refusal(
+                f"A tick does not say how {item.id} turned out. Use: "
+                f"recover hypothesis confirm {item.id} (or refute)"
+            )
+        rules.close_item(proposal.recorder, item.kind, item.id, KINDS[item.kind].outcomes[-1])
+    elif is_reworded:
+        now = proposal.state.items.get(item.id)
+        if now is None or shown(now.statement) != shown(line.text):
+            command = f'recover {item.kind} add "TEXT"'
+            proposal.check_unchanged(
+                item.id, item.statement, now.statement if now else None, command
+            )
+            if line.text:
+                proposal.recorder.record("item.edited", id=item.id, text=line.text)
+
+
+def _add_item(proposal: Proposal, line: ItemLine) -> None:
+    # `H2` is the editor's guess at an id; `K8 upgrade` among the notes is text.
+    is_guess = line.id is None or line.id[0] == KINDS[line.kind].letter
+    text, why = (line.text if is_guess else f"{line.id} {line.text}"), line.why
+    source = proposal.source(line.kind, text)
+    standing = (shown(item.statement) for item in proposal.state.items_of(line.kind))
+    if source in proposal.state.sources or not text or shown(text) in standing:
+        return
+    if line.kind == "constraint" and why is None and ": " in text.strip(": "):
+        text, why = text.split(": ", 1)
+    rules.add_item(
+        proposal.recorder, line.kind, text, line.paths, why=why, spec=line.spec, source=source
+    )

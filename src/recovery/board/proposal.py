@@ -1,0 +1,62 @@
+"""One edit of the board: what it started from, and what is objected to in it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from recovery.board.parse import Board
+from recovery.core import rules
+from recovery.core.events import source_key
+from recovery.core.state import State
+from recovery.errors import Refusal
+
+_NO_BASE = "the board's `rev` names no known rendering, so only additions and legal moves count"
+
+
+@dataclass(frozen=True)
+class Base:
+    """The rendering that the editor started from, and the state behind it."""
+
+    board: Board
+    state: State
+
+
+@dataclass(frozen=True, order=True)
+class Objection:
+    line: int
+    reason: str
+
+
+class Proposal:
+    def __init__(self, recorder: rules.Recorder, edited: Board, base: Base | None) -> None:
+        self.recorder = recorder
+        self.state = recorder.state
+        self.edited = edited
+        self.base = base
+        self.objections = [Objection(*warning) for warning in edited.warnings]
+        self._seen: Counter[tuple[str | None, ...]] = Counter()
+
+    def object_to(self, line: int, reason: str) -> None:
+        self.objections.append(Objection(line, reason))
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Turns a refusal into an objection to this line."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.object_to(line, str(refusal))
+
+    def source(self, *what: str | None) -> str:
+        """The same for a new line each time its buffer is saved, so it is added once."""
+        self._seen[what] += 1
+        return source_key("edit", self.edited.rev, what, self._seen[what])
+
+    def check_unchanged(self, what: str, then: str | None, now: str | None, command: str) -> None:
+        if self.base is None and now:
+            raise Refusal(f"{what} was not changed: {_NO_BASE}. Use: {command}")
+        if self.base is not None and then != now:
+            raise Refusal(
+                f"{what} was changed by someone else since this copy was read. Use: {command}"
+            )

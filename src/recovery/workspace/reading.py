@@ -1,0 +1,33 @@
+"""The store as a reader sees it."""
+
+from dataclasses import dataclass, field
+
+from recovery.core.fold import BOARD_TYPES, replay
+from recovery.core.state import State
+from recovery.core.tasks import Task
+from recovery.store.checkpoint import load_checkpoint
+from recovery.store.layout import Store
+from recovery.store.reader import Log, find_end
+from recovery.store.settings import Settings, load_settings
+from recovery.store.state_cache import LoadedState
+
+
+@dataclass
+class Reading:
+    """The store as of one moment, to be used with no lock held."""
+
+    store: Store
+    state: State
+    log: Log
+    settings: Settings
+    messages: list[str] = field(default_factory=list)
+
+    def closed_tasks(self) -> dict[str, Task]:
+        return replay(self.log.of_types(BOARD_TYPES))[1]
+
+
+def peek(store: Store) -> Reading:
+    """The last whole transaction, with no lock and no write."""
+    end = find_end(store.log)
+    settings = load_settings(store, load_checkpoint(store))
+    return Reading(store, LoadedState(store, end).state, Log(store.log, end, store), settings)
