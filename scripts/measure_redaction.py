@@ -6,10 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 from recovery.redact import redact
-from tests.support.made_up_secrets import corpus, survives
+from tests.support import made_up_secrets, pasted_secrets
+from tests.support.made_up_secrets import survives
+
+CORPORA = (made_up_secrets, pasted_secrets)
 
 
-def caught(seed, each):
+def caught(corpus, seed, each):
     total, hits = Counter(), Counter()
     for family, text, secret in corpus(seed, each):
         total[family] += 1
@@ -35,10 +38,11 @@ def standard_library():
 
 
 if __name__ == "__main__":
-    hits, total = caught(seed=2, each=100)
-    for family in total:
-        print(f"{family}: {hits[family]} of {total[family]} caught")
-    print(f"all: {hits.total()} of {total.total()} ({hits.total() / total.total():.2%})")
+    for module in CORPORA:
+        hits, total = caught(module.corpus, seed=2, each=100)
+        print(f"{module.__name__}: {hits.total()} of {total.total()} caught")
+        for family in total:
+            print(f"  {family}: {hits[family]} of {total[family]}")
     prose = [path for folder in sys.argv[1:] for path in sorted(Path(folder).rglob("*.md"))]
     for name, paths in (("standard library", standard_library()), ("Markdown", prose)):
         changed, lines = changed_lines(paths)

@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recovery.redact import redact
-from scripts.measure_redaction import caught, changed_lines, standard_library
+from scripts.measure_redaction import CORPORA, caught, changed_lines, standard_library
 from tests.support.made_up_secrets import corpus
 from tests.support.project import made_up_key
 
 
-def test_at_least_98_percent_of_the_corpus_is_caught():
-    hits, total = caught(seed=1, each=10)
+@pytest.mark.parametrize("module", CORPORA, ids=lambda module: module.__name__)
+def test_at_least_98_percent_of_each_corpus_is_caught(module):
+    hits, total = caught(module.corpus, seed=1, each=10)
     assert hits.total() / total.total() >= 0.98, total - hits
 
 
@@ -42,6 +43,16 @@ def test_under_a_thousandth_of_ordinary_lines_change():
         "all 25 tests pass: 1234567 assertions",
         "PWD=/srv/shop2",
         "Passwords: at least 12 characters",
+        "Add password validation to auth/login2.py",
+        "Send password reset link to ann@example.com",
+        "Upgrade password hashing to bcrypt5.0",
+        "Move the password check to Login2Form",
+        "Password reset: PROJ-1234",
+        "the secret is base64-encoded",
+        "Смени пароль в PostgreSQL16",
+        "--- PASS: TestLogin2 (0.00s)",
+        "Document the <private> tag, and never edit db/",
+        "Wrap it in `<private>` and go on",
     ],
 )
 def test_ordinary_text_stays(text):
@@ -54,6 +65,25 @@ def test_only_the_secret_goes_and_its_kind_is_counted():
     expected = "İİ use [REDACTED:anthropic], and postgres://app:[REDACTED:url-password]@db/shop"
     assert redact(text, [], tally) == expected
     assert tally == {"anthropic": 1, "url-password": 1}
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "\x1b[32mDB_PASSWORD\x1b[0m=\x1b[1m{}\x1b[0m done",
+        "sh -c 'PGPASSWORD='\"'\"'{}'\"'\"' psql'",
+    ],
+)
+def test_colour_codes_and_shell_quoting_hide_no_secret(frame):
+    redacted = redact(frame.format("S3cr" + "3tPw99z"), [])
+    assert "3t" not in redacted
+    assert redacted.endswith(frame[-5:])
+    assert redact(f"\x1b[32m{made_up_key()}", []) == "\x1b[32m[REDACTED:anthropic]"
+
+
+@pytest.mark.parametrize("frame", ['{{"SessionToken": "{}"}}', "AWS_SESSION_TOKEN={} aws"])
+def test_very_long_token_goes_whole(frame):
+    assert redact(frame.format("Ab3/" * 300), []) == frame.format("[REDACTED:token]")
 
 
 def test_unclosed_private_tag_hides_the_rest():

@@ -10,7 +10,7 @@ from tests.support.project import context_of, made_up_key, warning_of
 
 LIGHT_MODULES = {
     *("recovery", "__main__", "clock", "errors", "globs", "jsonio", "text"),
-    *("redact", "redact.labels", "redact.scan", "redact.shapes"),
+    *("redact", "redact.labels", "redact.scan", "redact.shapes", "redact.values"),
     *("core", "core.actor", "core.events", "hosts", "hosts.base", "hosts.claude"),
     *("store", "store.checkpoint", "store.faults", "store.files", "store.history", "store.layout"),
     *("store.ledger", "store.lock", "store.mirror", "store.segments", "store.settings"),

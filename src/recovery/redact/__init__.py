@@ -10,6 +10,8 @@ from recovery.redact.labels import labelled_secrets
 from recovery.redact.shapes import blocks, credentials, vendor_keys
 
 MARK = "[REDACTED:"
+# What can stand between a label and its value: colour codes, and a shell's way to quote a quote.
+_NOISE = r"""\x1b\[[0-9;]{0,40}[mK]|'"'"(?=')"""
 
 
 def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) -> str:
@@ -17,15 +19,9 @@ def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) 
 
     Every finder sees the original text, so a configured pattern cannot hide a secret from them.
     """
-    # U+0130 is the only character whose lower case is longer, which would shift every position.
-    lowered = text.replace("İ", "i").lower()
-    spans = [
-        *blocks(text, lowered),
-        *vendor_keys(text),
-        *credentials(text, lowered),
-        *labelled_secrets(text, lowered),
-        *_configured(text, patterns),
-    ]
+    spans = _find(text, patterns)
+    if "\x1b[" in text or "'\"'\"'" in text:
+        spans += _find_through_noise(text, patterns)
     pieces, position = [], 0
     for start, end, kind in sorted(spans, key=lambda span: span[0]):
         if start >= position:
@@ -34,6 +30,36 @@ def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) 
                 tally[kind] = tally.get(kind, 0) + 1
         position = max(position, end)
     return "".join([*pieces, text[position:]])
+
+
+def _find(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
+    # U+0130 is the only character whose lower case is longer, which would shift every position.
+    lowered = text.replace("İ", "i").lower()
+    return [
+        *blocks(text, lowered),
+        *vendor_keys(text),
+        *credentials(text, lowered),
+        *labelled_secrets(text, lowered),
+        *_configured(text, patterns),
+    ]
+
+
+def _find_through_noise(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
+    """Looks again without the noise, and gives the places in the text as it is."""
+    from bisect import bisect_right
+
+    places, removed = [], [0]
+    for noise in re.finditer(_NOISE, text):
+        places.append(noise.start() - removed[-1])
+        removed.append(removed[-1] + len(noise[0]))
+    return [
+        (
+            start + removed[bisect_right(places, start)],
+            end + removed[bisect_right(places, end - 1)],
+            kind,
+        )
+        for start, end, kind in _find(re.sub(_NOISE, "", text), patterns)
+    ]
 
 
 def _configured(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:

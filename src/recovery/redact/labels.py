@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 
-from recovery.redact.scan import is_stand_in, looks_random, positions
+from recovery.redact import values
+from recovery.redact.scan import positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 _TRIGGERS = (
     "pass",
-    "pwd",
+    "pw",
     "secret",
     "token",
     "key",
@@ -27,29 +28,42 @@ _TRIGGERS = (
     "токен",
     "ключ",
 )
-_PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "_pass", "_pwd", "secret")
-_PASSWORD_WORDS = ("пароль", "пароля", "паролем", "pwd", "requirepass")
+_PASSWORD_ENDINGS = (
+    "password",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "_pass",
+    "_pwd",
+    "_pw",
+    "secret",
+)
+_PASSWORD_WORDS = ("пароль", "пароля", "паролем", "pwd", "pw", "requirepass")
 _TOKEN_ENDINGS = ("token", "credential", "credentials", "_auth", "key_base", "secret_value")
 _TOKEN_WORDS = ("auth", "pass", "секрет", "токен", "токена", "токеном", "ключ", "ключа", "ключом")
 _KEY_QUALIFIERS = (
     *("api", "access", "secret", "private", "signing", "encryption", "license", "licence"),
     *("master", "auth", "app", "account", "client", "service", "subscription", "admin", "jwt"),
 )
-_NOT_VALUES = frozenset(
-    {"none", "null", "true", "false", "undefined", "string", "bytes", "bool", "optional"}
-    | {"required", "empty", "password", "passwd", "secret", "token", "text", "hidden"}
-)
 
+# Only this much of a value is judged, which bounds the cost of each label.
+_JUDGED = 120
 _VALUE = (
     r"""(?:\\?(?P<quote>["'`«])(?P<quoted>[^\n]{1,500}?)\\?(?:(?P=quote)|»)"""
-    r"""|(?P<bare>[^\s"'`]{1,500}))"""
+    rf"""|(?:\\?["'])??(?P<bare>(?<!["'])[^\s"'`]{{1,{_JUDGED}}}|[^\s"'`]{{{_JUDGED}}}))"""
 )
 _ASSIGNED = (
-    r"""[\\"'\]*]{0,3}"""
+    r"""[\\"'\]*]{0,3}(?:,?\s{0,40}["']?[Vv]alue["']?)?"""
     r"(?P<sign>(?:: ?str)?[ \t]{0,20}(?:=>|:=|=(?!=)|:(?!:))\*{0,2}[ \t]{0,20}|>)"
-    r"""(?:[bu](?=["']))?"""
+    r"""(?:[bu](?=["'])|[>|][+-]?\r?\n[ \t]{1,40})?"""
 )
-_SPOKEN = r"(?: [^\s=:]{1,30}){0,4}?(?: is now| is| was| to| это| теперь| [—–-]|:)\s{1,3}"
+_WORD = r"(?: [^\s=:]{1,30})"
+_SPOKEN = (
+    rf"(?:{_WORD}{{0,4}}?(?: is now| is| was| это| теперь| [—–-]|:)"
+    rf"|(?: (?:for|of|on){_WORD}{{1,3}}?)? to)\s{{1,3}}"
+)
+# Russian needs no verb: `токен бота X`, `пароль для стенда X`.
+_BESIDE = r"(?: (?:для|от|к) [а-яё]{3,30}(?: [а-яё]{3,30}){0,2}| [а-яё]{3,30}[аы])? "
 
 
 def labelled_secrets(text: str, lowered: str) -> Spans:
@@ -92,109 +106,57 @@ def _kind_of(label: str, preceding: str) -> str | None:
 
 
 def _value_after(text: str, label_start: int, label_end: int, kind: str) -> tuple[int, int] | None:
-    label = text[label_start:label_end]
-    for joint in (_ASSIGNED, _SPOKEN, " "):
+    label, before = text[label_start:label_end], text[max(0, label_start - 40) : label_start]
+    for joint in (_ASSIGNED, _SPOKEN, _BESIDE):
         found = re.compile(joint + _VALUE).match(text, label_end)
         if not found:
             continue
+        sign = found["sign"] if joint is _ASSIGNED else None
         group = "quoted" if found["quote"] else "bare"
-        is_environment = joint is _ASSIGNED and found["sign"] == "=" and label.isupper()
-        value = (
-            found[group]
+        value = found["quoted"] or _trimmed(found["bare"], before, sign == "=" and label.isupper())
+        start = found.start(group)
+        end = start + len(value)
+        ends_line = text[end : end + 1] in ("", "\n", "\r")
+        if not values.names_no_secret(value) and (
+            _is_quoted_secret(value, kind, label, sign)
             if found["quote"]
-            else _trimmed(found[group], text[label_start - 1 : label_start], is_environment)
-        )
-        if len(value) < 4 or is_stand_in(value) or value.lower() in _NOT_VALUES:
-            continue
-        end = found.start(group) + len(value)
-        if kind == "token":
-            is_secret = _is_token(
-                value, is_environment and label.endswith(("TOKEN", "API_KEY", "SECRET_KEY"))
-            )
-        elif joint is not _ASSIGNED:
-            is_secret = _is_spoken_password(
-                value, bool(found["quote"]), is_flag=label.startswith("--")
-            )
-        elif found["quote"]:
-            is_secret = _is_quoted_password(value)
-        else:
-            opens_line = (
-                not text[max(0, label_start - 40) : label_start].rpartition("\n")[2].strip(" \t-")
-            )
-            ends_line = text[end : end + 1] in ("", "\n", "\r")
-            sign = found["sign"]
-            is_setting = ends_line and (sign.startswith(":") or (opens_line and sign == "="))
-            is_secret = _is_bare_password(
-                value, is_environment or label.startswith("--"), is_setting
-            )
-        if is_secret:
-            return found.start(group), end
+            else _is_bare_secret(value, kind, label, sign, before, ends_line)
+        ):
+            is_cut = not found["quote"] and len(value) == _JUDGED
+            rest = re.compile(r"""[^\s"'`]*""").match(text, end) if is_cut else None
+            return start, rest.end() if rest else end
     return None
 
 
-def _trimmed(value: str, before_label: str, is_environment: bool) -> str:
+def _is_quoted_secret(value: str, kind: str, label: str, sign: str | None) -> bool:
+    """`sign` is None where the label and the value are joined by words."""
+    if kind == "token" and not (label.lower() == "pass" and sign):
+        return values.is_token(value, _names_a_secret_variable(label, sign))
+    if sign is None or kind == "token":
+        return values.is_spoken_password(value) or label.startswith("--")
+    return values.is_quoted_password(value)
+
+
+def _is_bare_secret(
+    value: str, kind: str, label: str, sign: str | None, before: str, ends_line: bool
+) -> bool:
+    if kind == "token":
+        return values.is_token(value, _names_a_secret_variable(label, sign))
+    if sign is None:
+        return values.is_spoken_password(value)
+    opens_line = not before.rpartition("\n")[2].strip(" \t-")
+    is_setting = ends_line and (sign.startswith(":") or (opens_line and sign == "="))
+    is_parameter = sign == "=" and (label.isupper() or before.endswith(("?", "&", ";")))
+    return values.is_bare_password(value, is_parameter or label.startswith("--"), is_setting)
+
+
+def _names_a_secret_variable(label: str, sign: str | None) -> bool:
+    return sign == "=" and label.isupper() and label.endswith(("TOKEN", "API_KEY", "SECRET_KEY"))
+
+
+def _trimmed(value: str, before: str, is_environment: bool) -> str:
     """Drops what belongs to the sentence, query string, markup or connection string around it."""
     value = value.partition("</")[0].partition("\\n")[0]
-    if before_label in ("?", "&", ";"):
-        value = value.partition(";" if before_label == ";" else "&")[0]
+    if before.endswith(("?", "&", ";")):
+        value = value.partition(";" if before[-1] == ";" else "&")[0]
     return value if is_environment else value.rstrip(".,;:)]}\\")
-
-
-def _is_code(value: str) -> bool:
-    """A call, an index, an attribute chain, a snake_case name or a path."""
-    if value.startswith(("/", "./", "~/", "(", "[", "{", "http://", "https://")):
-        return not (
-            value[0] == "/" and len(value) >= 30 and looks_random(value) and "." not in value
-        )
-    name = value.partition("(")[0].partition("[")[0]
-    parts = name.replace("->", ".").replace("::", ".").replace("_", ".").strip(".").split(".")
-    is_wordy = all(len(part) < 24 and part.rstrip("0123456789").isalpha() for part in parts)
-    if name != value:
-        return is_wordy and not any(sign in value for sign in "!@#$^&")
-    return is_wordy and len(parts) > 1 and not parts[-1][-1].isdigit()
-
-
-def _is_token(value: str, is_plainly_secret: bool) -> bool:
-    if " " in value or _is_code(value) or not value.isascii():
-        return False
-    return len(value) >= 8 if is_plainly_secret else len(value) >= 12 and looks_random(value[:200])
-
-
-def _has_variety(value: str) -> bool:
-    has_sign = any(sign in value.rstrip("!?") for sign in "!@#$%^&*+?")
-    is_pin = value.isdigit() and len(value) >= 6
-    return looks_random(value) or is_pin or (has_sign and any(map(str.isalpha, value)))
-
-
-def _is_quoted_password(value: str) -> bool:
-    is_message = " " in value and ("password" in value.lower() or value[0].isupper())
-    return (
-        not is_message
-        and value == value.strip()
-        and any(map(str.isalnum, value))
-        and value[0] not in ",)"
-    )
-
-
-def _is_bare_password(value: str, is_plainly_secret: bool, is_setting: bool) -> bool:
-    if value.startswith(("/", "./", "~/")) and _is_code(value):
-        return False
-    if is_plainly_secret:
-        return True
-    is_name = "password" in value.lower() and not _has_variety(value)
-    return not _is_code(value) and not is_name and (is_setting or _has_variety(value))
-
-
-def _is_spoken_password(value: str, is_quoted: bool, is_flag: bool) -> bool:
-    if is_flag and is_quoted:
-        return True
-    is_term = value.lower().startswith(
-        ("sha", "md5", "argon", "pbkdf", "base", "utf", "aes", "oauth")
-    )
-    return (
-        len(value) >= 6
-        and " " not in value
-        and _has_variety(value)
-        and not (is_term and len(value) < 14)
-        and not _is_code(value)
-    )

@@ -71,13 +71,14 @@ _CREDENTIALS = (
     (
         "url-password",
         "://",
-        r"://[^\s/:@\"'<>]{0,100}:(?!\d{1,5}[/?])([^\s\"'<>/]{1,200})@[\w\[]",
+        r"://[^\s/:\"'<>]{0,100}:(?!\d{1,5}[/?])([^\s\"'<>/]{1,200})@[\w\[]",
         False,
     ),
     (
         "authorization",
         "authorization",
-        rf"\w{{13}}[\\\"'\]]{{0,3}} ?[:=,] ?[\\\"'`]{{0,2}}{_SCHEME}([\w.~+/=:-]{{8,}})",
+        rf"\w{{13}}[\\\"'\]]{{0,3}}(?: ?[:=,] ?| (?=[\"']))"
+        rf"[\\\"'`]{{0,2}}{_SCHEME}([\w.~+/=:-]{{8,}})",
         False,
     ),
     (
@@ -102,13 +103,14 @@ _CREDENTIALS = (
     ("signature", "sig=", r"\w+=([A-Za-z0-9%+/=]{30,})", True),
     ("signature", "signature=", r"\w+=([A-Za-z0-9%+/=]{30,})", True),
 )
+_TALK_ABOUT_A_TAG = ("` ", "`,", "`.", " tag ", " tag,", " tag.", " tags")
 
 
 def blocks(text: str, lowered: str) -> Spans:
     """An unclosed `<private>` runs to the end; an unclosed key, as far as it looks like one."""
     end = 0
     for start in positions(lowered, "<private>"):
-        if start >= end:
+        if start >= end and not lowered.startswith(_TALK_ABOUT_A_TAG, start + len("<private>")):
             close = lowered.find("</private>", start)
             end = len(text) if close < 0 else close + len("</private>")
             yield start, end, "private"
@@ -117,7 +119,7 @@ def blocks(text: str, lowered: str) -> Spans:
         header = r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
         if start >= end and (begin := re.compile(header).match(text, start)):
             closed = r"(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{0,40}-----"
-            cut_off = r"(?:(?:\s|\\[rn]){0,40}[A-Za-z0-9+/=]{16,}+)++(?:\n[A-Za-z0-9+/=]++\Z)?"
+            cut_off = r"(?:(?:[\s>#]|\\[rn]){0,40}[A-Za-z0-9+/=]{16,}+)++(?:\n[A-Za-z0-9+/=]++\Z)?"
             if body := re.compile(f"{closed}|{cut_off}").match(text, begin.end()):
                 end = body.end()
                 yield start, end, "private-key"
@@ -158,3 +160,7 @@ def credentials(text: str, lowered: str) -> Spans:
                 value = found[group][:200]
                 if not is_stand_in(value) and (looks_random(value) or not must_look_random):
                     yield *found.span(group), kind
+    for address in positions(text, "@tcp("):
+        found = re.compile(r"\w:([^\s:/]+)\Z").search(text, max(0, address - 100), address)
+        if found and not is_stand_in(found[1]):
+            yield *found.span(1), "url-password"
