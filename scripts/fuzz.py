@@ -19,7 +19,8 @@ with atheris.instrument_imports(include=["recovery"]):
     from recovery.hook.salvage import salvage
     from recovery.hosts import all_hosts
     from recovery.hosts.base import PRE_TOOL, PROMPT, STOP
-    from recovery.importers.handoff import merge_handoff, read_handoff
+    from recovery.importers.handoff import merge_handoff
+    from recovery.importers.handoff_file import read_handoff
     from recovery.importers.task_file import read_task_file
     from recovery.importers.tasks import adopt_task_file
     from recovery.jsonio import compact, parse_object

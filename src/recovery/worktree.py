@@ -75,7 +75,7 @@ class Worktree:
         `partial_at` is that look's time, if it could not list every file.
         """
         before, after = dict(files), dict(now.files)
-        for path, (old, new) in self._between_commits(head, now.head).items():
+        for path, (old, new) in self.between_commits(head, now.head).items():
             before.setdefault(path, old)
             after.setdefault(path, new)
         unlisted = set(now.unlisted)
@@ -155,7 +155,7 @@ class Worktree:
         except OSError:
             return GONE
 
-    def _between_commits(self, old: str | None, new: str | None) -> dict[str, tuple[str, str]]:
+    def between_commits(self, old: str | None, new: str | None) -> dict[str, tuple[str, str]]:
         if old == new or new is None:
             return {}
         git = Git(self.root, self.seconds)

@@ -105,6 +105,7 @@ def test_tampering_with_a_report_is_found(week):
     assert check(week, json.loads(original)).returncode == 0
     for tamper, words in (
         (lambda r: r["chains"][0][2]["data"].update(text="other"), "Event 3 was changed"),
+        (lambda r: r["chains"][0][2].update(salt=""), "Event 3 was changed"),
         (lambda r: r["chains"][0].pop(4), "Event 5 is missing"),
         (lambda r: r["chains"][0].pop(), "does not end at"),
         (lambda r: r["summary"].update(verified=2), "`summary`"),
@@ -116,6 +117,26 @@ def test_tampering_with_a_report_is_found(week):
         assert (done.returncode, words in done.stdout) == (1, True), done.stdout
 
 
+def test_head_from_before_a_report_is_not_called_tampering(week):
+    done = check(week, week.json("audit", "--task", "2"), "--head", week.events()[0]["hash"])
+    assert (done.returncode, "reaches back further" in done.stdout) == (1, True)
+
+
+def test_superseded_decisions_and_changes_despite_a_constraint_are_marked(project):
+    old = project.json("decision", "add", "Use X", "--why", "habit")["id"]
+    project.run("decision", "add", "Use Y", "--why", "speed", "--supersedes", old)
+    project.run("constraint", "add", "Frozen", "--path", "src")
+    project.write("src/hash.py", "changed")
+    project.hook("stop")
+    report = project.json("audit")
+    assert [(entry["text"], entry["detail"]) for entry in report["unassigned"]] == [
+        ("Use X", "superseded; why: habit"),
+        ("Use Y", "why: speed"),
+        ("Changed despite a constraint: src/hash.py (C1)", None),
+    ]
+    assert check(project, report).returncode == 0
+
+
 def test_export_redacts_again_with_todays_patterns(project):
     project.prompt("ticket ACME-1234")
     project.run("task", "add", "Fix ACME-1234", "--start")
@@ -124,7 +145,7 @@ def test_export_redacts_again_with_todays_patterns(project):
     for form in ("md", "html", "csv", "json"):
         assert "ACME-1234" not in project.run("audit", "--format", form)
     done = check(project, project.json("audit"))
-    assert (done.returncode, "2 events was redacted on export" in done.stdout) == (0, True)
+    assert (done.returncode, "Not checked: the text of e3, e4." in done.stdout) == (0, True)
 
 
 def test_users_text_stays_text_in_every_format(project):

@@ -128,6 +128,15 @@ def test_constraints_that_cannot_all_fit_are_counted(project):
     assert "my request" in brief
 
 
+def test_reasons_are_cut_before_rules_and_the_cut_is_named(project):
+    rule = "when you change anything in the payments module or near it, never migrate production"
+    lines = (f"- Rule {n}, {rule}: {'it took the shop down ' * 6}\n" for n in range(18))
+    project.add_to_board("## Constraints\n" + "".join(lines))
+    brief = project.run("resume", "--host", "kiro")
+    assert brief.count(rule) == 18
+    assert "shortened (recover constraint list)" in brief
+
+
 def test_status_is_ten_lines_at_most(project):
     project.clock_shift = -2 * DAY
     project.run("goal", "Ship\nit")

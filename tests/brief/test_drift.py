@@ -64,8 +64,10 @@ def test_unpushed_work_with_and_without_an_upstream(working):
     assert working.drift()["unpushed"]["text"] == "1 commit not pushed to origin/main"
 
 
-def test_recorded_file_that_is_gone(working):
-    working.run("task", "note", "1", "--at", "src/pay.py:88")
+@pytest.mark.parametrize("place", [":88", "#L88", "::test_retry", ":1, src/hash.py:2"])
+def test_recorded_file_that_is_gone(working, place):
+    working.run("task", "note", "1", "--at", f"src/pay.py{place}")
+    assert working.drift() == {}
     (working.root / "src/pay.py").unlink()
     assert working.drift()["missing"]["paths"] == ["src/pay.py"]
 
@@ -78,6 +80,18 @@ def test_constrained_path_shows_until_it_is_put_back_but_not_for_changes_before_
     record(working)
     assert working.drift()["constrained"]["paths"] == ["src/hash.py"]
     working.git("checkout", "-q", "src/hash.py")
+    assert "constrained" not in working.drift()
+
+
+def test_committed_breach_reaches_the_next_session_and_lapses_once_work_has_gone_on(working):
+    working.run("constraint", "add", "Frozen", "--path", "src/hash.py")
+    working.write("src/hash.py", "changed")
+    working.commit("Breach")
+    working.hook("stop")
+    working.clock_shift = 3 * 86_400
+    assert working.drift()["constrained"]["paths"] == ["src/hash.py"]
+    working.write("src/pay.py", "more work")
+    record(working)
     assert "constrained" not in working.drift()
 
 
@@ -165,3 +179,15 @@ def test_specs_lists_what_the_code_left_behind_except_hacks(working):
     assert "Request for the agent: read specs/PAY.md" in working.run("specs")
     working.write("specs/PAY.md", "# Retry\nThree times.\n")
     assert working.json("specs") == []
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_cleared_hack_counts_only_if_it_was_kept(working, is_kept):
+    working.write("PAY.md", "# Retry\n")
+    working.run("task", "add", "Retry", "--start", "--spec", "PAY.md")
+    working.write("src/hash.py", "hack")
+    working.run("hack", "add", "Quick fix", "--path", "src/hash.py")
+    working.hook("stop")
+    working.write("src/hash.py", "hack" if is_kept else "fragile\n")
+    working.run("hack", "clear", "K1")
+    assert len(working.json("specs")) == is_kept

@@ -85,6 +85,38 @@ def test_work_comes_back_to_its_own_tasks(sender, receiver):
     sender.assert_sound()
 
 
+def test_next_step_return_point_failed_check_and_whole_prompt_arrive(sender, receiver):
+    sender.run("task", "add", "Detour", "--side", "--start")
+    sender.run("task", "add", "Main", "--start")
+    sender.refused("run", "--", "false")
+    sender.prompt(long := " ".join(f"word{n}" for n in range(400)))
+    hand_over(sender, receiver)
+    assert receiver.json("resume")["next"]["task"] == "3"
+    assert receiver.tasks()["0.1"]["interrupts"] == "2"
+    assert receiver.prompts()[-1] == long
+    brief = receiver.run("resume")
+    assert "`false (failed with exit 1)` another machine's" in brief
+    assert "pending in a handoff" in brief
+
+
+def test_what_was_closed_there_is_closed_or_pointed_out_here(sender, receiver):
+    sender.run("hypothesis", "add", "It is DNS")
+    hand_over(sender, receiver)
+    receiver.run("task", "drop", "2.1", "--reason", "not needed")
+    receiver.run("hypothesis", "refute", "H1")
+    (warning,) = hand_over(receiver, sender)["warnings"]
+    assert warning.startswith("H1 is open here")
+    assert [sender.tasks()["2.1"][key] for key in ("status", "reason")] == ["DROPPED", "not needed"]
+
+
+def test_same_goal_and_constraint_bring_their_boundary_and_paths(sender, receiver):
+    receiver.run("goal", "Ship checkout")
+    receiver.run("constraint", "add", "Leave it", "--why", "fragile")
+    hand_over(sender, receiver)
+    assert receiver.json("goal")["out_of_scope"] == "saved cards"
+    assert ["src/hash.py"] in [item["paths"] for item in receiver.json("constraint", "list")]
+
+
 def test_handoff_is_redacted_points_to_decisions_and_leaves_global_memory_out(sender):
     ours = sender.json("decision", "add", "Use the worker", "--why", "a long rationale")["id"]
     sender.run("decision", "add", "Personal habit", "--why", "mine", "--global")

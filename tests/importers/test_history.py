@@ -104,3 +104,10 @@ def test_import_does_not_bring_back_what_was_erased(project):
 
 def test_finding_nothing_says_where_it_looked(project):
     assert "No session file of claude, codex" in project.run("import", "history")
+
+
+def test_blocks_that_the_host_put_beside_a_prompt_are_left_out(project):
+    texts = ("<system-reminder>x</system-reminder>", "<ide_opened_file>a</ide_opened_file>", "mine")
+    place(project, claude_file(project), claude_rows([{"type": "text", "text": t} for t in texts]))
+    project.run("import", "history")
+    assert project.prompts() == ["mine"]

@@ -139,9 +139,49 @@ def test_bad_line_is_named_and_costs_no_other_record(project):
     ]
 
 
-def test_verify_reports_a_record_edited_in_place(project):
+def by_hand(project, *records, name=DECISIONS):
+    project.write(name, "".join(json.dumps(record) + "\n" for record in records))
+
+
+def test_correction_in_words_matches_whole_words_only(project):
+    by_hand(
+        project,
+        {"topic": "ui", "decision": "React", "why": "team"},
+        {"topic": "db", "decision": "SQLite", "why": "simple"},
+        {"topic": "build", "decision": "Vite", "why": "fast", "supersedes": "the build script"},
+        {"topic": "db", "new_decision": "Postgres", "why_changed": "we grew"},
+    )
+    assert in_force(project) == ["React", "Vite", "Postgres"]
+
+
+def test_hand_kept_fields_may_be_lists_objects_or_blank(project):
+    loose = {"why": ["a", "b"], "revisit": {"when": "May"}, "supersedes": False, "author": ["A"]}
+    by_hand(project, {"decision": "X"} | loose)
+    assert [(d["why"], d["revisit"]) for d in project.json("decision", "list")] == [
+        ("a; b", "when: May")
+    ]
+    idea = {"id": 1, "title": "Y", "scores": {"market": 5, "momentum": None}, "total": 20}
+    by_hand(project, idea, idea | {"status": "watch"}, name=".recovery/memory/ideas.jsonl")
+    assert [idea["status"] for idea in project.json("idea", "list")] == ["watch"]
+
+
+def test_two_replacements_of_one_record_are_pointed_out(project):
+    rivals = ({"id": name, "decision": name, "why": "w", "supersedes": "a"} for name in "bc")
+    by_hand(project, {"id": "a", "decision": "a", "why": "w"}, *rivals)
+    assert "b and c both replace a" in project.attempt("decision", "list").stderr
+    decide(project, "d", "--supersedes", "b")
+    assert project.attempt("decision", "list").stderr == ""
+
+
+def test_global_record_cannot_replace_a_projects(project):
+    options = ("--why", "w", "--global", "--supersedes", decide(project, "Ours"))
+    assert "Leave out --global" in project.refused("decision", "add", "Mine", *options)
+
+
+@pytest.mark.parametrize(("old", "new"), [("Use X", "Use Y"), ("because", ""), ("check", "sum")])
+def test_verify_reports_a_record_edited_in_place(project, old, new):
     record = decide(project, "Use X")
-    project.write(DECISIONS, (project.root / DECISIONS).read_text().replace("Use X", "Use Y"))
+    project.write(DECISIONS, (project.root / DECISIONS).read_text().replace(old, new))
     assert f"line 3: record {record} was edited" in project.refused("verify")
 
 

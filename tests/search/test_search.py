@@ -6,6 +6,7 @@ import pytest
     [
         ("Проверь ОПЛАТУ ещё", "оплату еще"),
         ("请修复支付流程", "支付"),
+        ("İstanbul", "istanbul"),
         ("Die STRASSE", "straße"),
         ("cafe\u0301", "CAFÉ"),
         ('a "b\\c"', '"b\\c"'),
@@ -41,3 +42,12 @@ def test_hits_are_newest_first_and_limited(project):
     assert [line[-6:] for line in done.stdout.splitlines()] == ["note 2", "note 1"]
     assert "more hits" in done.stderr
     assert len(project.json("show", "abcdef")["events"]) == 3
+
+
+def test_lifted_constraint_and_earlier_title_are_marked(project):
+    project.run("constraint", "add", "Keep the cart")
+    project.run("constraint", "lift", "C1")
+    project.run("task", "add", "Old cart")
+    project.run("task", "edit", "1", "--title", "Basket")
+    project.run("task", "add", "New cart")
+    assert [hit["superseded"] for hit in project.json("search", "cart")] == [False, True, True]

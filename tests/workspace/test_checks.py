@@ -88,3 +88,9 @@ def test_check_verifies_without_git(folder):
     folder.run("task", "add", "Pay", "--start")
     folder.run("run", "--", "true")
     assert label(folder) == "verified"
+
+
+def test_password_in_a_quoted_command_is_in_no_file(working):
+    password = "S3cr" + "3tPw99z"
+    working.run("run", "--", "sh", "-c", f"PGPASSWORD='{password}' true")
+    assert working.files_holding(password) == []

@@ -56,3 +56,36 @@ def test_erased_text_does_not_return_with_the_second_copy(project):
 
 def test_very_short_text_is_refused(project):
     assert "at least 4" in project.refused("forget", "--match", stdin="a\n")
+
+
+def test_forgetting_a_decisions_event_erases_that_record_and_no_other(project):
+    project.run("fact", "add", "PostgreSQL is my default", "--topic", "db", "--global")
+    project.run("decision", "add", "PostgreSQL", "--why", "joins")
+    project.run("decision", "add", "Back up PostgreSQL", "--why", "safety")
+    project.run("forget", project.events("memory.added")[0]["seq"])
+    decisions = [(d["decision"], d["why"]) for d in project.json("decision", "list")]
+    assert decisions == [("[ERASED]", "[ERASED]"), ("Back up PostgreSQL", "safety")]
+    assert "PostgreSQL is my default" in project.run("fact", "list")
+    project.assert_sound()
+
+
+def test_forgetting_a_checks_end_erases_its_start_too(project):
+    project.run("run", "--", "echo", "tangerine")
+    project.run("forget", project.events("check.finished")[0]["seq"])
+    assert project.files_holding("tangerine") == []
+    project.assert_sound()
+
+
+def test_event_with_no_text_is_no_all_clear(project):
+    assert "has no text, so nothing was erased" in project.refused("forget", "1")
+
+
+def test_text_is_erased_from_a_facts_topic_and_from_escaped_markdown(project):
+    project.run("fact", "add", "It opens the door", "--topic", "Tangerine42")
+    project.run("fact", "add", "<b> is a<1`b2", "--topic", "codes")
+    for text in ("Tangerine42", "a<1`b2"):
+        project.run("forget", "--match", stdin=text)
+    listed = project.run("fact", "list")
+    assert "It opens the door" in listed and "<b> is [ERASED]" in listed
+    assert "tangerine" not in listed
+    assert project.files_holding("tangerine") == []

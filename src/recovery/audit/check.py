@@ -9,36 +9,42 @@ from recovery.audit.model import Earlier, LogHead, ReportFile
 from recovery.core.events import Event, event_from
 from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
-from recovery.jsonio import Json, parse_object
+from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.journal import first_complaint
+from recovery.redact import MARK
 from recovery.store.chain import Chain
-from recovery.text import counted
+from recovery.text import listed
 from recovery.workspace.verify import Verdict, conclude
 
 
 def verify_report(name: str, content: bytes, head: str | None = None) -> Verdict:
     report = _parse(name, content)
     compiler = Compiler(report.scope, report.generated)
-    problems, chains, withheld = [], [], 0
+    problems, chains, withheld = [], [], []
     for log, items in zip(report.logs, report.chains, strict=True):
         chain = Chain(log.after, log.anchor, head)
         events = _follow(chain, items)
         chains.append(chain)
-        withheld += sum(not event.salt for event in events)
+        withheld += [f"e{event.seq}" for event in events if not event.salt]
         problems += _chain_problems(log, chain)
         compiler.add_log(log.worktree, events, _stated_earlier(report, log))
     if report.head != report.logs[0].head:
         problems.append("The report's head is not its own log's.")
     problems += [] if problems else _section_problems(report, compiler)
 
-    verdict = conclude(
-        next((chain for chain in chains if chain.found_head_at is not None), chains[0]), problems
-    )
+    chain = next((chain for chain in chains if chain.found_head_at is not None), chains[0])
+    if head and chain.found_head_at is None and (start := report.logs[0].after):
+        chain.wanted_head = None
+        problems.append(
+            f"The head {head} is not in this report, which starts after event {start}. "
+            "To tell whether the log still holds it, ask for a report that reaches back further."
+        )
+    verdict = conclude(chain, problems)
     verdict.head, verdict.events = chains[0].head, sum(map(len, report.chains))
     if withheld:
         verdict.notes.append(
-            f"The text of {counted(withheld, 'event')} was redacted on export, "
-            "so it cannot be checked."
+            f"Not checked: the text of {listed(withheld, 20)}. It is marked as redacted on export, "
+            "so any change to it would not show."
         )
     if verdict.ok:
         verdict.notes.append(
@@ -75,7 +81,7 @@ def _follow(chain: Chain, items: list[Json | str]) -> list[Event]:
         if isinstance(item, str):
             chain.add_digest(item)
         elif event := event_from(item):
-            chain.add(event, has_text=bool(event.salt))
+            chain.add(event, has_text=bool(event.salt) or MARK not in compact(event.data))
             events.append(event)
         else:
             chain.fault("is damaged and cannot be read")

@@ -18,7 +18,7 @@ from recovery.core.tasks import (
     VERIFIED,
     in_words,
 )
-from recovery.text import counted
+from recovery.text import counted, listed
 
 WITHHELD, CUT_OFF, UNFINISHED, INCOMPLETE, ERASURE = (
     "prompt text withheld by the host",
@@ -57,6 +57,7 @@ class Compiler:
         self.refused_edits: list[Entry] = []
         self.gaps: list[Entry] = []
         self._prompts = 0
+        self._decisions: dict[str, Entry] = {}
         self._sessions: set[tuple[str | None, str | None]] = set()
         self._redactions: Counter[str] = Counter()
 
@@ -143,9 +144,11 @@ class Compiler:
         elif event.type.startswith("check."):
             self._check(event)
         elif event.type == "memory.added" and data.get("kind") == "decision":
-            detail = decision_detail(data.get("why", ""), data.get("rejected", []))
+            self._decision(event)
+        elif "breached" in data:
+            paths = listed([f"{path} ({item_id})" for item_id, path in data["breached"]])
             self._home_of(event).append(
-                self._entry(event, "decision", data.get("text", ""), detail)
+                self._entry(event, "note", f"Changed despite a constraint: {paths}")
             )
         elif event.type == "edit.refused":
             line = f"line {data['line']}" if "line" in data else None
@@ -188,9 +191,8 @@ class Compiler:
             changes = [
                 f"{name.replace('_', ' ')}: {data[name]}" for name in DETAILS if data.get(name)
             ]
-            task.entries.append(
-                self._entry(event, "note", "; ".join(filter(None, [data.get("note"), *changes])))
-            )
+            if text := "; ".join(filter(None, [data.get("note"), *changes])):
+                task.entries.append(self._entry(event, "note", text))
             return
         self._close_span(task, event.at)
         spent = task.spans and f"after {clock.span(task.spans[-1].seconds)} {in_words(task.status)}"
@@ -213,6 +215,15 @@ class Compiler:
         task.entries.append(entry)
         if task.status not in CLOSED:
             task.spans.append(Span(task.status, event.at, event.at, 0))
+
+    def _decision(self, event: Event) -> None:
+        data = event.data
+        detail = decision_detail(data.get("why", ""), data.get("rejected", []))
+        entry = self._entry(event, "decision", data.get("text", ""), detail)
+        self._home_of(event).append(entry)
+        self._decisions[data.get("id", "")] = entry
+        if replaced := self._decisions.get(data.get("supersedes", "")):
+            replaced.detail = f"superseded; {replaced.detail}"
 
     def _check(self, event: Event) -> None:
         data = event.data

@@ -79,7 +79,7 @@ def _is_stale(updated: str | None, now: float) -> bool:
 
 def _next(task: Task, state: State, actor: Actor, now: float) -> Next:
     file = file_of(task.at) if task.at else None
-    line = re.match(r":([0-9]{1,9})", task.at[len(file) :]) if task.at and file else None
+    line = re.match(r"(?::|#L)([0-9]{1,9})", task.at[len(file) :]) if task.at and file else None
     return Next(
         task=task.id,
         title=task.title,
@@ -125,6 +125,7 @@ def _unfinished(state: State, actor: Actor) -> list[Unfinished]:
 def _evidence(state: State, look: Look) -> list[Json]:
     latest = {(check.task, check.command): check for check in state.checks}
     checks = sorted(latest.values(), key=state.checks.index, reverse=True)
+    checks += [task.check for task in state.tasks.values() if task.check and task.check.imported]
     evidence: list[Json] = [{"kind": "check", **check_json(check)} for check in checks]
     if look.head:
         evidence.append({"kind": "commit", "commit": look.head, "branch": look.branch})

@@ -12,7 +12,7 @@ from recovery.git import Git, GitUnavailable
 from recovery.memory.pointers import Pointer
 from recovery.text import counted, listed, one_line
 from recovery.workspace.reading import Reading
-from recovery.workspace.snapshots import breaches, changed_since
+from recovery.workspace.snapshots import breaches, changed_since, standing_breaches
 from recovery.worktree import Look, Worktree, fingerprint
 
 _GIT_SECONDS = 2
@@ -54,11 +54,11 @@ def _constrained(
 ) -> Iterator[Drift]:
     fresh = breaches(worktree, state, look, changed)
     for item in state.items_of("constraint"):
-        still_uncommitted = [
-            path for path in item.breached if path in look.files and worktree.has_git
-        ]
         if paths := sorted(
-            {*still_uncommitted, *(path for item_id, path in fresh if item_id == item.id)}
+            {
+                *standing_breaches(worktree, item, look),
+                *(path for item_id, path in fresh if item_id == item.id),
+            }
         ):
             yield Drift(
                 "constrained", f"{listed(paths)} changed despite constraint {item.id}", paths
@@ -128,7 +128,7 @@ def _references(reading: Reading, decisions: list[Pointer]) -> Iterator[Drift]:
     for task in state.tasks.values():
         path = file_of(task.at or "")
         # `at` may also be words, such as "the checkout form".
-        is_path = path != task.at or " " not in path
+        is_path = "://" not in path and (path != task.at or " " not in path)
         if path and is_path and not os.path.lexists(os.path.join(root, path)):
             yield Drift(
                 "missing",

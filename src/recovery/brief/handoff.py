@@ -9,11 +9,16 @@ from recovery.board.render import DONE, entries_of, goal_lines, section_lines, s
 from recovery.brief.model import Brief
 from recovery.brief.wording import NOT_RECORDED, next_lines, pointer
 from recovery.core.events import FORMAT
+from recovery.core.fold import apply
+from recovery.core.state import State
 from recovery.core.tasks import Task
-from recovery.text import fenced, inert, one_line, visible
+from recovery.text import excerpt, fenced, inert, one_line, visible
 from recovery.workspace.reading import Reading
 
 _PROMPTS = 5
+_LONGEST_PROMPT = 20_000
+_CLOSED_WITHIN = 30 * clock.DAY
+_MOST_CLOSED = 50
 
 
 def handoff_text(reading: Reading, brief: Brief) -> str:
@@ -21,12 +26,8 @@ def handoff_text(reading: Reading, brief: Brief) -> str:
     entries = entries_of(state)
     for entry, (task, depth) in zip(entries, state.in_outline_order(), strict=False):
         entry.details += _provenance(reading, task, depth)
-    done = [
-        line
-        for task in reversed(state.recently_done)
-        for line in (task_entry(task, 0).line, *_provenance(reading, task, 0))
-    ]
-    board = [*goal_lines(state), *section_lines(entries), "", f"## {DONE}", *done]
+    board = [*goal_lines(state), *section_lines(entries), "", f"## {DONE}"]
+    board += _closed_lines(reading, state.recently_done)
     step = next_lines(brief.next, clock.epoch(brief.generated), 400)
     top = [
         "# Handoff",
@@ -36,6 +37,9 @@ def handoff_text(reading: Reading, brief: Brief) -> str:
         f"Next: {inert(', '.join(step[:2])) or NOT_RECORDED}",
     ]
     lines = [*top, "", "# Board", *map(inert, board), "", "# Context", *_context(reading, brief)]
+    if earlier := _closed_earlier(reading, clock.epoch(brief.generated)):
+        lines += ["", "# Closed earlier", "", "For a clone that still has these open.", ""]
+        lines += map(inert, earlier)
     commit = next((proof for proof in brief.evidence if proof["kind"] == "commit"), {})
     post = frontmatter.Post(
         "\n".join(lines),
@@ -46,14 +50,40 @@ def handoff_text(reading: Reading, brief: Brief) -> str:
         store=reading.store.id,
         branch=commit.get("branch"),
         commit=commit.get("commit"),
+        next=brief.next and brief.next.task,
     )
     return reading.settings.redact(frontmatter.dumps(post, sort_keys=False)) + "\n"
+
+
+def _closed_lines(reading: Reading, tasks: list[Task]) -> list[str]:
+    lines = []
+    for task in reversed(tasks):
+        lines += [task_entry(task, 0).line, *_provenance(reading, task, 0)]
+        lines += [f"  - reason: {shown(task.reason)}"] if task.reason else []
+    return lines
+
+
+def _closed_earlier(reading: Reading, now: float) -> list[str]:
+    def is_recent(at: str) -> bool:
+        return now - clock.epoch(at) < _CLOSED_WITHIN
+
+    listed = {task.id for task in reading.state.recently_done}
+    tasks = [t for t in reading.closed_tasks().values() if t.id not in listed]
+    state, items = State(), []
+    for event in reading.log.of_types(("item.",)):
+        item = state.items.get(event.data.get("id", ""))
+        if item and event.type == "item.closed" and is_recent(event.at):
+            items.append(f"- {item.id} {shown(item.statement)}")
+        apply(state, event)
+    recent = [task for task in tasks if is_recent(task.updated)]
+    return items[-_MOST_CLOSED:] + _closed_lines(reading, recent[-_MOST_CLOSED:])
 
 
 def _provenance(reading: Reading, task: Task, depth: int) -> list[str]:
     """`ref` names the task in the store where it began, so it is known again on its way back."""
     origin = task.source if task.source and "/" in task.source else f"{reading.store.id}/{task.id}"
     facts = {
+        "returns to": task.interrupts,
         "evidence": task.evidence,
         "check": task.check and f"{shown(task.check.command)} ({task.check.outcome})",
         "ref": f"{origin}, updated {task.updated}",
@@ -83,5 +113,7 @@ def _context(reading: Reading, brief: Brief) -> list[str]:
         relayed, _, origin = (prompt["session"] or "").partition("-")
         store = origin if relayed == "handoff" else reading.store.id
         heading = f"### Prompt at {prompt['at']} in {prompt['host']}, store {store}"
-        lines += ["", heading, "", fenced(visible(prompt["text"]))]
+        event = reading.log.since(clock.epoch(prompt["at"])).event(prompt["seq"])
+        whole = reading.settings.redact((event.data if event else prompt).get("text", ""))
+        lines += ["", heading, "", fenced(visible(excerpt(whole, _LONGEST_PROMPT)))]
     return lines

@@ -6,6 +6,7 @@ from recovery import globs
 from recovery.brief.references import dead_reference, spec_path
 from recovery.core.actor import NOBODY
 from recovery.core.fold import BOARD_TYPES, apply
+from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import DROPPED, Task
 from recovery.text import listed, one_line
@@ -24,48 +25,59 @@ class OutdatedSpec:
     problem: str | None
 
 
+@dataclass(eq=False)
+class _Change:
+    task: str | None
+    paths: list[str]
+    before: Snapshot | None
+
+
+class _Past:
+    """Every task, every recorded change of files, and every path that was ever a hack's."""
+
+    def __init__(self, reading: Reading, unrecorded: list[str]) -> None:
+        self.tasks: dict[str, Task] = {}
+        self.changes: list[_Change] = []
+        self.hacks: list[str] = []
+        state = State()
+        for event in reading.log.of_types((*BOARD_TYPES, "snapshot")):
+            data = event.data
+            if event.type == "snapshot":
+                paths = data.get("changed", [])
+                self.changes.append(_Change(data.get("task"), paths, state.snapshot))
+            elif data.get("kind") == "hack":
+                self.hacks += data.get("paths", [])
+            if closed := apply(state, event):
+                self.tasks[closed.id] = closed
+        self.tasks |= state.tasks
+        current = state.current_task(NOBODY)
+        self.changes.append(_Change(current.id if current else None, unrecorded, state.snapshot))
+
+
 def outdated_specs(reading: Reading) -> list[OutdatedSpec]:
     """A spec counts as kept up if it changed at any time since its task's first change."""
-    state = State()
-    tasks: dict[str, Task] = {}
-    changes: list[tuple[str | None, list[str]]] = []
-    for event in reading.log.of_types((*BOARD_TYPES, "snapshot")):
-        if closed := apply(state, event):
-            tasks[closed.id] = closed
-        if event.type == "snapshot":
-            changes.append((event.data.get("task"), event.data.get("changed", [])))
-    tasks |= state.tasks
-    worktree, current = Worktree(reading.store.root), state.current_task(NOBODY)
-    changes.append(
-        (current.id if current else None, changed_since(worktree, state.snapshot, worktree.look()))
-    )
-    hacks = [pattern for hack in state.items_of("hack") for pattern in hack.paths]
-    specs = {task.id: spec_path(reading, task.spec) for task in tasks.values() if task.spec}
+    worktree = Worktree(reading.store.root)
+    look = worktree.look()
+    past = _Past(reading, changed_since(worktree, reading.state.snapshot, look))
+    hacks = [pattern for hack in reading.state.items_of("hack") for pattern in hack.paths]
+    specs = {task.id: spec_path(reading, task.spec) for task in past.tasks.values() if task.spec}
 
     outdated = []
     for task_id, path in specs.items():
-        task = tasks[task_id]
-        own = [i for i, (owner, _) in enumerate(changes) if f"{owner}.".startswith(f"{task_id}.")]
-        if (
-            not own
-            or path is None
-            or task.status == DROPPED
-            or any(path in paths for _, paths in changes[own[0] :])
-        ):
+        task = past.tasks[task_id]
+        own = [change for change in past.changes if f"{change.task}.".startswith(f"{task_id}.")]
+        if not own or not path or not task.spec or task.status == DROPPED:
             continue
-        code = sorted(
-            {
-                p
-                for i in own
-                for p in changes[i][1]
-                if p not in specs.values() and not globs.matches(p, hacks)
-            }
-        )
-        if code and task.spec:
+        if any(path in change.paths for change in past.changes[past.changes.index(own[0]) :]):
+            continue
+        code = {p for change in own for p in change.paths if not globs.matches(p, hacks)}
+        # A cleared hack counts only if it was kept.
+        if once_hacks := {p for p in code if globs.matches(p, past.hacks)}:
+            code -= once_hacks - set(changed_since(worktree, own[0].before, look))
+        if code := code - set(specs.values()):
+            problem = dead_reference(reading, task.spec)
             outdated.append(
-                OutdatedSpec(
-                    task.spec, path, task_id, task.title, code, dead_reference(reading, task.spec)
-                )
+                OutdatedSpec(task.spec, path, task_id, task.title, sorted(code), problem)
             )
     return outdated
 

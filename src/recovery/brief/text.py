@@ -8,7 +8,9 @@ from recovery.hosts.base import Host
 from recovery.hosts.protocol import PROTOCOL, SHORT_PROTOCOL
 from recovery.store.settings import Settings
 
-_WIDTHS = (400, 200, 120, 60)
+# How much of a vital text is quoted, and how much of a constraint's reason: a rule outlasts it.
+_WIDTHS = ((400, 400), (200, 120), (200, 40), (200, 0), (150, 0), (120, 0), (90, 0), (60, 0))
+_SHORTEST = 60
 _SMALLEST = 1400
 
 
@@ -36,12 +38,12 @@ FOR_A_TERMINAL = Budget(30_000, 120_000)
 
 def brief_text(brief: Brief, budget: Budget = FOR_A_TERMINAL) -> str:
     """Vital lines are shortened only for each other's sake, and the rest to give each a place."""
-    for width in _WIDTHS:
-        page = _Page(brief, budget, sections(brief, width, min(width, 120)))
+    for width, reasons in _WIDTHS:
+        page = _Page(brief, budget, sections(brief, width, min(width, 120), reasons))
         if page.fill():
             break
     if any(part.entries and not part.shown for part in page.parts):
-        page = _Page(brief, budget, sections(brief, width, _WIDTHS[-1]))
+        page = _Page(brief, budget, sections(brief, width, _SHORTEST, reasons))
         page.fill()
     return page.text()
 

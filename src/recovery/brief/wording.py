@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from recovery import clock
 from recovery.brief.model import Brief, Next, Unfinished
-from recovery.core.sessions import ANSWERED, CUT_OFF, INTERRUPTED, OPEN
+from recovery.core.sessions import ANSWERED, CUT_OFF, HANDED_OVER, INTERRUPTED, OPEN
 from recovery.core.tasks import BLOCKED, PLANNING
 from recovery.jsonio import Json
 from recovery.memory.pointers import Pointer
@@ -17,6 +17,7 @@ _TURNS = {
     CUT_OFF: "cut off",
     INTERRUPTED: "interrupted",
     ANSWERED: "answered, board not updated",
+    HANDED_OVER: "pending in a handoff",
 }
 
 
@@ -55,8 +56,13 @@ def stale_warning(brief: Brief, now: float) -> list[str]:
     ]
 
 
-def sections(brief: Brief, width: int, short: int) -> list[Section]:
+def sections(brief: Brief, width: int, short: int, reasons: int) -> list[Section]:
     now = clock.epoch(brief.generated)
+    constraints = [_item(item, width, reasons) for item in brief.constraints]
+    are_whole = all(
+        len(item["text"]) <= width and len(item["why"] or "") <= reasons
+        for item in brief.constraints
+    )
     others = [
         t
         for t in brief.remaining
@@ -70,7 +76,7 @@ def sections(brief: Brief, width: int, short: int) -> list[Section]:
     ]
 
     def items(title: str, found: list[Json], command: str, if_empty: str | None = None) -> Section:
-        entries = [_item(item, short) for item in found[:_MOST_LISTED]]
+        entries = [_item(item, short, short) for item in found[:_MOST_LISTED]]
         return Section(
             title, entries, f"recover {command} list", total=len(found), if_empty=if_empty
         )
@@ -95,8 +101,8 @@ def sections(brief: Brief, width: int, short: int) -> list[Section]:
             len(brief.pending_prompts),
         ),
         Section(
-            "Constraints",
-            [_item(item, width) for item in brief.constraints],
+            "Constraints" if are_whole else "Constraints, shortened (recover constraint list)",
+            constraints,
             "recover constraint list",
             len(brief.constraints),
             if_empty=NOT_RECORDED,
@@ -206,8 +212,8 @@ def _goal(goal: Json, width: int) -> list[str]:
     return [f"{one_line(goal['text'] or NOT_RECORDED, width)} (out of scope: {boundary})"]
 
 
-def _item(item: Json, width: int) -> str:
-    why = f": {one_line(item['why'], width)}" if item["why"] else ""
+def _item(item: Json, width: int, reasons: int) -> str:
+    why = f": {one_line(item['why'], reasons)}" if item["why"] and reasons else ""
     unnamed = [path for path in item["paths"] if path not in one_line(item["text"], width)]
     paths = f" [{one_line(', '.join(unnamed), width)}]" if unnamed else ""
     return f"{item['id']} {one_line(item['text'], width)}{why}{paths}"

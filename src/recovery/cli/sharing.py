@@ -1,5 +1,6 @@
 """What is made for other people: `audit`, `handoff`, `commit-msg` and `specs`."""
 
+import math
 import os
 import time
 
@@ -42,8 +43,8 @@ def audit(
     from recovery.audit.collect import collect
     from recovery.audit.formats import FORMATS
 
-    if since is not None and until is not None and since >= until:
-        raise click.UsageError("--since must be before --until.")
+    if since is not None and since >= min(math.inf if until is None else until, time.time() + 1):
+        raise click.UsageError("--since must be in the past, and before --until.")
     ending = os.path.splitext(output or "")[1][1:].lower()
     format_name = "json" if as_json else format_name or (ending if ending in _FORMATS else "md")
     found = reading()

@@ -12,6 +12,7 @@ from recovery.decoding import decode
 from recovery.memory.places import every_memory, project_memory
 from recovery.memory.upkeep import check_memory, erase_from_memory
 from recovery.store.layout import find_site, relative_to
+from recovery.store.reader import Log, find_end
 from recovery.text import counted, listed, storable
 from recovery.workspace import forget as erasing
 from recovery.workspace.create import create_store
@@ -54,7 +55,9 @@ def verify(report: str | None, head: str | None, as_json: bool) -> int:
             verdict = verify_store(store, head, progress)
         if verdict.problems and not head:
             verdict.notes.append("To restore what can be restored: recover rebuild")
-        edited, unreadable = check_memory(project_memory(store))
+        edited, unreadable = check_memory(
+            project_memory(store), Log(store.log, find_end(store.log), store)
+        )
         verdict.problems += edited
         verdict.notes += unreadable
         verdict.ok = not verdict.problems
@@ -115,7 +118,7 @@ def forget(seq: str | None, match: bool, as_json: bool) -> None:
     result = erasing.Erased()
     live, removed = erasing.stores_reached(store, eraser)
     for reached in live:
-        if eraser.reaches_memory:
+        if match or eraser.record:
             for place in every_memory(reached):
                 erase_from_memory(place, eraser, result)
         erasing.erase_from_store(reached, eraser, result)

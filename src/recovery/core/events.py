@@ -133,6 +133,8 @@ def event_from(fields: Json) -> Event | None:
     for key, value in event.data.items():
         if type(value) is not _DATA_TYPES.get(key, str):
             return None
+    if "breached" in event.data and not all(map(_is_pair, event.data["breached"])):
+        return None
     try:
         clock.epoch(event.at)
     except (ValueError, OverflowError):
@@ -163,6 +165,10 @@ def source_key(*parts: object) -> str:
 
 def _sha256(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list) and list(map(type, value)) == [str, str]
 
 
 def _is_encodable(fields: Json) -> bool:

@@ -8,7 +8,7 @@ from recovery import clock
 from recovery.core import sessions
 from recovery.core.actor import Actor
 from recovery.core.events import Event
-from recovery.core.items import KINDS, Item
+from recovery.core.items import KINDS, Breach, Item
 from recovery.core.sessions import Prompt, Session, Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import (
@@ -140,7 +140,8 @@ def _task_edited(state: State, event: Event) -> None:
             setattr(task, name, data[name] or None)
             changes.append(f"{name.replace('_', ' ')}: {data[name] or '(cleared)'}")
     task.note, task.updated = data.get("note", task.note), _as_of(event)
-    task.timeline.append(Step(event.at, None, "; ".join(changes)))
+    if changes:
+        task.timeline.append(Step(event.at, None, "; ".join(changes)))
     if event.type == "task.noted":
         _focus(state, task, event)
 
@@ -226,7 +227,7 @@ def _prompt(state: State, event: Event) -> None:
         session.add_prompt(prompt)
     if "imported" in data:
         state.sources[data.get("source", "")] = ""
-        session.end_turn(sessions.ANSWERED)
+        session.end_turn(sessions.HANDED_OVER)
         session.ended = True
     else:
         session.turn_at, session.turn_seq, session.turn_open = event.at, event.seq, True
@@ -258,14 +259,20 @@ def _turn_ended(state: State, event: Event) -> None:
 
 
 def _snapshot(state: State, event: Event) -> None:
-    data = event.data
+    """A breach is kept while it is uncommitted, and otherwise until work goes on a day later."""
+    data, base = event.data, state.snapshot.head if state.snapshot else None
     files = dict(data.get("files", []))
     state.snapshot = Snapshot(
         event.at, data.get("head"), data.get("branch"), files, "partial" in data
     )
     for item in state.items_of("constraint"):
-        fresh = [path for item_id, path in data.get("breached", []) if item_id == item.id]
-        item.breached = sorted({*item.breached, *fresh} & files.keys())
+        item.breached = {
+            path: breach
+            for path, breach in item.breached.items()
+            if path in files or clock.epoch(event.at) - clock.epoch(breach.at) < clock.DAY
+        }
+        for path in (path for item_id, path in data.get("breached", []) if item_id == item.id):
+            item.breached.setdefault(path, Breach(event.at, base)).at = event.at
 
 
 def _note_day(days: list[str], event: Event) -> None:

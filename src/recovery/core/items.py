@@ -20,6 +20,14 @@ KINDS = {
 
 
 @dataclass
+class Breach:
+    """A change to a constrained path: when it was last recorded, and the commit before it."""
+
+    at: str
+    base: str | None
+
+
+@dataclass
 class Item:
     id: str
     kind: str
@@ -30,7 +38,7 @@ class Item:
     spec: str | None = None
     source: str | None = None
     paths: list[str] = field(default_factory=list)
-    breached: list[str] = field(default_factory=list)
+    breached: dict[str, Breach] = field(default_factory=dict)
 
     @property
     def statement(self) -> str:

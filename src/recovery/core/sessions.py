@@ -6,6 +6,7 @@ OPEN = "open"
 ANSWERED = "answered"
 CUT_OFF = "cut off"
 INTERRUPTED = "interrupted"
+HANDED_OVER = "handed over"
 
 KEPT_PROMPTS = 8
 

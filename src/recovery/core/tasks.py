@@ -1,5 +1,6 @@
 """Tasks, the state machine, and the label that a completion earns."""
 
+import re
 from dataclasses import dataclass, field
 
 PLANNING = "PLANNING"
@@ -107,6 +108,5 @@ def in_words(status: str) -> str:
 
 
 def file_of(position: str) -> str:
-    """`src/pay.py` from `src/pay.py:88`, `src/pay.py:88:4` or `src/pay.py:88-95`."""
-    path, _, tail = position.rpartition(":")
-    return file_of(path) if path and tail.replace("-", "").isdigit() else position
+    """`src/pay.py` from `src/pay.py:88`, `src/pay.py#L88` or `src/pay.py::test_retry`."""
+    return re.split(r"(?<=.)(?::[\w:]|#L\d)", position, maxsplit=1)[0]

@@ -1,16 +1,13 @@
 """Carrying on from a handoff. It is merged: nothing here is removed or taken back."""
 
-import re
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from recovery import clock
-from recovery.board.outline import Outline, Row, read_outline, split_field
-from recovery.board.parse import Board, ItemLine, TaskLine, board_from
+from recovery.board.outline import split_field
+from recovery.board.parse import ItemLine, TaskLine
 from recovery.board.render import shown
 from recovery.core import rules
-from recovery.core.actor import plain_id
-from recovery.core.events import FORMAT, Event, source_key
+from recovery.core.events import Event, source_key
 from recovery.core.tasks import (
     BLOCKED,
     COMPLETED,
@@ -22,25 +19,11 @@ from recovery.core.tasks import (
     UNVERIFIED,
 )
 from recovery.errors import Refusal
+from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
 from recovery.store.ledger import make_safe
-from recovery.text import from_inert
 from recovery.workspace.transaction import Workspace
 
-
-@dataclass(frozen=True)
-class PendingPrompt:
-    at: str
-    host: str
-    store: str
-    text: str
-
-
-@dataclass(frozen=True)
-class Handoff:
-    store: str
-    commit: str | None
-    board: Board
-    prompts: list[PendingPrompt]
+_GOAL_PARTS = (("text", "goal", "goal"), ("out_of_scope", "out_of_scope", "boundary"))
 
 
 @dataclass
@@ -53,60 +36,8 @@ class Merged:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_handoff(text: str) -> Handoff:
-    outline = read_outline(text)
-    header = outline.header
-    if header.get("kind") != "recover-handoff":
-        raise Refusal(
-            "its front matter lacks `kind: recover-handoff`. For a task list, use: "
-            "recover import tasks FILE"
-        )
-    if header.get("format") != FORMAT:
-        raise Refusal(
-            f"it has format {header.get('format')}, and this recover reads format {FORMAT}. "
-            "Upgrade recover"
-        )
-    parts: dict[str, list[Row]] = {}
-    rows: list[Row] = []
-    for row in outline.rows:
-        if row.kind == "heading" and row.depth == 1:
-            rows = parts.setdefault(row.text, [])
-        else:
-            rows.append(row if row.kind == "code" else replace(row, text=from_inert(row.text)))
-    if "Board" not in parts or "Context" not in parts:
-        raise Refusal(
-            "it is cut short or rearranged: the `# Board` or `# Context` heading is missing"
-        )
-    board = board_from(Outline(rows=parts["Board"], warnings=outline.warnings))
-    commit = header.get("commit")
-    return Handoff(
-        plain_id(str(header.get("store"))) or "",
-        str(commit) if commit else None,
-        board,
-        _prompts_in(parts["Context"]),
-    )
-
-
 def merge_handoff(workspace: Workspace, handoff: Handoff) -> Merged:
     return _Merge(workspace, handoff).run()
-
-
-def _prompts_in(rows: list[Row]) -> list[PendingPrompt]:
-    prompts = []
-    for heading, block in pairwise(rows):
-        found = re.fullmatch(
-            r"Prompt at (\S+) in ([a-z]{1,20}), store ([0-9a-z]{1,40})", heading.text
-        )
-        if found and block.kind == "code" and (moment := _moment(found[1])):
-            prompts.append(PendingPrompt(clock.stamp(moment), found[2], found[3], block.text))
-    return prompts
-
-
-def _moment(at: str) -> float:
-    try:
-        return max(0, min(clock.epoch(at), 2**33))
-    except (ValueError, OverflowError):
-        return 0
 
 
 class _Merge:
@@ -124,31 +55,57 @@ class _Merge:
         self._goal({name: text for name, (_, text) in board.goal.items() if text})
         for item in board.items:
             self._item(item)
-        # In the order of their ids, so that an empty clone gives most tasks the id they had.
-        lines = sorted(
-            (line for line in board.tasks if line.title),
-            key=lambda line: [int(n) for n in (line.number or "0").split(".")],
-        )
+        before = self.state.seq
+        lines = sorted((line for line in board.tasks if line.title), key=_id_order)
         known = [(line, task_id) for line in lines if (task_id := self._task(line))]
-        for line, task_id in reversed(known):
+        earlier = self.handoff.closed_earlier
+        known += [(line, task_id) for line in earlier.tasks if (task_id := self._known(line))]
+        for line, task_id in sorted(known, key=lambda pair: -pair[1].count(".")):
             self._update(line, task_id)
+        if self.state.seq != before:
+            self._focus_on_next()
+        for item in earlier.items:
+            self._closed_item(item)
         for prompt in self.handoff.prompts:
             self._prompt(prompt)
         return self.result
 
     def _goal(self, goal: dict[str, str]) -> None:
+        is_same_goal = shown(goal.get("text")) in ("", shown(self.state.goal))
         if self.state.goal is None and goal:
             rules.set_goal(self.workspace, goal.get("text"), goal.get("out_of_scope"))
-        elif shown(goal.get("text")) not in ("", shown(self.state.goal)):
-            self.result.warnings.append(
-                "The goal here was kept; the handoff's goal is a note on the board."
+        elif is_same_goal and not self.state.out_of_scope:
+            rules.set_goal(self.workspace, None, goal.get("out_of_scope"))
+        for name, field_name, label in _GOAL_PARTS:
+            if shown(goal.get(name)) not in ("", shown(getattr(self.state, field_name))):
+                self.result.warnings.append(
+                    f"The {label} here was kept; the handoff's is a note on the board."
+                )
+                self._item(ItemLine(0, "note", f"The handoff's {label}: {goal[name]}"))
+
+    def _focus_on_next(self) -> None:
+        task = self.state.tasks.get(self.ids.get(self.handoff.next, ""))
+        if task and task.status == IN_PROGRESS:
+            self.workspace.record(
+                "task.noted", task=task.id, imported="handoff", updated=task.updated
             )
-            self._item(ItemLine(0, "note", f"The handoff's goal: {goal['text']}"))
+
+    def _closed_item(self, line: ItemLine) -> None:
+        """Closing it is left to this side, since lifting a constraint is the user's to approve."""
+        self.result.warnings += [
+            f"{item.id} is open here, but the sender has closed it. See: recover {item.kind} list"
+            for item in self.state.items_of(line.kind)
+            if line.id and shown(item.statement) == shown(line.text)
+        ]
 
     def _item(self, line: ItemLine) -> None:
-        source = source_key("handoff", line.kind, line.text)
+        source = source_key("handoff", line.kind, line.text, line.paths)
         is_own = self.handoff.store == self.workspace.store.id and line.id in self.state.closed
-        standing = (shown(item.statement) for item in self.state.items_of(line.kind))
+        standing = (
+            shown(item.statement)
+            for item in self.state.items_of(line.kind)
+            if {*line.paths} <= {*item.paths}
+        )
         if not line.text or is_own or source in self.state.sources or shown(line.text) in standing:
             self.result.already_there += 1
             return
@@ -168,20 +125,19 @@ class _Merge:
         )
         self._note_added(line.id, item.id)
 
+    def _ref(self, line: TaskLine) -> str:
+        stated = _facts(line).get("ref", "").partition(",")[0]
+        return stated or f"{self.handoff.store}/{line.number or source_key(line.title)}"
+
+    def _known(self, line: TaskLine) -> str | None:
+        store, _, own_id = (ref := self._ref(line)).partition("/")
+        is_own = store == self.workspace.store.id and self.state.status_of(own_id)
+        return own_id if is_own else self.state.sources.get(ref)
+
     def _task(self, line: TaskLine) -> str | None:
         """Adds the task if it is new here; otherwise returns the id that it has."""
         facts, number = _facts(line), line.number or ""
-        ref = (
-            facts.get("ref", "").partition(",")[0]
-            or f"{self.handoff.store}/{number or source_key(line.title)}"
-        )
-        store, _, own_id = ref.partition("/")
-        known = (
-            own_id
-            if store == self.workspace.store.id and self.state.status_of(own_id)
-            else self.state.sources.get(ref)
-        )
-        if known:
+        if known := self._known(line):
             self.ids[number] = known
             return known
         above = number.rpartition(".")[0]
@@ -201,7 +157,8 @@ class _Merge:
             status,
             parent,
             "handoff",
-            source=ref,
+            source=self._ref(line),
+            interrupts=self.ids.get(facts.get("returns to", "none")),
             command=facts.get("check"),
             updated=_updated(facts),
             **details,
@@ -220,7 +177,7 @@ class _Merge:
         task, facts = self.state.tasks.get(task_id), _facts(line)
         theirs = _updated(facts)
         before = self.state.seq
-        if task and theirs and _moment(theirs) > _moment(task.updated):
+        if task and theirs and moment_of(theirs) > moment_of(task.updated):
             try:
                 self._move(line, task_id, facts, theirs)
             except Refusal as refusal:
@@ -271,10 +228,16 @@ class _Merge:
             self.result.prompts += 1
 
 
+def _id_order(line: TaskLine) -> tuple[bool, list[int]]:
+    """So that an empty clone gives tasks the ids they had. Side tasks follow those they cite."""
+    numbers = [int(part) for part in (line.number or SIDE).split(".")]
+    return numbers[0] == 0, numbers
+
+
 def _facts(line: TaskLine) -> dict[str, str]:
     return dict(map(split_field, line.remarks))
 
 
 def _updated(facts: dict[str, str]) -> str | None:
-    moment = _moment(facts.get("ref", "").partition("updated ")[2])
+    moment = moment_of(facts.get("ref", "").partition("updated ")[2])
     return clock.stamp(moment) if moment else None

@@ -23,6 +23,7 @@ _CLAUDE_NOT_TYPED = (
     "[Request interrupted",
     "<system-reminder>",
 )
+_CLAUDE_ADDED_BLOCKS = ("<system-reminder>", "<ide_opened_file>", "<ide_selection>")
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,10 @@ def _claude_text(row: Json) -> str | None:
         return None
     if dig(row, "attachment", "type") == "queued_command":
         return _joined(dig(row, "attachment", "prompt"))
-    text = _joined(dig(row, "message", "content")) if row.get("type") == "user" else ""
+    content = dig(row, "message", "content") if row.get("type") == "user" else None
+    if isinstance(content, list):
+        content = [p for p in content if not _joined([p]).startswith(_CLAUDE_ADDED_BLOCKS)]
+    text = _joined(content)
     # A custom command is stored expanded into tags; the hook saw it as typed.
     if text.startswith("<command-message>"):
         return " ".join(

@@ -8,7 +8,7 @@ from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
 from recovery.memory.places import Place
 from recovery.store import files
-from recovery.text import one_line
+from recovery.text import from_inert, inert, one_line
 
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -38,7 +38,9 @@ def add_fact(place: Place, topic: str, redacted_text: str) -> Fact:
         raise Refusal("A fact needs some text.")
     with place.writing("facts"):
         if fact not in read_facts([place])[0]:
-            place.append_line(f"facts/{fact.topic}.md", f"- {fact.text}", f"# {fact.topic}\n\n")
+            place.append_line(
+                f"facts/{fact.topic}.md", f"- {inert(fact.text)}", f"# {fact.topic}\n\n"
+            )
     return fact
 
 
@@ -71,6 +73,7 @@ def read_facts(
                     texts.append(line[bullet.end() if bullet else 0 :].strip())
             scope = "global" if place.is_global else "project"
             facts += [
-                Fact(name[len("facts/") : -3], redact(text), scope) for text in dict.fromkeys(texts)
+                Fact(name[len("facts/") : -3], redact(from_inert(text)), scope)
+                for text in dict.fromkeys(texts)
             ]
     return facts, problems

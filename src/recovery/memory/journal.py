@@ -11,40 +11,14 @@ from recovery.core.events import rewrite_strings, source_key
 from recovery.decoding import Undecodable, decode, unicode_encoding
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact, parse_object
+from recovery.memory.corrections import apply_corrections
 from recovery.memory.places import JOURNALS, Place
-from recovery.memory.records import KINDS, SCHEMAS, Record
+from recovery.memory.records import KINDS, SCHEMAS, Entry
 from recovery.store import files
 from recovery.text import storable
 
 SPLIT_AT = 100_000
 _CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
-
-
-@dataclass
-class Entry:
-    """`ref` is the record's id or, for one with none, a name made from its content."""
-
-    kind: str
-    ref: str
-    record: Record
-    fields: Json
-    where: str
-    is_global: bool
-    superseded_by: str | None = None
-
-    @property
-    def is_edited(self) -> bool:
-        return (
-            "check" in self.fields
-            and "id" in self.fields
-            and _is_ours(self.fields)
-            and self.fields["check"] != check_of(self.fields)
-        )
-
-    def as_json(self) -> Json:
-        scope = "global" if self.is_global else "project"
-        known = self.record.model_dump(mode="json", exclude_unset=True)
-        return known | {"id": self.ref, "scope": scope, "superseded_by": self.superseded_by}
 
 
 @dataclass
@@ -65,7 +39,7 @@ def read_journal(kind: str, places: list[Place]) -> Journal:
     journal = Journal()
     for place in places:
         seen = set()
-        for where, fields in _objects(kind, place, journal.problems):
+        for where, fields in objects_in(kind, place, journal.problems):
             identity = source_key(fields)
             if identity in seen:
                 continue
@@ -78,7 +52,7 @@ def read_journal(kind: str, places: list[Place]) -> Journal:
             ref = record.id or f"{kind[0]}-{identity[:8]}"
             journal.entries.append(Entry(kind, ref, record, fields, where, place.is_global))
     journal.entries = _by_date(journal.entries)
-    _apply_corrections(journal)
+    journal.problems += apply_corrections(journal.entries)
     return journal
 
 
@@ -130,12 +104,7 @@ def _by_date(entries: list[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: days[id(entry)])
 
 
-def _is_ours(fields: Json) -> bool:
-    check = fields["check"]
-    return isinstance(check, str) and len(check) == 16 and not check.strip("0123456789abcdef")
-
-
-def _objects(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str, Json]]:
+def objects_in(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str, Json]]:
     for name in place.journal_files(kind):
         content = files.read(place.file(name)) or b""
         if unicode_encoding(content) != "utf-8":
@@ -150,15 +119,7 @@ def _objects(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str
             if not line or line.startswith(("#", "//")):
                 continue
             if (fields := parse_object(line.removesuffix(","))) is not None:
-                yield (
-                    where,
-                    {
-                        storable(key): rewrite_strings(value, storable)
-                        for key, value in fields.items()
-                    }
-                    if "\\ud" in line.lower()
-                    else fields,
-                )
+                yield where, _without_surrogates(fields) if "\\ud" in line.lower() else fields
             else:
                 cause = (
                     "a merge conflict marker"
@@ -168,33 +129,5 @@ def _objects(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str
                 problems.append(f"{where} was skipped: it is {cause}.")
 
 
-def _apply_corrections(journal: Journal) -> None:
-    """A hand-written correction may name its target by topic, date or text instead of by id."""
-    by_ref = {entry.ref: entry for entry in journal.entries}
-    for index, entry in enumerate(journal.entries):
-        for name in (*entry.record.supersedes, *entry.record.corrects):
-            target = by_ref.get(name) or _described_by(name, entry, journal.entries[:index])
-            if target is None:
-                journal.problems.append(
-                    f"{entry.where} corrects {name!r}, which names no one record."
-                )
-            elif target is not entry:
-                target.superseded_by = entry.ref
-
-
-def _described_by(name: str, correction: Entry, earlier: list[Entry]) -> Entry | None:
-    def score(entry: Entry) -> tuple[int, bool]:
-        said = (
-            entry.fields.get(key)
-            for key in ("topic", "date", "decision", "new_decision", "fail", "title")
-        )
-        words = name.casefold()
-        hits = sum(
-            isinstance(text, str) and bool(text) and text.casefold() in words for text in said
-        )
-        return hits, bool(hits) and entry.fields.get("topic") == correction.fields.get("topic")
-
-    standing = [entry for entry in earlier if entry.superseded_by is None]
-    best = max(map(score, standing), default=(0, False))
-    matches = [entry for entry in standing if score(entry) == best]
-    return matches[0] if best[0] and len(matches) == 1 else None
+def _without_surrogates(fields: Json) -> Json:
+    return {storable(key): rewrite_strings(value, storable) for key, value in fields.items()}

@@ -1,5 +1,6 @@
 """The three journals' records. People keep such files by hand, so reading is lenient."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -10,11 +11,22 @@ SCORES = ("alignment", "market", "feasibility", "capability", "momentum")
 
 
 def _as_list(value: object) -> object:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+    return value if isinstance(value, list) else [] if value in (None, "", False) else [value]
 
 
-Text = Annotated[str, Field(min_length=1)]
-Score = Annotated[int, Field(ge=1, le=5)]
+def _as_prose(value: object) -> object:
+    if isinstance(value, dict):
+        value = [f"{name}: {_as_prose(part)}" for name, part in value.items()]
+    return "; ".join(str(_as_prose(part)) for part in value) if isinstance(value, list) else value
+
+
+def _without_blanks(value: object) -> object:
+    return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
+
+
+Text = Annotated[str, Field(min_length=1), BeforeValidator(_as_prose)]
+Prose = Annotated[str | None, BeforeValidator(_as_prose)]
+Scores = Annotated[dict[str, Annotated[int, Field(ge=1, le=5)]], BeforeValidator(_without_blanks)]
 
 
 class Record(BaseModel):
@@ -22,7 +34,7 @@ class Record(BaseModel):
 
     id: str | None = None
     date: str | None = None
-    author: str | None = None
+    author: Prose = None
     task: str | None = None
     supersedes: Annotated[list[str], BeforeValidator(_as_list)] = []
     corrects: Annotated[list[str], BeforeValidator(_as_list)] = []
@@ -37,11 +49,11 @@ class Record(BaseModel):
 
 
 class Decision(Record):
-    topic: str | None = None
+    topic: Prose = None
     decision: Text
     why: Text
     alternatives_considered: Annotated[list[object], BeforeValidator(_as_list)] = []
-    revisit: str | bool | None = None
+    revisit: Prose | bool = None
     spec: str | None = None
 
     @model_validator(mode="before")
@@ -61,8 +73,8 @@ class Decision(Record):
 
 class Failure(Record):
     fail: Text
-    root_cause: str | None = None
-    fix: str | None = None
+    root_cause: Prose = None
+    fix: Prose = None
 
     @property
     def headline(self) -> str:
@@ -75,8 +87,8 @@ class Failure(Record):
 
 class Idea(Record):
     title: Text
-    stream: str | None = None
-    scores: dict[str, Score] = {}
+    stream: Prose = None
+    scores: Scores = {}
     total: int | None = None
     status: str | None = None
 
@@ -87,7 +99,8 @@ class Idea(Record):
     def settle(self, threshold: int) -> None:
         """Fills in the total, and lets today's threshold decide unless a person chose a status."""
         self.total = self.points
-        if self.status in (None, "active", "watch"):
+        is_ours = "check" in (self.model_extra or {})
+        if self.status in (None, "active") or (self.status == "watch" and is_ours):
             self.status = "active" if self.total >= threshold else "watch"
 
     @property
@@ -97,6 +110,24 @@ class Idea(Record):
     @property
     def detail(self) -> str:
         return f"stream: {self.stream or 'none'}, total: {self.points}"
+
+
+@dataclass
+class Entry:
+    """`ref` is the record's id or, for one with none, a name made from its content."""
+
+    kind: str
+    ref: str
+    record: Record
+    fields: Json
+    where: str
+    is_global: bool
+    superseded_by: str | None = None
+
+    def as_json(self) -> Json:
+        scope = "global" if self.is_global else "project"
+        known = self.record.model_dump(mode="json", exclude_unset=True)
+        return known | {"id": self.ref, "scope": scope, "superseded_by": self.superseded_by}
 
 
 KINDS: dict[str, type[Record]] = {"decision": Decision, "failure": Failure, "idea": Idea}

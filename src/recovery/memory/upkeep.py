@@ -1,29 +1,37 @@
 """What `verify` and `forget` do in the journals and facts."""
 
 import os
+import re
+from collections.abc import Callable
 
-from recovery.core.events import rewrite_strings
+from recovery.core.events import ERASED, rewrite_strings
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.facts import fact_files
-from recovery.memory.journal import check_of, read_journal
+from recovery.memory.journal import check_of, objects_in, read_journal
 from recovery.memory.places import JOURNALS, Place
 from recovery.store import files
+from recovery.store.reader import Log
 from recovery.workspace.forget import Erased, Eraser, scrub
 
+_NOT_TEXT = ("id", "check", "date", "author", "task", "supersedes", "status")
 
-def check_memory(place: Place) -> tuple[list[str], list[str]]:
-    """The records that were edited in place, and the lines that cannot be read."""
-    journals = [read_journal(kind, [place]) for kind in JOURNALS]
+
+def check_memory(place: Place, log: Log) -> tuple[list[str], list[str]]:
+    """The records that were edited in place, and the lines that cannot be read.
+
+    A missing record is no fault, since it may be on another branch.
+    """
+    logged = {event.data.get("id") for event in log.of_types(("memory.added",))}
     edited = [
-        (
-            f"{entry.where}: record {entry.ref} was edited after recover wrote it. Undo that, "
-            "and add a correction instead."
-        )
-        for journal in journals
-        for entry in journal.entries
-        if entry.is_edited
+        f"{where}: record {fields['id']} was edited after recover wrote it. Undo that, "
+        "and add a correction instead."
+        for kind in JOURNALS
+        for where, fields in objects_in(kind, place, [])
+        if isinstance(fields.get("id"), str)
+        and (fields["id"] in logged or re.fullmatch("[0-9a-f]{16}", str(fields.get("check"))))
+        and fields.get("check") != check_of(fields)
     ]
-    return edited, [problem for journal in journals for problem in journal.problems]
+    return edited, [text for kind in JOURNALS for text in read_journal(kind, [place]).problems]
 
 
 def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
@@ -36,19 +44,35 @@ def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
             erased = b"".join(
                 _erase_line(line, eraser) for line in content.splitlines(keepends=True)
             )
-            if (erased := scrub(erased, eraser) if b"\0" in erased else erased) != content:
+            if b"\0" in erased and not eraser.record:
+                erased = scrub(erased, eraser)
+            if erased != content:
                 files.save(path, erased, sync=True, mode=os.stat(path).st_mode & 0o777)
                 result.files.append(path)
+        for name in [] if eraser.record else fact_files(place):
+            _erase_topic(place, name, eraser, result)
+
+
+def _erase_topic(place: Place, name: str, eraser: Eraser, result: Erased) -> None:
+    """A topic is spelled in lower case with dashes, in the file's name and its heading."""
+    topic = os.path.basename(name).removesuffix(".md")
+    if any("-".join(text.casefold().split()) in topic for text in eraser.spellings):
+        path, fresh = place.path(name), f"erased-{os.urandom(2).hex()}"
+        content = (files.read(place.file(name)) or b"").replace(topic.encode(), fresh.encode())
+        files.save(place.file(name), content, sync=True, mode=os.stat(path).st_mode & 0o777)
+        files.move(path, renamed := place.path("facts", f"{fresh}.md"))
+        result.files = [*(known for known in result.files if known != path), renamed]
 
 
 def _erase_line(line: bytes, eraser: Eraser) -> bytes:
     fields = parse_object(line)
+    if eraser.record and (fields or {}).get("id") != eraser.record:
+        return line
     if fields is None:
         return scrub(line, eraser)
-    erased: Json = {
-        k: v if k in ("id", "check") else rewrite_strings(v, eraser.in_text)
-        for k, v in fields.items()
-    }
+    spared = _NOT_TEXT if eraser.record else ("id", "check")
+    rewrite: Callable[[str], str] = (lambda _: ERASED) if eraser.record else eraser.in_text
+    erased: Json = {k: v if k in spared else rewrite_strings(v, rewrite) for k, v in fields.items()}
     if erased == fields:
         return line
     if fields.get("check") == check_of(fields):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from recovery.core.events import Event, parse_event
+from recovery.core.state import State
 from recovery.errors import Refusal
 from recovery.jsonio import compact
 from recovery.memory.facts import read_facts
@@ -36,11 +37,9 @@ class Hit:
 
 
 def folded(text: str) -> str:
-    return (
-        text.lower()
-        if text.isascii()
-        else unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
-    )
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", text).replace("İ", "i").casefold().replace("ё", "е")
 
 
 def search(reading: Reading, query: str, limit: int) -> tuple[list[Hit], bool]:
@@ -51,7 +50,7 @@ def search(reading: Reading, query: str, limit: int) -> tuple[list[Hit], bool]:
     logged = [
         hit
         for log in every_log(reading.store, reading.log)
-        for hit in islice(_in_log(log, words), limit + 1)
+        for hit in islice(_in_log(log, words, reading.state), limit + 1)
     ]
     hits = [
         *_in_memory(reading, words),
@@ -60,7 +59,7 @@ def search(reading: Reading, query: str, limit: int) -> tuple[list[Hit], bool]:
     return hits[:limit], len(hits) > limit
 
 
-def _in_log(log: Log, words: list[str]) -> Iterator[Hit]:
+def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
     needles = sorted((compact(word)[1:-1] for word in words), key=len, reverse=True)
     seen = set()
     for _, content in log.chunks(backwards=True):
@@ -78,13 +77,13 @@ def _in_log(log: Log, words: list[str]) -> Iterator[Hit]:
                 and event.type.startswith(_SEARCHED)
                 and (snippet := _snippet(event.texts(), words))
             ):
-                hit = _event_hit(log, event, snippet)
+                hit = _event_hit(log, event, snippet, state)
                 if hit.ref not in seen:
                     seen.add(hit.ref)
                     yield hit
 
 
-def _event_hit(log: Log, event: Event, snippet: str) -> Hit:
+def _event_hit(log: Log, event: Event, snippet: str, state: State) -> Hit:
     kind = event.data.get("kind") or event.type.partition(".")[0]
     ref = f"e{event.seq}@{log.store_id}" if log.worktree else f"e{event.seq}"
     if kind == "task" and not log.worktree:
@@ -97,7 +96,17 @@ def _event_hit(log: Log, event: Event, snippet: str) -> Hit:
         event.host,
         event.session,
         worktree=log.worktree and os.path.basename(log.worktree),
+        superseded=not log.worktree and _no_longer_stands(event, state),
     )
+
+
+def _no_longer_stands(event: Event, state: State) -> bool:
+    """A closed item, such as a lifted constraint, or an earlier title or goal."""
+    data, task = event.data, state.tasks.get(event.data.get("task", ""))
+    if event.type == "goal.set":
+        return data.get("text", state.goal) != state.goal
+    is_old_title = task is not None and data.get("title", task.title) != task.title
+    return is_old_title or data.get("id") in state.closed
 
 
 def _in_memory(reading: Reading, words: list[str]) -> Iterator[Hit]:

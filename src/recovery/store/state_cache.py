@@ -3,7 +3,7 @@
 import json
 
 from recovery.core.fold import apply
-from recovery.core.items import Item
+from recovery.core.items import Breach, Item
 from recovery.core.sessions import Prompt, Session, Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import Check, Step, Task
@@ -51,12 +51,18 @@ def _state_from(fields: Json) -> State:
     state = State(**fields)
     state.tasks = {key: _task_from(task) for key, task in fields["tasks"].items()}
     state.recently_done = [_task_from(task) for task in fields["recently_done"]]
-    state.items = {key: Item(**item) for key, item in fields["items"].items()}
+    state.items = {key: _item_from(item) for key, item in fields["items"].items()}
     state.recent_prompts = [Prompt(**prompt) for prompt in fields["recent_prompts"]]
     state.checks = [Check(**check) for check in fields["checks"]]
     state.sessions = {key: _session_from(session) for key, session in fields["sessions"].items()}
     state.snapshot = fields["snapshot"] and Snapshot(**fields["snapshot"])
     return state
+
+
+def _item_from(fields: Json) -> Item:
+    item = Item(**fields)
+    item.breached = {path: Breach(**breach) for path, breach in fields["breached"].items()}
+    return item
 
 
 def _session_from(fields: Json) -> Session:

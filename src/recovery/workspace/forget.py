@@ -19,6 +19,7 @@ from recovery.store.reader import Log, every_log, find_end, lines_of
 from recovery.store.repair import cut_torn_tail
 from recovery.store.state_cache import LoadedState, drop_state
 from recovery.store.views import Staging, Views, views_on_disk
+from recovery.text import inert
 from recovery.workspace.transaction import read, transaction
 
 _SHORTEST_TEXT = 4
@@ -31,14 +32,17 @@ class Erased:
 
 
 class Eraser:
-    """Erases `texts` wherever they occur or, given `seq`, all the text of that one event."""
+    """Erases `texts` wherever they occur or, given `seqs`, all the text of just those events.
+
+    `record` is the id of the memory record that such an event stands for.
+    """
 
     def __init__(
-        self, texts: list[str], seq: int | None = None, reaches_memory: bool = True
+        self, texts: list[str], seqs: set[int] | None = None, record: str | None = None
     ) -> None:
-        self.seq = seq
-        self.reaches_memory = reaches_memory
-        # As typed, as JSON spells it, as a one-line view shows it, and with Windows line ends.
+        self.seqs = seqs
+        self.record = record
+        # As typed, as JSON spells it, on one line, with Windows line ends, and in escaped Markdown.
         spellings = {
             spelling
             for text in texts
@@ -47,6 +51,7 @@ class Eraser:
                 compact(text)[1:-1],
                 " ".join(text.split()),
                 text.replace("\n", "\r\n"),
+                inert(f"<{' '.join(text.split())}")[2:],
             )
         }
         self.spellings = sorted(filter(None, spellings), key=len, reverse=True)
@@ -58,8 +63,9 @@ class Eraser:
         return ERASED.join(pieces)
 
     def in_event(self, event: Event) -> bool:
-        rewrite: Callable[[str], str] = self.in_text if self.seq is None else lambda _: ERASED
-        if self.seq not in (None, event.seq) or not event.rewrite_text(rewrite):
+        rewrite: Callable[[str], str] = self.in_text if self.seqs is None else lambda _: ERASED
+        is_spared = self.seqs is not None and event.seq not in self.seqs
+        if is_spared or not event.rewrite_text(rewrite):
             return False
         # The old salt, and a key made from the text, would let a short secret be guessed.
         event.data.pop("source", None)
@@ -77,21 +83,23 @@ def eraser_for_text(text: str) -> Eraser:
 
 
 def eraser_for_event(store: Store, seq: int) -> Eraser:
-    event = read(store).log.event(seq)
-    if event is None:
-        raise Refusal(f"There is no event {seq}. Find its number with: recover search TEXT")
+    log = read(store).log
+    event = log.event(seq)
+    if event is None or not event.texts():
+        cause = f"Event {seq} ({event.type}) has no text" if event else f"There is no event {seq}"
+        raise Refusal(f"{cause}, so nothing was erased. Find the number with: recover log")
+    seqs = {seq}
+    if check := event.data.get("check"):  # Its start and its end both hold the command.
+        seqs |= {e.seq for e in log.of_types(("check.",)) if e.data.get("check") == check}
     # These are also erased from copies of edits, where a short one would take ordinary words along.
-    return Eraser(
-        [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT],
-        seq,
-        event.type == "memory.added",
-    )
+    texts = [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT]
+    return Eraser(texts, seqs, event.data.get("id") if event.type == "memory.added" else None)
 
 
 def stores_reached(store: Store, eraser: Eraser) -> tuple[list[Store], list[str]]:
     """The live stores, and the second copies of removed worktrees."""
     live, removed = [store], []
-    for log in every_log(store, read(store).log)[1:] if eraser.seq is None else ():
+    for log in every_log(store, read(store).log)[1:] if eraser.seqs is None else ():
         other = (
             find_site(log.worktree).store()
             if log.worktree and os.path.isdir(log.worktree)

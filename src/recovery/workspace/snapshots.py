@@ -1,6 +1,7 @@
 """Recording the work tree, and comparing it with what was recorded."""
 
 from recovery import clock, globs
+from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.workspace.transaction import Workspace
@@ -26,17 +27,28 @@ def breaches(
     worktree: Worktree, state: State, look: Look, changed: list[str]
 ) -> list[tuple[str, str]]:
     """Constraint id and path, for each changed path that a constraint already covered."""
-    is_same_commit = (
-        state.snapshot is not None and look.head is not None and state.snapshot.head == look.head
-    )
     found = []
     for item in state.items_of("constraint"):
-        put_back = [path for path in item.breached if is_same_commit and path not in look.files]
+        standing = standing_breaches(worktree, item, look)
+        put_back = item.breached.keys() - standing if worktree.has_git else set()
         covered = [
             path for path in changed if path not in put_back and globs.matches(path, item.paths)
         ]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
     return found
+
+
+def standing_breaches(worktree: Worktree, item: Item, look: Look) -> set[str]:
+    """Those recorded earlier that have not been put back. Only git can tell."""
+    if not worktree.has_git:
+        return set()
+    bases = {breach.base for breach in item.breached.values()}
+    committed = {base: worktree.between_commits(base, look.head) for base in bases}
+    return {
+        path
+        for path, breach in item.breached.items()
+        if path in look.files or path in committed[breach.base]
+    }
 
 
 def record_snapshot(workspace: Workspace, look: Look, task_id: str | None = None) -> None:

@@ -6,8 +6,7 @@ import click
 
 from recovery.cli.memory.shared import Memory, all_option, chosen, global_option, supersedes_option
 from recovery.cli.output import json_option, show
-from recovery.memory.journal import Entry
-from recovery.memory.records import SCORES, Idea
+from recovery.memory.records import SCORES, Entry, Idea
 from recovery.text import one_line
 
 

@@ -13,8 +13,9 @@ from recovery.core.events import rewrite_strings
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
 from recovery.jsonio import Json
-from recovery.memory.journal import Entry, Journal, add_record, read_journal
+from recovery.memory.journal import Journal, add_record, read_journal
 from recovery.memory.places import Place, every_memory, global_memory, project_memory
+from recovery.memory.records import Entry
 from recovery.redact import redact
 from recovery.store.layout import find_site
 from recovery.text import one_line, storable
@@ -68,6 +69,9 @@ class Memory:
                     else f"There is no {kind} {supersedes}"
                 )
                 raise Refusal(f"{cause}. See those in force with: recover {kind} list")
+            if old.is_global != self.target.is_global:
+                scope, advice = ("global", "Add") if old.is_global else ("project", "Leave out")
+                raise Refusal(f"{supersedes} is in the {scope} memory. {advice} --global.")
             if "topic" in fields:
                 fields["topic"] = fields["topic"] or old.fields.get("topic")
         state = self.reading.state if self.reading and not self.target.is_global else None
