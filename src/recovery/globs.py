@@ -1,9 +1,11 @@
 """Matching work-tree paths against a constraint's patterns, much as .gitignore does."""
 
+import re
 import sys
 from fnmatch import fnmatchcase
 
 _IGNORES_CASE = sys.platform in ("win32", "darwin")
+_MOST_BRACES = 2
 
 
 def matches(path: str, patterns: list[str]) -> bool:
@@ -32,3 +34,18 @@ def _matches_one(path: str, pattern: str) -> bool:
         if not consumed:
             return False
     return True
+
+
+def split_patterns(text: str) -> list[str]:
+    """From a list with commas between its patterns."""
+    parts = re.findall(r"(?:\{[^{}]{0,200}\}|[^,])+", text)
+    return [pattern for part in parts for pattern in expand(part.strip(" `")) if pattern]
+
+
+def expand(pattern: str) -> list[str]:
+    """`*.{js,ts}` as two patterns, so that no stored one holds a comma."""
+    patterns = [pattern]
+    for group in re.findall(r"\{[^{},]{0,99},[^{}]{0,99}\}", pattern)[:_MOST_BRACES]:
+        choices = group[1:-1].split(",")
+        patterns = [p.replace(group, choice, 1) for p in patterns for choice in choices]
+    return patterns

@@ -100,6 +100,19 @@ class Worktree:
         # A rename keeps the modification time, and a copy can set it to anything.
         return status.st_mtime if os.name == "nt" else status.st_ctime
 
+    def is_undated_deletion(self, path: str) -> bool:
+        """A deleted file is dated by its folder, unless something else there explains that time."""
+        place = os.path.join(self.root, path)
+        if os.path.lexists(place):
+            return False
+        while not os.path.lexists(place):
+            place = os.path.dirname(place)
+        try:
+            others = [e for e in os.scandir(place) if e.name not in (".git", _STORE[:-1])]
+            return any(self.touched_at(e.path) >= self.touched_at(place) for e in others)
+        except OSError:
+            return True
+
     def _survey(self, git: Git) -> tuple[Look, list[str]]:
         if not self.has_git:
             return Look(), self._walk(git.deadline)

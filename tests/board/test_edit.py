@@ -117,6 +117,115 @@ def test_guessed_id_that_another_writer_took_does_not_retitle_their_task(memory)
     assert (titles(memory)["4"], titles(memory)["5"]) == ("Theirs entirely", "My own idea")
 
 
+def test_two_editors_who_guess_one_id_each_get_their_task(memory):
+    board = memory.board()
+    assert memory.edit(board + "- [ ] 4 Fix login bug\n") == []
+    assert memory.edit(board + "- [-] 4 Fix logout bug\n") == []
+    assert (titles(memory)["4"], titles(memory)["5"]) == ("Fix login bug", "Fix logout bug")
+    assert [memory.state.status_of(task_id) for task_id in "45"] == ["PLANNING", "IN_PROGRESS"]
+
+
+def test_renumbered_lines_are_still_their_tasks(memory):
+    rules.move_task(memory, "1", "DROPPED")
+    board = memory.board().replace("] 2 Refund", "] 1 Refund").replace("] 3 Fix", "] 2 Fix")
+    assert memory.edit(board) == []
+    assert titles(memory) == {"2": "Refund API", "3": "Fix footer"}
+
+
+@pytest.mark.parametrize("line", ["- [ ] 3 retries at most", "- [ ] 3. Set up the database"])
+def test_new_line_that_starts_with_a_missing_tasks_number_replaces_nothing(memory, line):
+    assert edit(memory, "- [PLANNING] 3 Fix footer", line) == []
+    assert (titles(memory)["3"], len(titles(memory))) == ("Fix footer", 4)
+
+
+def test_guessed_id_of_a_task_in_the_backlog_does_not_retitle_it(memory):
+    for number in range(4, 200):
+        rules.add_task(memory, f"Task {number}")
+    memory.edit(memory.board().replace("## Tasks\n", "## Tasks\n- [PLANNING] 190 Task for me\n"))
+    assert (titles(memory)["190"], len(titles(memory))) == ("Task 190", 200)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "- (COMPLETED) 1 Retry payments",
+        "- done: 1 Retry payments",
+        "- [x] [COMPLETED] 1 Retry payments",
+        "- [COMPLETED] Task 1: Retry payments",
+        "- 1 [COMPLETED] Retry payments",
+        "- 1 Retry payments (done)",
+        "- [IN_PROGRESS] 1 Retry payments ✅ DONE",
+        "## Done\n- 1 Retry payments\n## Tasks",
+    ],
+)
+def test_state_written_in_another_place_counts(memory, line):
+    assert edit(memory, "- [IN_PROGRESS] 1 Retry payments", line) == []
+    assert (memory.state.closed, list(titles(memory))) == ({"1": "COMPLETED"}, ["2", "3"])
+    assert memory.state.recently_done[0].title == "Retry payments"
+
+
+def test_word_that_can_name_a_state_may_be_part_of_a_new_title(memory):
+    assert edit(memory, "Fix footer", "Fix footer done") == []
+    assert titles(memory)["3"] == "Fix footer done"
+
+
+@pytest.mark.parametrize("mark", ["COMPLETD", "IN REVIEW", "BLOCKED: no key"])
+@pytest.mark.parametrize("task_id", ["2", "2.1"])
+def test_word_that_names_no_state_is_pointed_out_and_doubles_no_task(memory, mark, task_id):
+    rules.add_task(memory, "Sub", parent="2")
+    before = len(memory.lines)
+    (objection,) = edit(memory, f"[PLANNING] {task_id} ", f"[{mark}] {task_id} ")
+    assert f"[{mark}] names no state" in objection.reason
+    assert memory.lines[before:] == []
+
+
+def test_buffer_saved_again_does_not_repeat_its_moves(memory):
+    buffer = memory.board().replace("[PLANNING] 2", "[-] 2") + "- [-] Quick fix\n"
+    assert memory.edit(buffer) == memory.edit(buffer) == []
+    for task_id in "24":
+        rules.move_task(memory, task_id, "BLOCKED", "no key")
+    assert len(memory.edit(buffer)) == 2
+    assert [task.id for task in memory.state.with_status("BLOCKED")] == ["2", "4"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "  - next: old\n  - next: a; b",
+        "  - next: a; b\n  - next: old",
+        "  - next:\n    - a\n    - b",
+    ],
+)
+def test_new_next_step_counts_beside_the_old_one_or_as_a_list(memory, lines):
+    rules.note_task(memory, "1", next="old")
+    assert edit(memory, "  - next: old", lines) == []
+    assert (memory.state.tasks["1"].next, memory.state.tasks["1"].note) == ("a; b", None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "added"),
+    [
+        ("## Tasks", "- C2 Keep prod up\n## Tasks", ("constraint", "Keep prod up")),
+        ("## Tasks", "- C1 Keep prod up\n## Tasks", ("constraint", "Keep prod up")),
+        ("## Tasks", "Keep prod up\n## Tasks", ("constraint", "Keep prod up")),
+        ("## Tasks", "## Constraints (hard)\n- Keep it\n## Tasks", ("constraint", "Keep it")),
+        ("## Tasks", "## Known issues\n- [ ] JPY rounds\n## Tasks", ("issue", "JPY rounds")),
+        ("## Tasks", "## Notes\n- H1 tag is missing\n## Tasks", ("note", "H1 tag is missing")),
+        ("## Tasks", "# DO NOT DEPLOY\n## Tasks", ("note", "DO NOT DEPLOY")),
+        ("rev:", "blocked: waiting for review\nrev:", ("note", "blocked: waiting for review")),
+    ],
+)
+def test_no_new_text_vanishes_or_overwrites_an_item(memory, old, new, added):
+    rules.add_item(memory, "hypothesis", "It is DNS")
+    rules.close_item(memory, "constraint", rules.add_item(memory, "constraint", "Old").id, "lifted")
+    assert edit(memory, old, new) == []
+    assert [(item.kind, item.text) for item in memory.state.items.values()] == [
+        ("constraint", "Do not touch hash.py"),
+        ("hypothesis", "It is DNS"),
+        added,
+    ]
+
+
 def test_reordering(memory):
     two, three = "- [PLANNING] 2 Refund API\n", "- [PLANNING] 3 Fix footer\n"
     assert edit(memory, two + three, three + two) == []

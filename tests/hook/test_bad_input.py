@@ -8,6 +8,7 @@ import pytest
 from tests.support.project import warning_of
 
 SIXTEEN_MB = 16 * 1024 * 1024
+PASTED_JSON = '{"prompt": "summarise", "model": "small"}'
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,8 @@ def test_unknown_flag_host_or_event_is_reported_and_blocks_nothing(project):
         "nohost", "prompt-submit", project.payload(prompt="b")
     )
     assert "not understood" in project.raw_hook("claude", "no-event", project.payload())
-    assert project.prompts() == ["a", "b"]
+    assert "not understood" in project.raw_hook("claude", "promt", project.payload(prompt="c"))
+    assert project.prompts() == ["a", "b", "c"]
     assert "not understood" in project.attempt("doctor").stdout
 
 
@@ -85,7 +87,13 @@ def test_hook_returns_once_the_object_is_whole_though_the_pipe_stays_open(projec
 
 
 @pytest.mark.parametrize(
-    ("env", "kept"), [({"USER_PROMPT": "привет"}, "привет"), ({"USER_PROMPT": ""}, ""), ({}, "")]
+    ("env", "kept"),
+    [
+        ({"USER_PROMPT": "привет"}, "привет"),
+        ({"USER_PROMPT": ""}, ""),
+        ({}, ""),
+        ({"USER_PROMPT": PASTED_JSON}, PASTED_JSON),
+    ],
 )
 def test_silent_open_pipe_is_not_waited_on_for_ever(project, env, kept):
     with project.spawn("hook", "kiro", "prompt-submit", env=env) as hook:

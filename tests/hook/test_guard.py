@@ -53,6 +53,14 @@ def test_constraint_just_added_by_hand_already_holds(guarded):
     assert "Frozen" in denial(guarded, "src/pay.py")
 
 
+def test_patterns_may_have_braces_or_be_absolute(guarded):
+    guarded.run("constraint", "add", "By command", "--path", "web/*.{js,ts}")
+    paths = f"lib/*.{{c,h}}, {guarded.root}/src/pay.py"
+    guarded.edit_board("## Tasks", f"- By hand [paths: {paths}]\n\n## Tasks")
+    for path in ("web/a.js", "web/a.ts", "lib/a.h", "src/pay.py"):
+        assert denial(guarded, path)
+
+
 CHANGES = {
     "edited": "echo more >> src/pay.py",
     "created": "echo new > src/new.py",
@@ -97,6 +105,21 @@ def test_open_tasks_talk_and_the_users_own_edits_never_hold_a_stop(guarded):
     guarded.prompt("talk again")
     guarded.commit("Only a commit")
     assert ask(guarded) is None
+
+
+def test_users_deletion_is_not_the_agents_though_its_folder_changes_later(guarded):
+    guarded.write(".git/info/exclude", "*.pyc\n")
+    (guarded.root / "src/hash.py").unlink()
+    guarded.prompt("run the tests")
+    guarded.write("src/pay.pyc", "ignored")
+    assert ask(guarded) is None
+
+
+def test_hosts_notification_in_mid_turn_hides_no_change(guarded):
+    guarded.prompt("work")
+    guarded.write("a.py", "new")
+    guarded.prompt("<task-notification>done</task-notification>")
+    assert "(a.py)" in ask(guarded)
 
 
 @pytest.mark.parametrize("by_hand", [False, True])

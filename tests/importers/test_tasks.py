@@ -48,6 +48,14 @@ FILES = {
         "TODO\n====\n* First\n\t* Inner\n\n## Done\n* Old\n",
         [("First", "PLANNING", None), ("Inner", "PLANNING", "First"), ("Old", "COMPLETED", None)],
     ),
+    "states in words": (
+        "- ~~A~~\n- B (done)\n- C - DONE\n- D ✅\n## Completed Tasks\n- E\n## ✅ Done (v1)\n- F\n",
+        [(title, "COMPLETED", None) for title in "ABCDEF"],
+    ),
+    "prose that looks like syntax": (
+        "- [x] 1. Ship\n  - Status: new API is live\n- [ ] 1.5 GB limit\n  - state: active users\n",
+        [("Ship", "COMPLETED", None), ("1.5 GB limit", "PLANNING", None)],
+    ),
     "hand-kept": (
         "## Task 1: Pay [IN_PROGRESS]\n## ✅ Cart\n## Rest\n| # | Task | Status |\n"
         "|---|---|---|\n| 3 | Refund it | Blocked |\n",
@@ -132,3 +140,11 @@ def test_init_offers_to_adopt_a_hand_kept_board(repo):
         "0.1 Typo",
     ):
         assert text in board
+
+
+def test_init_adopts_a_board_kept_in_its_own_boards_place(repo):
+    repo.write(repo.board, text := "- [ ] Mine\n- [x] Finished\n- [BLOCKED] Waiting\n")
+    assert "3 added" in repo.run("init")
+    assert repo.statuses() == {"1": "PLANNING", "2": "COMPLETED", "3": "BLOCKED"}
+    assert [path.read_text() for path in repo.store.glob("edits/*")] == [text]
+    assert "nothing to adopt" in repo.refused("import", "tasks", repo.board)

@@ -43,6 +43,8 @@ def test_moved_program_is_a_problem_that_its_fix_mends(repo):
         ("{", "{ // x", "not strict JSON"),
         ("{", "{{", "cannot be read"),
         ("hook claude stop", "x", "lacks the hook for stop"),
+        ('"Stop"', '"Stopp"', "lacks the hook for stop"),
+        (f"{RECOVER} hook claude stop", "/gone/recover hook claude stop", "the same program"),
     ],
 )
 def test_config_that_would_silently_not_run_is_a_problem(project, old, new, words):
@@ -50,6 +52,28 @@ def test_config_that_would_silently_not_run_is_a_problem(project, old, new, word
     ((text, fix),) = problems(project)
     assert words in text
     assert fix
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        (LOCAL, '{"hooks": {', "cannot be read"),
+        (LOCAL, "{}", "are gone"),
+        ("../home/.claude/settings.json", '{"disableAllHooks": true}', "turns the hooks off"),
+    ],
+)
+def test_hooks_that_once_fired_and_no_longer_can_are_a_problem(project, name, content, words):
+    project.prompt("hello")
+    project.write(name, content)
+    ((text, _),) = problems(project)
+    assert words in text
+
+
+def test_board_that_cannot_be_written_is_a_problem(project):
+    project.board.unlink()
+    project.board.mkdir()
+    ((text, _),) = problems(project)
+    assert "cannot be written" in text
 
 
 def test_no_wired_host_and_an_unsound_store_are_problems(project):

@@ -80,6 +80,47 @@ def test_uninstall_keeps_what_was_added_since(project):
     }
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "recover hook claude stop --via local; ./notify.sh",
+        "./lint.sh && recover hook claude stop --via local",
+        "/opt/disaster-recovery hook claude stop --via local",
+    ],
+)
+def test_command_that_the_user_wrote_is_never_replaced_or_removed(repo, command):
+    settings = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}
+    path = repo.write(LOCAL, text := json.dumps(settings))
+    repo.run("init", "--host=claude")
+    assert command in path.read_text()
+    assert path.read_text().count("recover hook claude stop") == 1
+    assert ("Remove that by hand" in repo.run("uninstall")) == ("disaster" not in command)
+    assert path.read_text() == text
+
+
+def test_uninstall_passes_over_files_that_were_never_ours(project):
+    theirs = [
+        project.write(".kiro/steering/recover.md", "Always run recover resume first."),
+        project.write(".gemini/settings.json", "{}".encode("utf-16")),
+    ]
+    project.run("uninstall")
+    assert [path.exists() for path in (*theirs, project.root / LOCAL)] == [True, True, False]
+
+
+def test_uninstall_in_a_worktree_leaves_the_main_ones_config_hidden(project):
+    project.git("worktree", "add", "-q", "../side")
+    project.beside("side").run("uninstall")
+    assert ".claude" not in project.git("status", "--porcelain")
+
+
+def test_init_after_git_clean_wires_the_same_hosts(repo):
+    repo.run("init", "--host=kiro-ide-0x", "--host=codex")
+    before = sorted(commands_in(repo.root))
+    repo.git("clean", "-qfdx")
+    repo.run("init")
+    assert sorted(commands_in(repo.root)) == before
+
+
 def test_uninstalling_one_kiro_generation_leaves_the_others_steering(repo):
     repo.run("init", "--host=kiro", "--host=kiro-cli-v2")
     repo.run("uninstall", "--host=kiro-cli-v2")

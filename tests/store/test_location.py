@@ -139,10 +139,21 @@ def test_no_link_in_the_store_is_followed(project, name):
     assert project.snapshot(outside) == before
 
 
-def test_store_made_before_git_init_is_adopted(folder):
+def test_recording_goes_on_after_git_init_but_not_in_a_copy_of_the_store(folder):
     folder.run("init", "--host", "claude")
     folder.prompt("before git")
+    other = folder.beside("other").with_git()
+    shutil.copytree(folder.store, other.store)
+    assert_hooks_do_nothing(other)
     folder.git("init", "-q")
-    assert "recover init" in folder.refused("doctor")
-    folder.run("init")
-    assert folder.prompts() == ["before git"]
+    folder.prompt("after git")
+    assert folder.prompts() == ["before git", "after git"]
+    folder.assert_sound()
+
+
+def test_log_that_alone_was_deleted_comes_back_at_the_next_hook(project):
+    project.prompt("one")
+    shutil.rmtree(project.store / "log")
+    assert "came back from the second copy" in warning_of(project.prompt("two"))
+    assert project.prompts() == ["one", "two"]
+    project.assert_sound()

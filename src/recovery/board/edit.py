@@ -29,9 +29,7 @@ class _TaskEdits:
         self.recorder, self.state = proposal.recorder, proposal.state
         self.edited, self.base = proposal.edited, proposal.base
         self.before = {line.number: line for line in self.base.board.tasks} if self.base else {}
-        self.identities = Identities(
-            self.edited.tasks, self.state, self.base.state if self.base else None, closed
-        )
+        self.identities = Identities(self.edited.tasks, self.state, self.base, closed)
         self.ids: dict[int, str] = {}
         self.added: set[str] = set()
 
@@ -50,13 +48,19 @@ class _TaskEdits:
         closing.sort(key=lambda line: -self.ids[line.line].count("."))
         for line in opening + closing:
             with self.proposal.at(line.line):
-                reason, decides = (
-                    line.details.get(name) if line.status == BLOCKED else None for name in _BLOCKER
-                )
-                rules.move_task(
-                    self.recorder, self.ids[line.line], str(line.status), reason, decides
-                )
+                self._move(line)
         self._order([self.ids[line.line] for line in lines])
+
+    def _move(self, line: TaskLine) -> None:
+        task_id, status = self.ids[line.line], str(line.status)
+        source = self.proposal.source("move", task_id, status) if self.base else None
+        if source in self.state.sources and task_id in self.state.tasks:
+            raise Refusal(
+                f"Task {task_id} has become {self.state.status_of(task_id)} since this copy "
+                f"made it {status}, and it stays so. See: recover show {task_id}"
+            )
+        reason, decides = (line.details.get(n) if status == BLOCKED else None for n in _BLOCKER)
+        rules.move_task(self.recorder, task_id, status, reason, decides, source)
 
     def _identify(self, line: TaskLine) -> None:
         if line.mark is not None and line.status is None:
@@ -119,6 +123,7 @@ class _TaskEdits:
         rendered = {**before.details, "title": before.title} if before else {}
         then = self.base.state.tasks.get(task_id) if self.base and is_known else None
         now = self.state.tasks.get(task_id) or self.identities.closed.get(task_id)
+        remarks = line.remarks + _settle_repeats(line, stated, rendered)
         for name, text in stated.items():
             is_part_of_move = name in _BLOCKER and is_moving and line.status == BLOCKED
             unchanged = (shown(rendered.get(name)), shown(getattr(now, name, None)))
@@ -129,7 +134,7 @@ class _TaskEdits:
                     self._remark(task_id, text)
                 elif task_id in self.state.tasks or is_known:
                     self._set(task_id, name, text, getattr(then, name, None))
-        for remark in line.remarks:
+        for remark in remarks:
             with self.proposal.at(line.line):
                 self._remark(task_id, remark)
 
@@ -170,3 +175,14 @@ class _TaskEdits:
                 "The tasks were reordered by someone else since this copy was read. "
                 "Read the board again.",
             )
+
+
+def _settle_repeats(line: TaskLine, stated: dict[str, str], rendered: dict[str, str]) -> list[str]:
+    """Of an old and a new line with one label, the new one counts. Returns any further ones."""
+    further = []
+    for name, text in line.repeats:
+        if shown(stated[name]) == shown(rendered.get(name)):
+            stated[name] = text
+        elif shown(text) != shown(rendered.get(name)):
+            further.append(text if name == "note" else f"{_LABELS[name]}: {text}")
+    return further

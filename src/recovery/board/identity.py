@@ -1,34 +1,41 @@
 """Which task a board line stands for. A leading number may be an id, a guess, or just text."""
 
+import re
 from difflib import SequenceMatcher
 
 from recovery.board.parse import TaskLine
+from recovery.board.proposal import Base
 from recovery.board.render import shown
+from recovery.board.statuses import status_of
 from recovery.core.state import State
 from recovery.core.tasks import SIDE, Task
 
 _SAME_TASK_LIKENESS = 0.6
+_AROUND_A_STATUS = " *_`~:.-–—()[]"
 
 
 class Identities:
+    """The surest evidence is used first, and a task that one line has claimed is no other's."""
+
     def __init__(
-        self, lines: list[TaskLine], state: State, base: State | None, closed: dict[str, Task]
+        self, lines: list[TaskLine], state: State, base: Base | None, closed: dict[str, Task]
     ) -> None:
         self.closed = closed
-        self._counters = dict((base or state).counters)
+        self._has_base = base is not None
+        self._counters = dict((base.state if base else state).counters)
         self._ids: dict[int, str] = {}
-        claims: dict[str, list[TaskLine]] = {}
+        numbers = (line.number or "" for line in base.board.tasks) if base else state.tasks
+        seen = (base.state if base else state).tasks
+        # The title of each task that the editor saw and that no line stands for yet.
+        self._unclaimed = {i: shown(seen[i].title) for i in numbers if i in seen}
+
         for line in lines:
-            claims.setdefault(line.number or "", []).append(line)
-        for number, rivals in claims.items():
-            task = (
-                (base or state).tasks.get(number) or state.tasks.get(number) or closed.get(number)
-            )
-            if task is not None:
-                self._settle_claim(
-                    task, rivals, was_rendered=base is not None and number in base.tasks
-                )
-        self._match_by_title(lines, base or state)
+            number = line.number or ""
+            task = seen.get(number) or state.tasks.get(number) or closed.get(number)
+            if task and shown(line.title).casefold() in ("", shown(task.title).casefold()):
+                self._claim(line, task.id)
+        for match in (self._by_title, self._with_stray_status, self._by_number):
+            match([line for line in lines if line.line not in self._ids])
 
     def known(self, line: TaskLine) -> str | None:
         return self._ids.get(line.line)
@@ -43,27 +50,54 @@ class Identities:
         self._counters[prefix] = expected
         return line.title
 
-    def _settle_claim(self, task: Task, rivals: list[TaskLine], was_rendered: bool) -> None:
-        """Only the id of a task that the editor saw is trusted under a wholly new title."""
-        likeness = {line.line: _likeness(line.title, task.title) for line in rivals}
-        best = max(likeness, key=likeness.__getitem__)
-        if was_rendered or likeness[best] >= _SAME_TASK_LIKENESS:
-            self._ids[best] = task.id
-        for line, score in likeness.items():
-            if score == 1:
-                self._ids[line] = task.id
+    def _claim(self, line: TaskLine, task_id: str) -> None:
+        self._ids[line.line] = task_id
+        self._unclaimed.pop(task_id, None)
 
-    def _match_by_title(self, lines: list[TaskLine], state: State) -> None:
-        """A line that lost its id is still the task with that title, if no other line is."""
-        claimed = set(self._ids.values())
-        unclaimed = {shown(t.title): t.id for t in state.tasks.values() if t.id not in claimed}
+    def _by_title(self, lines: list[TaskLine]) -> None:
+        """A line that lost its id, or was renumbered, is still the task with that title."""
+        titled = {title: task_id for task_id, title in reversed(self._unclaimed.items())}
         for line in lines:
-            if line.line not in self._ids and (task_id := unclaimed.pop(shown(line.text), None)):
-                self._ids[line.line] = task_id
+            if task_id := titled.pop(shown(line.text), None) or titled.pop(shown(line.title), None):
+                self._claim(line, task_id)
+
+    def _with_stray_status(self, lines: list[TaskLine]) -> None:
+        """The id and title are there, and beside them `(done)`, `✅` or a misspelt `[COMPLETD]`."""
+        for line in lines:
+            text = shown(line.text)
+            numbers = (n for n in re.findall(r"\d+(?:\.\d+)*", text[:60]) if n in self._unclaimed)
+            number = next((n for n in numbers if self._unclaimed[n] in text), None)
+            if number is None:
+                continue
+            title = self._unclaimed[number]
+            rest = re.sub(
+                rf"(?i:task )?#?{re.escape(number)}", "", text.replace(title, "", 1), count=1
+            )
+            stray = rest.strip(_AROUND_A_STATUS)
+            # In `Keep it open` or `New cart`, a word that can name a state is part of the title.
+            is_plain_word = stray == rest.strip() and stray.isalpha() and not stray.isupper()
+            status = status_of(stray) if len(stray) > 1 or not stray.isascii() else None
+            if line.number == number and (is_plain_word or status is None):
+                continue
+            if stray:
+                line.mark, line.status = stray, status or status_of(stray)
+            line.number, line.title = number, title
+            self._claim(line, number)
+
+    def _by_number(self, lines: list[TaskLine]) -> None:
+        """Under a wholly new title, an id is trusted only on a line spelled as the board's are."""
+        scored = [
+            (_likeness(line.title, self._unclaimed[line.number]), line.number, line)
+            for line in lines
+            if line.number and line.number in self._unclaimed
+        ]
+        for likeness, number, line in sorted(scored, key=lambda score: -score[0]):
+            is_retitled = self._has_base and line.mark is not None and line.mark == line.status
+            if number in self._unclaimed and (is_retitled or likeness >= _SAME_TASK_LIKENESS):
+                self._claim(line, number)
 
 
 def _likeness(edited: str, title: str) -> float:
     one, other = shown(edited).casefold(), shown(title).casefold()
-    if one == other or not one:
-        return 1
-    return min(0.99, SequenceMatcher(None, one[:200], other[:200]).ratio())
+    likeness = SequenceMatcher(None, one[:200], other[:200]).ratio()
+    return max(likeness, _SAME_TASK_LIKENESS) if other in one else likeness

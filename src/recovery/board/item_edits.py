@@ -4,7 +4,7 @@ from recovery.board.parse import ItemLine
 from recovery.board.proposal import Proposal
 from recovery.board.render import shown
 from recovery.core import rules
-from recovery.core.items import KINDS
+from recovery.core.items import KINDS, Item
 from recovery.core.tasks import CLOSED
 from recovery.errors import Refusal
 
@@ -33,18 +33,30 @@ def _take_item(proposal: Proposal, line: ItemLine) -> None:
     known = proposal.base.state if proposal.base else proposal.state
     item = known.items.get(line.id or "")
     if item is None:
-        if line.id not in known.closed:
-            _add_item(proposal, line)
+        if line.id in known.closed and proposal.base is None:
+            raise Refusal(
+                f"{line.id} is {known.closed[line.id]}, so it was not brought back. "
+                "If this line is new, write it without an id."
+            )
+        _add_item(proposal, line)
         return
-    rendered = (
-        next((i for i in proposal.base.board.items if i.id == item.id), None)
-        if proposal.base
-        else None
-    )
-    is_reworded = shown(line.text) not in (
-        shown(item.statement),
-        shown(rendered.text if rendered else None),
-    )
+    shown_items = proposal.base.board.items if proposal.base else []
+    rendered = next((other for other in shown_items if other.id == item.id), None)
+    wordings = (shown(item.statement), shown(rendered.text if rendered else None))
+    is_reworded = shown(line.text) not in wordings
+    if is_reworded and (
+        line.kind != item.kind
+        or (proposal.base and not rendered)
+        or any(o.id == item.id and shown(o.text) in wordings for o in proposal.edited.items)
+    ):
+        _add_item(proposal, line)  # Its id is a guess, or just its first word.
+        return
+    _change_item(proposal, line, item, is_reworded, rendered)
+
+
+def _change_item(
+    proposal: Proposal, line: ItemLine, item: Item, is_reworded: bool, rendered: ItemLine | None
+) -> None:
     paths = rendered.paths if rendered else item.paths
     if item.kind == "constraint":
         if is_reworded or line.status in CLOSED or line.why or line.paths not in ([], paths):

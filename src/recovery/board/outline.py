@@ -17,6 +17,18 @@ from recovery.jsonio import Json
 
 MOST_LINES = 20_000
 
+_FIELDS = (
+    "at",
+    "next",
+    "blocked",
+    "decides",
+    "done when",
+    "spec",
+    "note",
+    "why",
+    "paths",
+    "status",
+)
 _BULLET = re.compile(r"(?:[-*+•◦▪‣·●–—]|\d{1,9}[.)])(?:\s+|$|(?=\[))")
 _DECORATION = r"[^\w\[\n]{0,12}?_{0,2}"
 _BOX = re.compile(rf"({_DECORATION})\[([^\[\]\n]{{0,24}})\](?![(\[])([*_`]{{0,3}}):?\s*")
@@ -56,6 +68,7 @@ class Row:
 @dataclass
 class Outline:
     header: Json = field(default_factory=dict)
+    header_rows: list[Row] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     warnings: list[tuple[int, str]] = field(default_factory=list)
 
@@ -64,7 +77,8 @@ def read_outline(text: str) -> Outline:
     lines = _without_paste_residue(text).split("\n")
     if len(lines) > MOST_LINES:
         raise Unreadable(f"it has over {MOST_LINES:,} lines")
-    outline = Outline(header=_take_front_matter(lines))
+    header_rows = _take_front_matter(lines)
+    outline = Outline(_parse_header(header_rows), header_rows)
     lines = [_plain_indent(line) for line in lines]
     blocks = _find_blocks(lines, outline)
     open_bullets: list[Row] = []
@@ -106,19 +120,7 @@ def split_field(text: str) -> tuple[str, str]:
 
 
 def _is_field(text: str) -> bool:
-    names = (
-        "at",
-        "next",
-        "blocked",
-        "decides",
-        "done when",
-        "spec",
-        "note",
-        "why",
-        "paths",
-        "status",
-    )
-    return split_field(text)[0] in names
+    return split_field(text)[0] in _FIELDS
 
 
 def _without_paste_residue(text: str) -> str:
@@ -154,11 +156,11 @@ def _read_row(line: int, content: str, depth: int) -> Row:
     return row
 
 
-def _take_front_matter(lines: list[str]) -> Json:
+def _take_front_matter(lines: list[str]) -> list[Row]:
     """Blanks the front matter's lines. A title may stand above it."""
     fences = [index for index, line in enumerate(lines[:60]) if line.strip() == "---"]
     if len(fences) < 2 or sum(bool(line.strip()) for line in lines[: fences[0]]) > 3:
-        return {}
+        return []
     first, last = fences[:2]
     block = lines[first + 1 : last]
     is_header = all(map(_HEADER_KEY.match, block)) and not any(
@@ -167,10 +169,14 @@ def _take_front_matter(lines: list[str]) -> Json:
     if not is_header or not any(
         re.match(r"[a-z][\w-]*:", line.strip(), re.I) for line in block[:2]
     ):
-        return {}
+        return []
     lines[first : last + 1] = [""] * (last - first + 1)
+    return [Row("text", number, line.strip()) for number, line in enumerate(block, first + 2)]
+
+
+def _parse_header(rows: list[Row]) -> Json:
     # Aliases can make a few lines of YAML take gigabytes, and no header of ours has any.
-    source = "\n".join(line.strip() for line in block if "*" not in line and len(line) < 500)
+    source = "\n".join(row.text for row in rows if "*" not in row.text and len(row.text) < 500)
     try:
         return {
             str(key).lower(): value

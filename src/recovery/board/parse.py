@@ -7,6 +7,8 @@ from recovery.board.outline import Outline, Row, read_outline, split_field
 from recovery.board.render import DETAIL_FIELDS, DONE, SIDE_TASKS, TASKS, TITLE
 from recovery.board.statuses import status_in_phrase, status_of
 from recovery.core.items import KINDS
+from recovery.core.tasks import COMPLETED
+from recovery.globs import split_patterns
 
 _SECTION_OF = {
     **{kind.heading.casefold(): name for name, kind in KINDS.items()},
@@ -24,6 +26,7 @@ FIELD_OF = DETAIL_FIELDS | {
     "blocker": "reason",
 }
 GOAL_FIELDS = {"goal": "text", "out of scope": "out_of_scope"}
+_OUR_HEADER_KEYS = ("format", "updated", "rev")
 _KIND_OF_LETTER = {kind.letter: name for name, kind in KINDS.items()}
 
 _TASK_ID = re.compile(r"[*_`]{0,2}#?([0-9]{1,9}(?:\.[0-9]{1,9})*)[*_`]{0,2}[.:)]?(?:\s+|$)")
@@ -52,6 +55,8 @@ class TaskLine:
     is_side: bool
     details: dict[str, str] = field(default_factory=dict)
     detail_lines: dict[str, int] = field(default_factory=dict)
+    # Further lines with a label that `details` already has.
+    repeats: list[tuple[str, str]] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
 
@@ -82,13 +87,16 @@ def parse_board(text: str) -> Board:
 
 def board_from(outline: Outline) -> Board:
     reader = _Reader(outline)
+    for row in outline.header_rows:
+        if split_field(row.text)[0] not in _OUR_HEADER_KEYS:
+            reader.read(row)
     for row in outline.rows:
         reader.read(row)
     return reader.board
 
 
 def section_of(heading: str) -> str | None:
-    return _SECTION_OF.get(" ".join(re.sub(r"[\W\d_]", " ", heading.casefold()).split()))
+    return _SECTION_OF.get(" ".join(re.sub(r"\([^()]*\)|[\W\d_]", " ", heading.casefold()).split()))
 
 
 class _Reader:
@@ -98,6 +106,10 @@ class _Reader:
         self.section = ""
         self.owners: dict[int, TaskLine | ItemLine] = {}
         self.previous: TaskLine | ItemLine | None = None
+        self.first_row = outline.rows[0] if outline.rows else None
+        self.last_heading = max((r.line for r in outline.rows if r.kind == "heading"), default=0)
+        # By line: the details whose text follows as a list.
+        self.listed_details: dict[int, str] = {}
 
     def read(self, row: Row) -> None:
         if row.kind == "heading":
@@ -116,36 +128,49 @@ class _Reader:
             if row.depth <= 2:
                 self.section = ""
             # A title of the editor's own, or a "Blocked" heading over tasks, says nothing new.
-            if row.depth > 1 and not status_of(row.text or " "):
+            is_title = row.depth == 1 and row is self.first_row
+            if not is_title and not status_of(row.text or " "):
                 self._note(row)
 
     def _content(self, row: Row) -> None:
         owner = self.owners.get(row.parent.line) if row.parent else None
-        label, value = split_field(row.text) if row.mark is None else ("", "")
+        has_box = row.mark is not None or row.text.startswith("[")
+        label, value = ("", "") if has_box else split_field(row.text)
         # A detail that lost its indentation still belongs to the task above it.
         if owner is None and label in FIELD_OF and label != "note":
             owner = self.previous
-        if isinstance(owner, TaskLine) and row.mark is None:
+        if isinstance(owner, TaskLine) and row.mark is None and not _is_subtask(row, owner):
             self.owners[row.line] = owner
             self._detail(owner, row, label, value)
         elif isinstance(owner, ItemLine) and label in ("why", "reason"):
             owner.why = value
         elif isinstance(owner, ItemLine) and label in ("paths", "path"):
-            owner.paths += _split_paths(value)
+            owner.paths += split_patterns(value)
         elif not (row.mark is None and self._goal(row)):
             self.previous = self._entry(row, owner)
             self.owners[row.line] = self.previous
 
     def _entry(self, row: Row, owner: TaskLine | ItemLine | None) -> TaskLine | ItemLine:
-        is_in_item_section = self.section in KINDS and row.kind == "bullet"
+        is_in_item_section = self.section == "constraint" or (
+            self.section in KINDS and row.kind == "bullet"
+        )
         is_task_by_id = row.mark is not None and _TASK_ID.match(row.text)
         # The last section is where `>>` lands, so a box there is a task all the same.
         is_new_task = (
-            row.mark is not None and not _ITEM_ID.match(row.text) and self.section != "constraint"
+            row.mark is not None
+            and not _ITEM_ID.match(row.text)
+            and self.section != "constraint"
+            and row.line > self.last_heading
         )
         if is_in_item_section and not is_task_by_id and not is_new_task:
             return self._item(row, self.section)
-        if row.mark is not None or (row.may_be_a_task and self.section in (TASKS, SIDE_TASKS)):
+        if self.section == DONE and row.kind == "bullet" and _TASK_ID.match(row.text):
+            row.status = row.status or COMPLETED
+        if (
+            row.mark is not None
+            or row.status
+            or (row.may_be_a_task and self.section in (TASKS, SIDE_TASKS))
+        ):
             return self._task(row, owner if isinstance(owner, TaskLine) else None)
         if row.kind == "bullet" and (found := _ITEM_ID.match(row.text)):
             return self._item(row, _KIND_OF_LETTER[found[1][0].upper()])
@@ -189,10 +214,16 @@ class _Reader:
         name = FIELD_OF.get(label)
         if label == "status" and (status := status_in_phrase(value)):
             task.status = status
-        elif name is None or name in task.details:
-            task.remarks.append(value if name == "note" else row.text)
+        elif row.parent and (listed := self.listed_details.get(row.parent.line)):
+            task.details[listed] = "; ".join(filter(None, (task.details[listed], row.text)))
+        elif name is None:
+            task.remarks.append(row.text)
+        elif name in task.details:
+            task.repeats.append((name, value))
         else:
             task.details[name], task.detail_lines[name] = value, row.line
+            if not value:
+                self.listed_details[row.line] = name
 
     def _item(self, row: Row, kind: str) -> ItemLine:
         item = ItemLine(row.line, kind, row.text, status=row.status)
@@ -202,7 +233,7 @@ class _Reader:
             if suffix := _ITEM_SUFFIX.search(item.text, max(0, len(item.text) - 1100)):
                 item.text = item.text[: suffix.start()]
                 item.spec = suffix[2] if suffix[1] == "spec" else item.spec
-                item.paths = _split_paths(suffix[2]) if suffix[1] == "paths" else item.paths
+                item.paths = split_patterns(suffix[2]) if suffix[1] == "paths" else item.paths
         self.board.items.append(item)
         return item
 
@@ -213,5 +244,7 @@ class _Reader:
         return note
 
 
-def _split_paths(text: str) -> list[str]:
-    return [path for part in text.split(",") if (path := part.strip(" `"))]
+def _is_subtask(row: Row, owner: TaskLine) -> bool:
+    """One whose mark is not understood, such as `[COMPLETD] 2.1`."""
+    pattern = rf"[\[(][^\])]{{1,30}}[\])] {re.escape(owner.number or '')}\.\d+ "
+    return owner.number is not None and re.match(pattern, row.text) is not None

@@ -23,7 +23,10 @@ def find_store() -> Store:
     from recovery.workspace.create import create_store, missing_store
 
     if site.awaits_store():
-        return create_store(site)[0]
+        store, restored = create_store(site)
+        if restored:
+            warn("The log was deleted; it came back from the second copy.")
+        return store
     raise Refusal("{} Run: {}".format(*missing_store(site)))
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import click
 
-from recovery.cli.context import from_the_top, read_file, reading, writing
+from recovery.cli.context import find_store, from_the_top, read_file, reading, writing
 from recovery.cli.output import json_option, progress_bar, show
 from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
@@ -17,6 +17,7 @@ from recovery.importers.handoff_file import read_handoff
 from recovery.importers.history import HOSTS, import_history
 from recovery.importers.task_file import read_task_file
 from recovery.importers.tasks import ImportedTasks, adopt_task_file
+from recovery.store.layout import BACKLOG, BOARD
 from recovery.text import counted, one_line, storable
 
 Parsed = TypeVar("Parsed")
@@ -59,6 +60,8 @@ def _parsed(path: str, encoding: str | None, parse: Callable[[str], Parsed]) -> 
 
 
 def import_task_file(path: str, encoding: str | None = None) -> tuple[ImportedTasks, str]:
+    if os.path.realpath(path) in map(find_store().path, (BOARD, BACKLOG)):
+        raise Refusal(f"{path} is recover's own view of its tasks, so there is nothing to adopt.")
     file = _parsed(path, encoding, read_task_file)
     with writing() as workspace:
         result = adopt_task_file(

@@ -8,6 +8,7 @@ from recovery.cli.context import from_the_top, reading, writing
 from recovery.cli.output import json_option, show
 from recovery.core import rules
 from recovery.core.items import KINDS
+from recovery.globs import expand
 
 _WHY = click.option("--why", metavar="TEXT", help="The reason.")
 _SPEC = click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
@@ -25,7 +26,12 @@ def _item_group(
     @json_option
     def add(text: str, as_json: bool, paths: tuple[str, ...] = (), **details: str | None) -> None:
         with writing() as workspace:
-            patterns = [from_the_top(workspace.store, path) for path in paths if path.strip()]
+            patterns = [
+                from_the_top(workspace.store, path)
+                for glob in paths
+                for path in expand(glob)
+                if path.strip()
+            ]
             item = rules.add_item(workspace, kind, text, patterns, **details)
         show(as_json, item_json(item), f"Added {item.id} {item_text(item)}")
 

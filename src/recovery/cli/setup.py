@@ -8,11 +8,14 @@ import time
 import click
 from click.shell_completion import get_completion_class
 
+from recovery.cli.importing import import_task_file
 from recovery.cli.output import json_option, say, show_page
 from recovery.config import default_config
+from recovery.errors import Refusal
 from recovery.hosts import MODULES
 from recovery.hosts.base import EVENTS
-from recovery.install.doctor import PROBLEM, diagnose
+from recovery.install.doctor import diagnose
+from recovery.install.findings import PROBLEM
 from recovery.install.plan import Plan
 from recovery.install.targets import SCOPES, Target, all_targets, own_program
 from recovery.store import files
@@ -89,20 +92,43 @@ def init(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
 
 
 def _targets_in_use(site: Site, scope: str | None) -> list[Target]:
-    found = [t for t in _TARGETS.values() if t.is_in_use(site.root) or t.wired_scopes(site.root)]
+    found = [
+        t
+        for t in _TARGETS.values()
+        if t.is_in_use(site.root) or t.wired_scopes(site.root) or t.was_wired(site)
+    ]
     return [target for target in found if scope != "user" or target.has_user_scope]
 
 
 def _make_store(site: Site) -> list[str]:
     is_new = site.store() is None
     config = site.path(CONFIG)
+    own_board = _move_own_board(site)
     store, restored = create_store(site)
     if is_new and store.config_path() == config and not os.path.lexists(config):
         files.save(config, default_config().encode(), mode=files.SHARED)
         read(store)  # Validates it now, so that the first hook need not.
     if restored:
         return [f"Restored {FOLDER}/ with {counted(restored, 'event')} from the second copy."]
-    return [f"Created {FOLDER}/ (git sees only its config.toml and memory/)"] if is_new else []
+    made = [f"Created {FOLDER}/ (git sees only its config.toml and memory/)"] if is_new else []
+    return made + (_adopt_own_board(own_board) if own_board else [])
+
+
+def _move_own_board(site: Site) -> str | None:
+    """One kept by hand in the board's place would be read as an edit, and lose its states."""
+    if site.bound_id() or site.ids_on_disk() or not files.read(site.path(BOARD), size=1):
+        return None
+    files.make_folder(site.path("edits"))
+    os.replace(site.path(BOARD), kept := site.path("edits", f"before-init__{BOARD}"))
+    return kept
+
+
+def _adopt_own_board(path: str) -> list[str]:
+    try:
+        outcome = import_task_file(path)[1]
+    except Refusal as refusal:
+        outcome = str(refusal)
+    return [f"Your own {BOARD} is kept as {os.path.relpath(path)}.", outcome]
 
 
 def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[str]:
@@ -136,8 +162,6 @@ def _offer_to_adopt(site: Site) -> None:
             f"Adopt the tasks in your own {BOARD}? It is left as it is.", default=True
         )
     ):
-        from recovery.cli.importing import import_task_file
-
         say(import_task_file(path)[1])
     else:
         say(f"- To adopt the tasks in your own file: recover import tasks {os.path.relpath(path)}")
@@ -174,6 +198,7 @@ def uninstall(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
     lines = [
         f"{change.verb.capitalize()} {plan.name_of(change.path)}" for change in plan.changes
     ] or ["Nothing of recover's was found to remove."]
+    lines += dict.fromkeys(plan.warnings)
     if not scope and any(found == "user" for _, found in staying):
         lines.append(
             "Hooks for all your projects are still wired. To remove them: "

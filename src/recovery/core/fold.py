@@ -229,7 +229,7 @@ def _prompt(state: State, event: Event) -> None:
         state.sources[data.get("source", "")] = ""
         session.end_turn(sessions.HANDED_OVER)
         session.ended = True
-    else:
+    elif is_users or not session.turn_open:  # A host's notification is part of the running turn.
         session.turn_at, session.turn_seq, session.turn_open = event.at, event.seq, True
         session.ended, session.baseline = False, session.baseline or state.snapshot
 

@@ -121,6 +121,7 @@ def move_task(
     status: str,
     reason: str | None = None,
     decides: str | None = None,
+    source: str | None = None,
 ) -> None:
     state = recorder.state
     if state.status_of(task_id) == status:
@@ -130,11 +131,17 @@ def move_task(
     task = open_task(state, task_id)
     check_move(state, task, status, reason)
     if status == IN_PROGRESS:
-        _start(recorder, task)
+        _start(recorder, task, source)
         return
     evidence = _earned_label(recorder, task) if status == COMPLETED else None
     recorder.record(
-        "task.moved", task=task_id, status=status, reason=reason, decides=decides, evidence=evidence
+        "task.moved",
+        task=task_id,
+        status=status,
+        reason=reason,
+        decides=decides,
+        evidence=evidence,
+        source=source,
     )
 
 
@@ -160,14 +167,16 @@ def check_move(state: State, task: Task, status: str, reason: str | None) -> Non
         )
 
 
-def _start(recorder: Recorder, task: Task) -> None:
+def _start(recorder: Recorder, task: Task, source: str | None = None) -> None:
     state = recorder.state
     current = state.current_task(recorder.actor) if task.is_side and not task.parent else None
     parent = state.tasks.get(task.parent or "")
     if parent and parent.status == PLANNING:
         _start(recorder, parent)
     interrupts = current.id if current and not f"{current.id}.".startswith(f"{task.id}.") else None
-    recorder.record("task.moved", task=task.id, status=IN_PROGRESS, interrupts=interrupts)
+    recorder.record(
+        "task.moved", task=task.id, status=IN_PROGRESS, interrupts=interrupts, source=source
+    )
 
 
 def _earned_label(recorder: Recorder, task: Task) -> str:

@@ -131,6 +131,8 @@ class _Hook:
         call = self.host.read(self.event, payload, os.environ)
         if call.prompt is None:
             call.prompt = text
+        if not self.event and call.prompt:  # A mistyped command must not cost the text.
+            self.event = PROMPT
         return payload, call
 
     def _find_store(self, call: Call) -> Store | None:
@@ -141,7 +143,10 @@ class _Hook:
             if site.awaits_store():
                 from recovery.workspace.create import create_store
 
-                return create_store(site)[0]
+                made, restored = create_store(site)
+                if restored:
+                    self.faults.append("The log was deleted; it came back from the second copy.")
+                return made
             if store := site.store():
                 return store
         return None

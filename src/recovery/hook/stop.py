@@ -48,7 +48,8 @@ def _end_turn(visit: Visit, workspace: Workspace, look: Look, ended: Event) -> s
             changed_since(worktree, session.baseline or state.snapshot, look),
             session.turn_at,
         )
-        changed = [] if _is_anothers_work(visit, workspace, session) else changed
+        is_unsure = all(map(worktree.is_undated_deletion, changed))
+        changed = [] if is_unsure or _is_anothers_work(visit, workspace, session) else changed
         reports = _guard_rail_reports(
             workspace, breaches(worktree, state, look, changed), session.turn_at
         )

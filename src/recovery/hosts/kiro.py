@@ -33,6 +33,7 @@ _EVENTS = {
     STOP: "Stop",
     END: "SessionEnd",
 }
+_PAYLOAD_KEYS = ("prompt", "session", "hook", "cwd", "workspace")
 _SESSION_FILE_TAIL = 4_000_000
 _SESSION_FILE_FRESH = 60
 
@@ -130,11 +131,9 @@ def _from_variable(environment: Environment) -> object:
     """IDE 0.x puts the text in USER_PROMPT; some builds put a JSON payload there instead."""
     text = environment.get("USER_PROMPT", "")
     wrapped = parse_object(text) if text.startswith("{") else None
-    return (
-        wrapped.get("prompt")
-        if wrapped is not None and (not wrapped or "prompt" in wrapped)
-        else text
-    )
+    # A user may paste JSON too, so one with any other key is kept whole.
+    is_payload = wrapped is not None and all(key.startswith(_PAYLOAD_KEYS) for key in wrapped)
+    return dig(wrapped, "prompt") if is_payload else text
 
 
 HOST = Kiro()

@@ -1,7 +1,7 @@
 """The config files of Kiro's three generations."""
 
 from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, PROMPT, START, STOP
-from recovery.hosts.protocol import RULES
+from recovery.hosts.protocol import RULE_FILE
 from recovery.hosts.wiring import (
     TIMEOUT_SECONDS,
     ConfigFile,
@@ -16,7 +16,7 @@ from recovery.jsonio import Json
 def kiro_files(wiring: Wiring) -> list[ConfigFile]:
     hooks = {None: _v1, "ide-0x": _ide_0x, "cli-v2": _cli_v2}[wiring.variant](wiring)
     steering = OwnFile(
-        _path(wiring, "steering/recover.md"), f"---\ninclusion: always\n---\n{RULES}"
+        _path(wiring, "steering/recover.md"), f"---\ninclusion: always\n---\n{RULE_FILE}"
     )
     return [*hooks, steering]
 

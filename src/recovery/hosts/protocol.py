@@ -33,3 +33,6 @@ Tasks go PLANNING, IN_PROGRESS, BLOCKED if need be, COMPLETED. You may edit
 `.recovery/CURRENT_SESSION_TASKS.md`; an illegal move is put back. Never edit the log, the history
 or the archives.
 """
+
+OWN_FILE_NOTICE = "<!-- recover init rewrites this file. Put your own rules in another. -->"
+RULE_FILE = f"{RULES}\n{OWN_FILE_NOTICE}\n"

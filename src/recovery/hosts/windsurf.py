@@ -59,7 +59,7 @@ class Windsurf(Host):
         return Output(stderr=reply.deny, code=2) if reply.deny else Output(reply.warning)
 
     def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.protocol import RULES
+        from recovery.hosts.protocol import RULE_FILE, RULES
         from recovery.hosts.wiring import MarkedBlock, OwnFile, SharedJson
 
         entries: list[tuple[tuple[str, ...], object]] = []
@@ -78,7 +78,7 @@ class Windsurf(Host):
             return [SharedJson(hooks, entries), MarkedBlock(rules, RULES)]
         return [
             SharedJson(hooks, entries),
-            OwnFile(rules, f"---\ntrigger: always_on\n---\n{RULES}"),
+            OwnFile(rules, f"---\ntrigger: always_on\n---\n{RULE_FILE}"),
         ]
 
 

@@ -8,11 +8,11 @@ from recovery.board.parse import FIELD_OF, GOAL_FIELDS, section_of
 from recovery.board.render import SIDE_TASKS
 from recovery.board.statuses import SYMBOLS, status_in_phrase, status_of
 from recovery.core.items import KINDS
-from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
+from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING
 
 _STATUS_LABELS = ("status", "state", "статус", "状态")
 _NUMBER = re.compile(r"(?:([0-9]+(?:\.[0-9]+)+)\.?|([0-9]+)\.)\s+")
-_MARK_IN_HEADING = re.compile(
+_MARK_IN_TITLE = re.compile(
     rf"\[([^\[\]]{{1,20}})\]|\(([^()]{{3,20}})\)$|[-–—:] \**([A-Z_ ]{{4,12}})\**$"
     rf"|^([{SYMBOLS}])|([{SYMBOLS}])\ufe0f?$"
 )
@@ -25,6 +25,7 @@ class FoundTask:
     status: str
     parent: "FoundTask | None" = None
     is_side: bool = False
+    box: str | None = None
     details: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -72,9 +73,7 @@ class _Reader:
     def section_status(self) -> str | None:
         """The state that a heading such as "Done" gives to what is under it."""
         named = (
-            status_of(row.text)
-            for row, task in reversed(self.headings)
-            if task is None and len(row.text) > 1
+            _status_of_section(row.text) for row, task in reversed(self.headings) if task is None
         )
         return next(filter(None, named), None)
 
@@ -134,7 +133,8 @@ class _Reader:
         elif is_listed and (
             (self.is_plain_list and self.section != "note") or (self.section_status and not holder)
         ):
-            self._add(row, row.text, self.section_status or PLANNING, owner)
+            title, status = _title_and_status(row.text) or (row.text, self.section_status)
+            self._add(row, title, status or PLANNING, owner)
         elif holder:
             holder.notes.append(row.text)
             self.owners[row.line] = holder
@@ -147,13 +147,17 @@ class _Reader:
             if name == "note" or task.details.setdefault(name, value) != value:
                 task.notes.append(value if name == "note" else row.text)
             return
-        if status := status_in_phrase(value):
+        status, is_bare = status_in_phrase(value), status_of(value.strip("*_` ")) is not None
+        # Under a box, `Status: new API is live` is prose, and a tick outranks even a bare word.
+        if status and (task.box is None or (is_bare and not task.box.strip())):
             task.status = status
-        else:
+        elif status and status != task.status:
+            self.found.warnings.append((row.line, f"the task's box stands, so it is {task.status}"))
+        elif not status:
             self.found.warnings.append(
                 (row.line, f"the status {value!r} names no state, so the task is {task.status}")
             )
-        if status_of(value.strip("*_` ")) is None:
+        if not is_bare:
             task.notes.append(f"Status: {value}")
 
     def _table_row(self, row: Row) -> None:
@@ -177,13 +181,24 @@ class _Reader:
         elif row.text.strip("|-: "):
             self.found.passed_over.append((row.line, row.text))
 
+    def _is_in_sequence(self, number: str, row: Row) -> bool:
+        """Tells the id in `1.5 Test it` from the amount in `1.5 GB upload limit`."""
+        above, _, last = number.rpartition(".")
+        is_placed = row.parent or row.mark == row.status or self.section == SIDE_TASKS
+        near = (f"{above}.{int(last[:9]) - gap}" for gap in (1, 2))
+        return bool(is_placed) or int(last[:9]) <= 2 or any(n in self.numbered for n in near)
+
     def _add(self, row: Row, text: str, status: str, parent: FoundTask | None) -> FoundTask:
         found = _NUMBER.match(text)
+        if found and found[1] and not self._is_in_sequence(found[1], row):
+            found = None
         number = (found[1] or found[2]) if found else ""
         # In Kiro's files the number sets the nesting, whatever the indentation.
         parent = self.numbered.get(number.rpartition(".")[0]) or parent
         is_side = self.section == SIDE_TASKS or number.startswith("0.")
-        task = FoundTask(row.line, text[found.end() if found else 0 :], status, parent, is_side)
+        task = FoundTask(
+            row.line, text[found.end() if found else 0 :], status, parent, is_side, row.mark
+        )
         self.found.tasks.append(task)
         self.owners[row.line] = task
         if number:
@@ -199,14 +214,8 @@ def _statuses_of_headings(rows: list[Row]) -> dict[int, tuple[str, str]]:
         if row.kind == "heading":
             # The file's title may have a status of its own, such as "Draft".
             heading = row if row.depth > 1 else None
-            for mark in _MARK_IN_HEADING.finditer(row.text) if heading else ():
-                title = (row.text[: mark.start()] + row.text[mark.end() :]).strip(" *\ufe0f")
-                if (
-                    (status := status_of(mark[mark.lastindex or 0]))
-                    and title
-                    and not status_of(title)
-                ):
-                    stated[row.line] = (title, status)
+            if heading and (marked := _title_and_status(row.text)):
+                stated[row.line] = marked
         elif (
             heading
             and row.parent is None
@@ -215,3 +224,21 @@ def _statuses_of_headings(rows: list[Row]) -> dict[int, tuple[str, str]]:
         ):
             stated.setdefault(heading.line, (heading.text, PLANNING))
     return stated
+
+
+def _title_and_status(text: str) -> tuple[str, str] | None:
+    """From `Pay [done]`, `Pay (done)`, `Pay - DONE`, `Pay ✅` or `~~Pay~~`."""
+    if struck := re.fullmatch(r"~~(.+)~~", text):
+        return struck[1], COMPLETED
+    for mark in _MARK_IN_TITLE.finditer(text):
+        title = (text[: mark.start()] + text[mark.end() :]).strip(" *\ufe0f")
+        status = status_of(mark[mark.lastindex or 0])
+        if status and title and not _status_of_section(title):
+            return title, status
+    return None
+
+
+def _status_of_section(heading: str) -> str | None:
+    """From `Done`, `Done (v1.2)` or `Completed tasks`."""
+    words = re.sub(r"(?i)\([^()]*\)|\b(?:tasks|items|work|задачи)\b", "", heading).strip()
+    return status_of(words) if len(words) > 1 else None

@@ -1,26 +1,20 @@
 """Putting our entries into someone's file and taking them out again, as text in and text out."""
 
 import json
-import re
 
-from recovery.hosts import MODULES
-from recovery.hosts.base import EVENTS
+from recovery.hosts.protocol import OWN_FILE_NOTICE
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson
 from recovery.install.blocks import with_block, without_block
+from recovery.install.commands import HOOK_COMMAND, hook_commands_in, is_as_installed
 from recovery.install.jsonc import Document, Node, Unparsable
 from recovery.install.receipts import Receipt
-
-HOOK_COMMAND = re.compile(
-    rf"""recover(?:y|\.exe)?['"]* hook (?:{"|".join(MODULES)}) ({"|".join(EVENTS)})\b"""
-    r"(?: --via ([\w.-]+))?"
-)
 
 
 def holds_ours(file: ConfigFile, text: str) -> bool:
     if isinstance(file, MarkedBlock):
         return file.markers[0] in text
     if isinstance(file, OwnFile) and file.path.endswith(".md"):
-        return "recover resume" in text
+        return OWN_FILE_NOTICE in text
     return HOOK_COMMAND.search(text.replace('\\"', '"')) is not None
 
 
@@ -103,6 +97,8 @@ def _put(document: Document, keys: tuple[str, ...], value: object) -> None:
     if any(child.value == value for child in container.children):
         return
     outdated = None if isinstance(value, str) else _first_of_ours(container, [])
+    if outdated is None and any(hook_commands_in(container.value)):
+        return  # The user's own call stands in for ours; both would log each event twice.
     # In its old place, because Codex ties its approval of every hook to that hook's index.
     if outdated is None:
         document.add(container, value)
@@ -130,11 +126,7 @@ def _first_of_ours(array: Node, strings: list[str]) -> tuple[Node, Node] | None:
 
 def _is_our_hook(node: Node) -> bool:
     command = node.child("command")
-    return (
-        command is not None
-        and isinstance(command.value, str)
-        and bool(HOOK_COMMAND.search(command.value))
-    )
+    return command is not None and isinstance(command.value, str) and is_as_installed(command.value)
 
 
 def _prune(document: Document, keys: tuple[str, ...], receipt: Receipt) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from functools import cached_property
 
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
@@ -64,7 +65,7 @@ class Plan:
             if file.path in keep:
                 continue
             self._take_out(file, scope == "user")
-            if scope != "user":
+            if scope != "user" and not self._is_in_another_worktree(file.path):
                 self._exclude(file.path, False)
 
     def apply(self) -> None:
@@ -114,8 +115,14 @@ class Plan:
                 change.after = without_ours(
                     file, change.after, self._receipts[is_user].get(file.path)
                 )
+                if change.after and holds_ours(file, change.after):
+                    self.warnings.append(
+                        f"{self.name_of(file.path)} still has a call to recover that you "
+                        "wrote or changed. Remove that by hand."
+                    )
         except Unparsable as error:
-            raise self._refusal(file.path, error) from error
+            if file.path in self._changes or self._receipts[is_user].has(file.path):
+                raise self._refusal(file.path, error) from error
         self._spent.append((is_user, file.path))
 
     def _exclude(self, path: str, is_excluded: bool) -> None:
@@ -137,6 +144,19 @@ class Plan:
             )
         elif new != old:
             self._take_out(block, False)
+
+    def _is_in_another_worktree(self, path: str) -> bool:
+        """They all share one exclude list."""
+        return any(os.path.exists(os.path.join(root, self.name_of(path))) for root in self._others)
+
+    @cached_property
+    def _others(self) -> list[str]:
+        try:
+            listing = Git(self.site.root, 5).ask("worktree", "list", "--porcelain") or ""
+        except GitUnavailable:
+            return []
+        roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listing))
+        return [root for root in roots if root != self.site.root]
 
     def _refusal(self, path: str, cause: Unparsable) -> Refusal:
         return Refusal(

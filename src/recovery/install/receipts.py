@@ -39,6 +39,9 @@ class Receipts:
         self._saved = parse_object(files.read(self._path) or b"") or {}
         self._now = dict(self._saved)
 
+    def has(self, path: str) -> bool:
+        return self._key(path) in self._now
+
     def get(self, path: str) -> Receipt:
         try:
             return Receipt(**self._now.get(self._key(path), {}))

@@ -10,8 +10,11 @@ from recovery.decoding import unicode_encoding
 from recovery.hosts import all_hosts
 from recovery.hosts.base import Host
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, Wiring
+from recovery.install.commands import HOOK_COMMAND
 from recovery.install.jsonc import Unparsable
-from recovery.install.merge import HOOK_COMMAND, holds_ours
+from recovery.install.merge import holds_ours
+from recovery.install.receipts import Receipts
+from recovery.store.layout import Site
 
 SCOPES = ("local", "project", "user")
 
@@ -44,6 +47,10 @@ class Target:
         return self.variant is None and (
             any(map(os.path.exists, places)) or any(map(shutil.which, host.programs))
         )
+
+    def was_wired(self, site: Site) -> bool:
+        """`init` wrote its local config, and `uninstall` has not taken it out."""
+        return Receipts(site, False).has(self.files("local", site.root)[0].path)
 
     def wired_scopes(self, root: str) -> list[str]:
         return [

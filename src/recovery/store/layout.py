@@ -8,6 +8,7 @@ FOLDER = ".recovery"
 BOARD = "CURRENT_SESSION_TASKS.md"
 BACKLOG = "BACKLOG.md"
 CONFIG = "config.toml"
+BIRTHMARK = "made-here"
 PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache")
 
 # It ignores itself too: untracked and ignored, it survives a branch switch and `git stash -u`.
@@ -45,8 +46,19 @@ class Site:
             return []
 
     def awaits_store(self) -> bool:
-        """True for a linked worktree that has yet to get its own."""
-        return self.has_consent() and self.bound_id() is None
+        """True for a new linked worktree, after `git init`, or where only the log was deleted."""
+        if bound_id := self.bound_id():
+            has_lost_log = not os.path.lexists(self.path("log", bound_id))
+            return has_lost_log and self.has_consent() and os.path.isfile(self.path(BOARD))
+        return self.git_dir is not None and (self.has_consent() or self._was_made_here())
+
+    def birthmark(self) -> str:
+        """Stands for consent where there is no git. A clone's copy has another place and inode."""
+        return f"{os.lstat(self.path()).st_ino} {self.root!r}"
+
+    def _was_made_here(self) -> bool:
+        path = self.path(BIRTHMARK)
+        return os.path.isfile(path) and _read_line(path) == self.birthmark()
 
     def store(self) -> "Store | None":
         if self.git_dir:

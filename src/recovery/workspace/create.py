@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from recovery.errors import Untouchable
 from recovery.git import Git, GitUnavailable
 from recovery.store import files
-from recovery.store.layout import CONFIG, FOLDER, GITIGNORE, Site, Store
+from recovery.store.layout import BIRTHMARK, CONFIG, FOLDER, GITIGNORE, Site, Store
 from recovery.store.lock import Lock
 from recovery.store.repair import restore_segments
 from recovery.store.segments import segment_numbers
@@ -30,6 +30,8 @@ def create_store(site: Site) -> tuple[Store, int]:
         store = Store(site, store_id)
         os.makedirs(site.path(), exist_ok=True)
         files.save(site.path(".gitignore"), GITIGNORE)
+        if site.git_dir is None:
+            files.save(site.path(BIRTHMARK), os.fsencode(site.birthmark()))
         files.make_folder(site.path("log"))
         restored = 0
         with Lock(store.path("lock")):

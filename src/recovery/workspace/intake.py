@@ -16,7 +16,7 @@ from recovery.errors import Refusal, describe
 from recovery.store import files
 from recovery.store.checkpoint import LARGEST_BOARD
 from recovery.store.edits import keep_copy
-from recovery.store.layout import BOARD, FOLDER
+from recovery.store.layout import BOARD, FOLDER, relative_to
 from recovery.text import one_line
 from recovery.workspace.board_file import LARGEST_COPY
 
@@ -47,6 +47,8 @@ def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
     if len(content) > LARGEST_BOARD:
         raise Refusal("it is over 2 MB")
     edited = parse_board(workspace.settings.redact(decode(content)))
+    for item in edited.items:
+        item.paths = [relative_to(workspace.store.root, path) or path for path in item.paths]
     cites_closed = any(line.number in workspace.state.closed for line in edited.tasks)
     closed = workspace.reading().closed_tasks() if cites_closed else {}
     return take_edit(workspace, edited, _base_of(workspace, edited), closed)

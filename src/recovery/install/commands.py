@@ -1,0 +1,38 @@
+"""Recognising recover's hook commands in a host's config."""
+
+import re
+from collections.abc import Iterator
+
+from recovery.hosts import MODULES
+from recovery.hosts.base import EVENTS
+
+HOOK_COMMAND = re.compile(
+    rf"""(?<![\w-])recover(?:y|\.exe)?['"]* hook (?:{"|".join(MODULES)}) ({"|".join(EVENTS)})\b"""
+    r"(?: --via ([\w.-]+))?"
+)
+# Every ending that a release has written. They are listed here, since old ones must stay known.
+_ENDINGS = (
+    "",
+    " || exit 0",
+    " 2>/dev/null || exit 0",
+    "; test $? -ne 2 || exit 2",
+    " } catch { }; exit 0",
+    "; if ($LASTEXITCODE -eq 2) { exit 2 } } catch { }; exit 0",
+)
+
+
+def is_as_installed(command: str) -> bool:
+    """False for one that the user has written or added to, which is theirs to keep."""
+    found = HOOK_COMMAND.search(command)
+    if found is None or found[2] is None or command[found.end() :] not in _ENDINGS:
+        return False
+    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", command[: found.end()])
+    return not re.search(r"[;|]|&&", unquoted)
+
+
+def hook_commands_in(value: object) -> Iterator[str]:
+    if isinstance(value, str) and HOOK_COMMAND.search(value):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from hook_commands_in(inner)

@@ -1,0 +1,149 @@
+"""Whether one host is wired so that its hooks will run."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from recovery import clock
+from recovery.hosts.base import PROMPT
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, SharedJson
+from recovery.install.commands import HOOK_COMMAND, hook_commands_in
+from recovery.install.findings import NOTE, OK, PROBLEM, Finding
+from recovery.install.jsonc import Document, Unparsable
+from recovery.install.merge import holds_ours
+from recovery.install.probe import probe
+from recovery.install.targets import SCOPES, Target, read_config
+from recovery.jsonio import dig, parse_object
+from recovery.store.faults import last_fired
+from recovery.store.layout import Site, Store
+from recovery.text import listed
+
+
+def check_host(site: Site, store: Store | None, target: Target, now: float) -> Iterator[Finding]:
+    host, scopes = target.host, target.wired_scopes(site.root)
+    fired = {event: last_fired(store, host.name, event) if store else None for event in host.events}
+    if not scopes and target.was_wired(site):
+        yield _lost_wiring(site, target)
+        return
+    if not scopes and not (target.variant is None and any(fired.values())):
+        if target.is_in_use(site.root):
+            yield Finding(
+                NOTE,
+                target.name,
+                "It seems to be in use, but is not wired.",
+                f"recover init --host {target.name}",
+            )
+        return
+    yield from _switched_off(site, target)
+    for scope in scopes:
+        yield from _wiring(site, target, scope)
+    times = ", ".join(
+        f"{event} {clock.ago(at, now) if at else 'never'}" for event, at in fired.items()
+    )
+    if fired[PROMPT] is None and host.name != "generic":
+        yield Finding(
+            NOTE,
+            target.name,
+            f"No prompt has come through it yet. Last fired: {times}.",
+            host.next_step,
+        )
+    elif not scopes:
+        yield Finding(
+            NOTE,
+            target.name,
+            "No config of recover's wires it now; a plugin or another host's hooks may. "
+            f"Last fired: {times}.",
+        )
+    elif any(fired.values()):
+        yield Finding(OK, target.name, f"Last fired: {times}.")
+
+
+def _lost_wiring(site: Site, target: Target) -> Finding:
+    path = target.files("local", site.root)[0].path
+    name = os.path.relpath(path, site.root)
+    try:
+        if path.endswith(".json"):
+            Document(read_config(path) or "{}")
+    except (Unparsable, OSError) as error:
+        return Finding(
+            PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file."
+        )
+    fix = f"recover init --host {target.name} (or recover uninstall --host {target.name})"
+    return Finding(PROBLEM, target.name, f"The hooks that init put in {name} are gone.", fix)
+
+
+def _switched_off(site: Site, target: Target) -> Iterator[Finding]:
+    """The switch holds for every scope's hooks, and the nearest file that sets it decides."""
+    for path in (file.path for scope in SCOPES for file in target.files(scope, site.root)[:1]):
+        with suppress(Unparsable, OSError):
+            switch = dig(Document(read_config(path) or "{}").root.value, "disableAllHooks")
+            if switch is True:
+                text = f"{path} turns the hooks off."
+                yield Finding(PROBLEM, target.name, text, "Turn them on again there.")
+            if switch is not None:
+                return
+
+
+def _wiring(site: Site, target: Target, scope: str) -> Iterator[Finding]:
+    wanted = target.files(scope, site.root)
+    fix = f"recover init --host {target.name} --scope {scope}"
+    name = os.path.relpath(wanted[0].path, site.root) if scope != "user" else wanted[0].path
+    try:
+        flaws = [flaw for file in wanted if (flaw := _flaw_in(file, target))]
+    except (Unparsable, OSError) as error:
+        yield Finding(
+            PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file."
+        )
+        return
+    for text, own_fix in flaws:
+        yield Finding(PROBLEM, target.name, text, own_fix or fix)
+    if isinstance(wanted[0], MarkedBlock):
+        yield Finding(OK, target.name, f"{name} has the protocol.")
+    elif not flaws:
+        level, text = probe(site, target, scope, wanted[0].path)
+        is_on_path = scope == "project" and level == PROBLEM
+        advice = (
+            (
+                "Install recover in ~/.local/bin (uv tool install, or pipx), or run: "
+                "recover init --scope local"
+            )
+            if is_on_path
+            else fix
+        )
+        yield Finding(
+            level,
+            target.name,
+            f"Wired in {name} ({scope}); {text}.",
+            None if level == OK else advice,
+        )
+
+
+def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
+    text, name = read_config(file.path), os.path.basename(file.path)
+    if text is None or not holds_ours(file, text):
+        return f"{name} is missing.", None
+    if not file.path.endswith((".json", ".hook")):
+        return None
+    settings = Document(text).root.value
+    if target.host.name == "claude" and parse_object(text.lstrip("\ufeff")) is None:
+        return (
+            f"{name} is not strict JSON, so Claude Code may ignore all of it.",
+            "Remove its comments and trailing commas.",
+        )
+    if dig(settings, "enabled") is False:
+        return f"{name} turns the hooks off.", "Turn them on again there."
+    if isinstance(file, SharedJson):
+        missing = {
+            event
+            for keys, entry in file.entries
+            for event in _events_in(entry) - _events_in(dig(settings, *keys))
+        }
+    else:
+        missing = _events_in(json.loads(file.text)) - _events_in(settings)
+    return (f"{name} lacks the hook for {listed(sorted(missing))}.", None) if missing else None
+
+
+def _events_in(value: object) -> set[str]:
+    found = map(HOOK_COMMAND.search, hook_commands_in(value))
+    return {command[1] for command in found if command}
