@@ -23,17 +23,8 @@ PROMPTS_A_DAY = 100
 OPEN_TASKS = 1000
 PAIRS = int(os.environ.get("PAIRS", "31"))
 WORDS = (
-    "add",
-    "retry",
-    "payment",
-    "cart",
-    "webhook",
-    "fix",
-    "the",
-    "timeout",
-    "branch",
-    "refund",
-    "проверь",
+    *("add", "retry", "payment", "cart", "webhook", "fix"),
+    *("the", "timeout", "branch", "refund", "проверь"),
 )
 PROMPT = "Make failed payments retry with a back-off, then run the tests and tell me what is left."
 # Started from a small interpreter, since a child's peak memory starts at its parent's.
@@ -109,12 +100,16 @@ class Bench:
     def argv(self, command):
         if command == "jq":
             return ["/bin/sh", "-c", "jq -c '{prompt}' >> ../jq.log"]
-        return [self.recover, *command.split()]
+        if "FRESH" in command:
+            fresh = self.project.json("task", "add", "Fresh", "--start")["id"]
+            command = command.replace("FRESH", fresh)
+        return [self.recover, *command.replace("TASK", self.task).split()]
 
     def pair(self, command, prompt):
         tool = {"tool_name": "Edit", "tool_input": {"file_path": "src/pay.py"}}
         self.input.write_text(self.project.payload(prompt=prompt, **tool))
-        return self.seconds([self.python, "-c", "pass"]), self.seconds(self.argv(command))
+        argv = self.argv(command)
+        return self.seconds([self.python, "-c", "pass"]), self.seconds(argv)
 
     def megabytes(self, command):
         argv = [self.python, "-c", PEAK, *self.argv(command)]
@@ -123,19 +118,26 @@ class Bench:
 
 def measure(benches, label, command, pairs=PAIRS, prompt=PROMPT):
     """The stores take turns, so that a slow minute on the machine falls on all alike."""
-    rounds = [
-        [bench.pair(command.replace("TASK", bench.task), prompt) for bench in benches]
-        for _ in range(pairs + 1)
-    ]
+    rounds = [[bench.pair(command, prompt) for bench in benches] for _ in range(pairs + 1)]
     columns = list(zip(*rounds[1:], strict=True))
     ratios = [statistics.median(timed / bare for bare, timed in column) for column in columns]
     millis = statistics.median(timed for _, timed in columns[-1]) * 1000
-    peak = benches[-1].megabytes(command.replace("TASK", benches[-1].task))
+    peak = benches[-1].megabytes(command)
     print(
         f"| {label} | {' | '.join(f'{ratio:.1f}' for ratio in ratios)} | {millis:,.0f} ms | "
         f"{peak:.0f} MB |",
         flush=True,
     )
+
+
+def measure_prompts_during(bench, command):
+    pairs = []
+    with bench.project.spawn(*command.split(), stdout=subprocess.DEVNULL) as long_command:
+        while long_command.poll() is None:
+            pairs.append(bench.pair("hook claude prompt-submit --via local", PROMPT))
+    ratio = statistics.median(timed / bare for bare, timed in pairs)
+    slowest = max(timed for _, timed in pairs) * 1000
+    print(f"| `{command}` | {len(pairs)} | {ratio:.1f} | {slowest:.0f} ms |", flush=True)
 
 
 def main(folder):
@@ -166,7 +168,14 @@ def main(folder):
         "hook claude prompt-submit",
         prompt=f"{PROMPT} The password check must pass with this token.",
     )
-    for command in ("task note TASK --next more", "task add More", "task list", "resume", "status"):
+    for command in (
+        "task note TASK --next more",
+        "task add More",
+        "task done FRESH",
+        "task list",
+        "resume",
+        "status",
+    ):
         measure(benches, f"`{' '.join(command.split()[:2])}`", command)
     measure(benches, "`search`, a common word", "search retry --limit 20", pairs=5)
     measure(benches, "`search`, no hit", "search absent", pairs=5)
@@ -189,6 +198,9 @@ def main(folder):
         3,
         (source * 100)[:5_000_000],
     )
+    print("\n| During | Prompts | Median ratio | Slowest |\n|---|---|---|---|")
+    for command in ("audit", "verify", "rebuild"):
+        measure_prompts_during(benches[-1], command)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The entry point. Hooks go round click, which would double their start-up time."""
 
+import gc
 import os
 import sys
 
@@ -8,6 +9,8 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # Under LC_ALL=C Python could not even name a non-ASCII folder from a payload.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    # Start-up makes many objects and next to no garbage, so collecting then is only delay.
+    gc.set_threshold(100_000)
     if sys.argv[1:2] == ["hook"] and sys.argv[2:] != ["--help"]:
         from recovery.hook.main import run_hook
 
@@ -16,7 +19,9 @@ def main() -> None:
 
     from recovery.cli.main import run_cli
 
-    sys.exit(run_cli(sys.argv[1:]))
+    code = run_cli(sys.argv[1:])
+    gc.freeze()  # The same goes for the collection at exit.
+    sys.exit(code)
 
 
 if __name__ == "__main__":

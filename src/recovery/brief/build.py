@@ -4,8 +4,9 @@ import re
 
 from recovery import clock
 from recovery.brief.drift import find_drift
-from recovery.brief.model import Brief, Next, Unfinished, check_json, item_json, task_json
+from recovery.brief.model import Brief, Next, Unfinished
 from recovery.core.actor import Actor
+from recovery.core.public import check_json, item_json, task_json
 from recovery.core.sessions import CUT_OFF, OPEN, Prompt
 from recovery.core.state import State, is_anothers
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of

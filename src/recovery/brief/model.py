@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from recovery.core.items import Item
-from recovery.core.tasks import Check, Task
 from recovery.jsonio import Json
 from recovery.memory.pointers import Pointer
 
@@ -70,26 +68,3 @@ class Brief:
     @property
     def is_idle(self) -> bool:
         return not self.remaining and not self.pending_prompts
-
-
-def task_json(task: Task) -> Json:
-    names = (
-        *("id", "title", "status", "parent", "at", "next", "note", "spec", "done_when", "reason"),
-        *("decides", "continues", "interrupts", "evidence", "created", "updated"),
-    )
-    return {name: getattr(task, name) for name in names} | {
-        "side": task.is_side,
-        "imported": task.imported is not None,
-        "check": task.check and check_json(task.check),
-    }
-
-
-def check_json(check: Check) -> Json:
-    names = ("command", "outcome", "exit_code", "at", "task", "imported")
-    return {name: getattr(check, name) for name in names} | {"commit": check.head}
-
-
-def item_json(item: Item) -> Json:
-    return {
-        name: getattr(item, name) for name in ("id", "text", "why", "paths", "spec", "at", "seq")
-    }

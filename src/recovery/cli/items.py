@@ -3,11 +3,11 @@
 import click
 
 from recovery.board.render import item_text
-from recovery.brief.model import item_json
 from recovery.cli.context import from_the_top, reading, writing
 from recovery.cli.output import json_option, show
 from recovery.core import rules
 from recovery.core.items import KINDS
+from recovery.core.public import item_json
 from recovery.globs import expand
 
 _WHY = click.option("--why", metavar="TEXT", help="The reason.")

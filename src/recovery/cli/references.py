@@ -6,9 +6,9 @@ from dataclasses import asdict
 from recovery import clock
 from recovery.board.render import task_entry
 from recovery.brief.commits import work_behind
-from recovery.brief.model import task_json
 from recovery.core.actor import plain_id
 from recovery.core.events import rewrite_strings
+from recovery.core.public import task_json
 from recovery.errors import Refusal
 from recovery.git import Git
 from recovery.jsonio import Json, compact

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import click
 from click.shell_completion import CompletionItem
 
-from recovery.brief.model import task_json
 from recovery.cli.context import find_store, from_the_top, reading, writing
 from recovery.cli.output import Function, json_option, show, show_page
 from recovery.core import rules
+from recovery.core.public import task_json
 from recovery.core.tasks import (
     BLOCKED,
     COMPLETED,

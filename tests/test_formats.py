@@ -1,0 +1,50 @@
+"""What a release stored opens whole in every later one. scripts/freeze_format.py made these."""
+
+import json
+import shutil
+
+import pytest
+
+from recovery.core.events import FORMAT
+from tests.support.project import CHECKOUT
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def saved(request):
+    return CHECKOUT / f"tests/formats/{request.param}"
+
+
+def holds(found, expected):
+    """Later releases may add keys."""
+    if isinstance(expected, dict):
+        return all(key in found and holds(found[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
+
+
+def test_store_opens_whole_and_can_be_carried_on(saved, folder):
+    shutil.copytree(saved / "store", folder.store)
+    expected = json.loads((saved / "expected.json").read_text())
+    assert folder.json("verify", "--head", expected["head"])["ok"]
+    assert folder.prompts() == expected["prompts"]
+    for command, rows in expected["lists"].items():
+        assert holds(folder.json(*command.split()), rows), command
+    assert "at src/pay.py:88: handle the timeout branch" in folder.run("resume")
+    assert folder.json("verify")["head"] == expected["head"]
+
+    folder.prompt("carry on")
+    assert folder.json("task", "add", "Later")["id"] == "8"
+    folder.assert_sound()
+
+
+def test_report_still_verifies(saved, folder):
+    assert folder.json("verify", saved / "report.json")["ok"]
+
+
+def test_handoff_still_imports(saved, project):
+    assert project.json("import", "handoff", saved / "handoff.md")["changed_ids"] == {}
+    brief = project.json("resume")
+    assert (brief["next"]["task"], brief["next"]["line"]) == ("3", 88)
+    assert [item["paths"] for item in brief["constraints"]] == [["src/hash.py"]]
+    assert [task["id"] for task in brief["blockers"]] == ["4"]
