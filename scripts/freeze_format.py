@@ -9,7 +9,7 @@ from recovery.core.events import FORMAT
 from tests.support.project import CHECKOUT, Project
 from tests.support.sample_week import play_week
 
-NOT_KEPT = shutil.ignore_patterns("cache", "lock", ".git*")
+NOT_KEPT = shutil.ignore_patterns("cache", "lock", "made-here", ".git*")
 LISTS = (
     "task list --all",
     "constraint list",

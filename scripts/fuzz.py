@@ -69,6 +69,9 @@ class Workspace(InMemory):
         rules.move_task(self, "1.1", "IN_PROGRESS")
         rules.note_task(self, "1", "so far", at="a.py:1", next="go on")
 
+    def reading(self):
+        return SimpleNamespace(closed_items=list)
+
     def check(self):
         """The board fits and reads back as no change, and every event can be read again."""
         before = len(self.lines)

@@ -6,10 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 from recovery.redact import redact
-from tests.support import made_up_secrets, pasted_secrets
+from tests.support import made_up_secrets, pasted_secrets, weak_secrets
 from tests.support.made_up_secrets import survives
 
-CORPORA = (made_up_secrets, pasted_secrets)
+# How many samples to draw: of each shape for the first two, and of each family for the third.
+CORPORA = {made_up_secrets: 100, pasted_secrets: 100, weak_secrets: 1000}
 
 
 def caught(corpus, seed, each):
@@ -38,8 +39,8 @@ def standard_library():
 
 
 if __name__ == "__main__":
-    for module in CORPORA:
-        hits, total = caught(module.corpus, seed=2, each=100)
+    for module, each in CORPORA.items():
+        hits, total = caught(module.corpus, seed=2, each=each)
         print(f"{module.__name__}: {hits.total()} of {total.total()} caught")
         for family in total:
             print(f"  {family}: {hits[family]} of {total[family]}")

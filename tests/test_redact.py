@@ -10,7 +10,7 @@ from tests.support.project import made_up_key
 
 @pytest.mark.parametrize("module", CORPORA, ids=lambda module: module.__name__)
 def test_at_least_98_percent_of_each_corpus_is_caught(module):
-    hits, total = caught(module.corpus, seed=1, each=10)
+    hits, total = caught(module.corpus, seed=1, each=CORPORA[module] // 10)
     assert hits.total() / total.total() >= 0.98, total - hits
 
 
@@ -49,6 +49,11 @@ def test_under_a_thousandth_of_ordinary_lines_change():
         "Move the password check to Login2Form",
         "Password reset: PROJ-1234",
         "the secret is base64-encoded",
+        "The token is base64-encoded",
+        "The design token is color-primary-500",
+        "The secret is 32-byte random data",
+        "Почему пароль base64-кодируется?",
+        "use argon2id as the password hash",
         "Смени пароль в PostgreSQL16",
         "--- PASS: TestLogin2 (0.00s)",
         "Document the <private> tag, and never edit db/",

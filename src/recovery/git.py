@@ -20,8 +20,8 @@ class GitUnavailable(Refusal):
 class Commit:
     hash: str
     parent: str | None
+    email: str
     authored: int
-    committed: int
     subject: str
 
 
@@ -47,16 +47,21 @@ class Git:
     def setting(self, name: str) -> str | None:
         return storable((self.ask("config", "--get", name) or "").strip()) or None
 
+    def by_user(self) -> list[str]:
+        """Options for `git log` that select the user's own commits, if git knows who that is."""
+        email = self.setting("user.email")
+        return ["--fixed-strings", f"--author=<{email}>"] if email else []
+
     def commits(self, *selection: str) -> list[Commit]:
         """Newest first. Empty if the selection names nothing."""
-        layout = "--format=%H%x00%P%x00%at%x00%ct%x00%s"
+        layout = "--format=%H%x00%P%x00%ae%x00%at%x00%s"
         output = self.ask(
             "log", "--no-show-signature", "--encoding=UTF-8", layout, *selection, "--"
         )
         rows = (line.split("\0") for line in (output or "").split("\n") if line)
         return [
-            Commit(name, parents.partition(" ")[0] or None, int(made), int(kept), storable(subject))
-            for name, parents, made, kept, subject in rows
+            Commit(name, parents.partition(" ")[0] or None, email, int(made), storable(subject))
+            for name, parents, email, made, subject in rows
         ]
 
     def _run(self, args: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:

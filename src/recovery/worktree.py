@@ -88,6 +88,18 @@ class Worktree:
 
         return sorted(filter(differs, before.keys() | after.keys() | unlisted))
 
+    def committed_by_user(self, old_head: str, moment: float) -> set[str]:
+        """The paths in the user's own commits that were made since then."""
+        git = Git(self.root, self.seconds)
+        selection = (f"--since=@{int(moment)} +0000", f"{old_head}..HEAD", "--")
+        try:
+            names = git.require(
+                "log", "--format=", "--name-only", "--no-renames", "-z", *git.by_user(), *selection
+            )
+        except GitUnavailable:
+            return set()
+        return set(map(storable, names.split("\0")))
+
     def touched_at(self, path: str) -> float:
         """When a file last changed; for a deleted one, when its folder did."""
         place = os.path.join(self.root, path)

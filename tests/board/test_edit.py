@@ -164,9 +164,51 @@ def test_state_written_in_another_place_counts(memory, line):
     assert memory.state.recently_done[0].title == "Retry payments"
 
 
-def test_word_that_can_name_a_state_may_be_part_of_a_new_title(memory):
-    assert edit(memory, "Fix footer", "Fix footer done") == []
-    assert titles(memory)["3"] == "Fix footer done"
+@pytest.mark.parametrize("title", ["Fix footer DONE", "Fix footer (and header)", "Mend the links"])
+@pytest.mark.parametrize("mark", ["IN_PROGRESS", "-"])
+def test_task_is_retitled_and_started_at_once(memory, mark, title):
+    assert edit(memory, "[PLANNING] 3 Fix footer", f"[{mark}] 3 {title}") == []
+    assert (titles(memory)["3"], memory.state.status_of("3")) == (title, "IN_PROGRESS")
+
+
+def test_wholly_new_list_replaces_no_task(memory):
+    top = memory.board().partition("## Tasks")[0]
+    memory.edit(f"{top}## Tasks\n- [PLANNING] 1 Mend CI\n- [PLANNING] 2 Upgrade Node\n")
+    assert sorted(titles(memory).items())[2:] == [
+        ("3", "Fix footer"),
+        ("4", "Mend CI"),
+        ("5", "Upgrade Node"),
+    ]
+
+
+def test_inserted_line_loses_the_number_that_it_displaced(memory):
+    board = memory.board().replace("] 3 Fix", "] 4 Fix").replace("] 2 Refund", "] 3 Refund")
+    board = board.replace("- [PLANNING] 3", "- [PLANNING] 2 Add reset\n- [PLANNING] 3")
+    assert memory.edit(board + "- [PLANNING] 2.1 Test it\n") == []
+    assert list(titles(memory).items())[1:4] == [
+        ("4", "Add reset"),
+        ("2", "Refund API"),
+        ("2.1", "Test it"),
+    ]
+
+
+def test_lines_with_no_ids_are_known_by_their_place_and_gist(memory):
+    for parent in "12":
+        rules.add_task(memory, "Write tests", parent=parent)
+    top = memory.board().partition("## Tasks")[0]
+    rules.add_task(memory, "Added meanwhile")
+    lines = ("- [-] **Retry payments**", "  - [ ] Write tests", "- [ ] refund API.")
+    lines += ("  - [-] Write tests", "- [ ] Fix footer", "- [-] Added meanwhile")
+    assert memory.edit(top + "\n".join(("## Tasks", *lines))) == []
+    assert len(memory.state.tasks) == 6
+    assert {task.id for task in memory.state.with_status("IN_PROGRESS")} == {"1", "2", "2.1", "4"}
+
+
+@pytest.mark.parametrize("line", ["[x] Retry payments", "[COMPLETED] 1 Retry payments (tested)"])
+def test_mention_of_a_finished_task_opens_no_copy_of_it(memory, line):
+    rules.move_task(memory, "1", "COMPLETED")
+    memory.edit(f"{memory.board()}- {line}\n")
+    assert list(titles(memory)) == ["2", "3"]
 
 
 @pytest.mark.parametrize("mark", ["COMPLETD", "IN REVIEW", "BLOCKED: no key"])

@@ -50,6 +50,29 @@ def test_work_in_a_commits_own_second_falls_on_the_right_side(project, next_work
     assert [t["title"] for t in tasks for e in t["entries"] if e["kind"] == "commit"] == ["Before"]
 
 
+def test_someone_elses_commit_does_not_end_the_stretch_of_work(project):
+    project.run("task", "add", "Mine", "--start")
+    project.run("task", "done", "1")
+    project.clock_shift = 5
+    theirs = project.commit("Pulled in", email="other@example.com")
+    assert project.run("commit-msg").startswith("Mine\n")
+    ours = project.commit("Mine")
+    assert [len(project.json("show", commit)["tasks"]) for commit in (theirs, ours)] == [0, 1]
+
+
+@pytest.mark.parametrize("is_noted", [False, True])
+def test_subject_is_the_task_behind_the_uncommitted_files(project, is_noted):
+    project.run("task", "add", "Emails", "--start")
+    project.run("task", "add", "Refund", "--start")
+    project.write("refund.py", "code")
+    project.commit("Refund")
+    project.run("task", "done", "2")
+    project.write("emails.py", "code")
+    if is_noted:
+        project.run("task", "note", "1", "so far")
+    assert project.run("commit-msg").startswith("Emails\n")
+
+
 def test_with_nothing_recorded_there_is_no_draft(project):
     assert "nothing to draft" in project.refused("commit-msg")
 

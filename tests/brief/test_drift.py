@@ -95,6 +95,13 @@ def test_committed_breach_reaches_the_next_session_and_lapses_once_work_has_gone
     assert "constrained" not in working.drift()
 
 
+def test_someone_elses_commit_is_a_change_but_no_breach(working):
+    working.run("constraint", "add", "Frozen", "--path", "src/hash.py")
+    working.write("src/hash.py", "theirs")
+    working.commit("Pulled in", email="other@example.com")
+    assert working.drift().keys() == {"commits", "changed"}
+
+
 def test_rebase_in_progress(working):
     working.git("switch", "-qc", "side")
     working.write("src/hash.py", "side")
@@ -191,3 +198,12 @@ def test_cleared_hack_counts_only_if_it_was_kept(working, is_kept):
     working.write("src/hash.py", "hack" if is_kept else "fragile\n")
     working.run("hack", "clear", "K1")
     assert len(working.json("specs")) == is_kept
+
+
+def test_edit_for_one_section_leaves_anothers_task_listed(working):
+    working.write("PAY.md", "# Retry\n# Refund\n")
+    working.run("task", "add", "Retry", "--start", "--spec", "PAY.md#retry")
+    working.write("src/pay.py", "retries")
+    working.run("task", "add", "Refund", "--start", "--spec", "PAY.md#refund")
+    working.write("PAY.md", "# Retry\n# Refund\nIn full.\n")
+    assert [spec["task"] for spec in working.json("specs")] == ["2"]

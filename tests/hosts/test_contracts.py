@@ -209,3 +209,15 @@ def test_kiros_empty_prompt_is_taken_from_its_session_file_else_it_is_a_gap(proj
         send(project, "kiro-v1/UserPromptSubmit.empty-prompt")
     assert project.prompts() == ["the real text", ""]
     assert project.json("audit")["summary"]["gaps"]["prompt text withheld by the host"] == 1
+
+
+@pytest.mark.parametrize("command", ["status", "task add Another"])
+def test_agent_that_hears_no_hook_is_told_of_a_refusal_by_its_next_command(project, command):
+    project.run("task", "add", "Pay")
+    project.hook(
+        "prompt-submit", host="windsurf", trajectory_id="t", tool_info={"user_prompt": "p"}
+    )
+    project.edit_board("[PLANNING]", "[x]")
+    project.hook("post-tool", host="windsurf", trajectory_id="t")
+    assert "recover task start 1" in project.attempt(*command.split()).stderr
+    assert project.attempt("status").stderr == ""

@@ -109,6 +109,29 @@ def test_what_was_closed_there_is_closed_or_pointed_out_here(sender, receiver):
     assert [sender.tasks()["2.1"][key] for key in ("status", "reason")] == ["DROPPED", "not needed"]
 
 
+def test_returning_handoff_reopens_nothing_and_names_what_it_passed_over(sender, receiver):
+    hand_over(sender, receiver)
+    receiver.run("task", "note", "2", "--next", "their step")
+    receiver.run("task", "drop", "2.1", "--reason", "no")
+    receiver.write("draft.py", "uncommitted")
+    sender.run("constraint", "lift", "C1")
+    for task_id in ("2", "2.1"):
+        sender.run("task", "note", task_id, "looked at it")
+    assert hand_over(receiver, sender)["warnings"] == [
+        "The handoff still has C1, which stays lifted.",
+        "Task 2 changed later here. Not taken: next: their step",
+        "The sender had 1 uncommitted file: draft.py",
+    ]
+    assert (sender.json("constraint", "list"), sender.statuses()["2.1"]) == ([], "DROPPED")
+
+
+def test_second_import_does_not_bring_back_an_erased_title(sender, receiver):
+    hand_over(sender, receiver)
+    receiver.run("forget", "--match", stdin="Back off")
+    assert receiver.json("import", "handoff", "../handoff.md")["added"] == 0
+    assert receiver.tasks()["2.1"]["title"] == "[ERASED]"
+
+
 def test_same_goal_and_constraint_bring_their_boundary_and_paths(sender, receiver):
     receiver.run("goal", "Ship checkout")
     receiver.run("constraint", "add", "Leave it", "--why", "fragile")

@@ -56,6 +56,10 @@ FILES = {
         "- [x] 1. Ship\n  - Status: new API is live\n- [ ] 1.5 GB limit\n  - state: active users\n",
         [("Ship", "COMPLETED", None), ("1.5 GB limit", "PLANNING", None)],
     ),
+    "table with owners": (
+        "| ID | Task | Owner | Status |\n|-|-|-|-|\n| 1 | Login | the web team | Done |\n",
+        [("Login", "COMPLETED", None)],
+    ),
     "hand-kept": (
         "## Task 1: Pay [IN_PROGRESS]\n## ✅ Cart\n## Rest\n| # | Task | Status |\n"
         "|---|---|---|\n| 3 | Refund it | Blocked |\n",

@@ -69,6 +69,14 @@ def test_hooks_that_once_fired_and_no_longer_can_are_a_problem(project, name, co
     assert words in text
 
 
+def test_kiro_hook_that_is_switched_off_is_a_problem(repo):
+    repo.run("init", "--host=kiro")
+    path = repo.root / ".kiro/hooks/recover.json"
+    path.write_text(path.read_text().replace('"trigger"', '"enabled": false, "trigger"', 1))
+    ((text, _),) = problems(repo)
+    assert "turns the hooks off" in text
+
+
 def test_board_that_cannot_be_written_is_a_problem(project):
     project.board.unlink()
     project.board.mkdir()

@@ -84,6 +84,7 @@ def test_uninstall_keeps_what_was_added_since(project):
     "command",
     [
         "recover hook claude stop --via local; ./notify.sh",
+        "nice recover hook claude stop --via local",
         "./lint.sh && recover hook claude stop --via local",
         "/opt/disaster-recovery hook claude stop --via local",
     ],

@@ -150,8 +150,9 @@ def test_correction_in_words_matches_whole_words_only(project):
         {"topic": "db", "decision": "SQLite", "why": "simple"},
         {"topic": "build", "decision": "Vite", "why": "fast", "supersedes": "the build script"},
         {"topic": "db", "new_decision": "Postgres", "why_changed": "we grew"},
+        {"topic": "db tools", "new_decision": "Alembic", "why_changed": "we grew"},
     )
-    assert in_force(project) == ["React", "Vite", "Postgres"]
+    assert in_force(project) == ["React", "Vite", "Postgres", "Alembic"]
 
 
 def test_hand_kept_fields_may_be_lists_objects_or_blank(project):

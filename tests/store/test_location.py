@@ -146,8 +146,11 @@ def test_recording_goes_on_after_git_init_but_not_in_a_copy_of_the_store(folder)
     shutil.copytree(folder.store, other.store)
     assert_hooks_do_nothing(other)
     folder.git("init", "-q")
-    folder.prompt("after git")
-    assert folder.prompts() == ["before git", "after git"]
+    assert "git is new here" in warning_of(folder.prompt("after git"))
+    shutil.rmtree(folder.root / ".git")
+    folder.git("init", "-q")
+    folder.prompt("afresh")
+    assert folder.prompts() == ["before git", "after git", "afresh"]
     folder.assert_sound()
 
 

@@ -120,11 +120,11 @@ class Project:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    def commit(self, message):
+    def commit(self, message, email="dev@example.com"):
         date = f"@{int(self.clock_stopped_at or time.time() + self.clock_shift)} +0000"
-        dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        env = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date, "GIT_AUTHOR_EMAIL": email}
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message, env=dates)
+        self.git("commit", "-q", "--allow-empty", "-m", message, env=env)
         return self.git("rev-parse", "HEAD")
 
     def write(self, name, content):

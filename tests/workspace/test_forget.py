@@ -89,3 +89,19 @@ def test_text_is_erased_from_a_facts_topic_and_from_escaped_markdown(project):
     assert "It opens the door" in listed and "<b> is [ERASED]" in listed
     assert "tangerine" not in listed
     assert project.files_holding("tangerine") == []
+
+
+def test_forgetting_a_constraints_words_leaves_its_guard(project):
+    seq = project.json("constraint", "add", "Ask the client", "--path", "src/hash.py")["seq"]
+    project.run("forget", seq)
+    assert [(c["text"], c["paths"]) for c in project.json("constraint", "list")] == [
+        ("[ERASED]", ["src/hash.py"])
+    ]
+
+
+def test_hand_written_record_stays_superseded_once_its_text_is_erased(project):
+    project.write(".recovery/memory/decisions.jsonl", '{"decision": "tangerine", "why": "w"}\n')
+    (old,) = project.json("decision", "list")
+    project.run("decision", "add", "New", "--why", "w", "--supersedes", old["id"])
+    project.run("forget", "--match", stdin="tangerine")
+    assert [record["decision"] for record in project.json("decision", "list")] == ["New"]

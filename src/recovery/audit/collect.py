@@ -88,9 +88,9 @@ def _commits(reading: Reading, period: Period, own: Selection) -> Iterator[Entry
     recorded = next(own.log.of_types(("snapshot",)), None)
     try:
         git = Git(reading.store.root)
-        email = git.setting("user.email")
-        author = ["--fixed-strings", f"--author=<{email}>"] if email else []
-        commits = git.commits(f"--since=@{since} +0000", f"-{_MOST_COMMITS}", *author, "HEAD")
+        commits = git.commits(
+            f"--since=@{since} +0000", f"-{_MOST_COMMITS}", *git.by_user(), "HEAD"
+        )
     except GitUnavailable as error:
         reading.messages.append(f"The report lists no commits: {error}.")
         return

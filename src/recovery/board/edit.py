@@ -74,6 +74,7 @@ class _TaskEdits:
             self.ids[line.line] = task_id
             self._check_place(line, task_id, parent)
             return
+        parent = parent or self.identities.parent_of(line)
         title = self.identities.new_title(line, parent)
         source = self.proposal.source("task", parent, title)
         task_id = self.state.sources.get(source)
@@ -101,7 +102,7 @@ class _TaskEdits:
             if self.base and self.identities.known(line)
             else None
         )
-        is_new_line = not self.identities.known(line)
+        is_new_line = then is None if self.base else not self.identities.known(line)
         if line.status in (None, then, now) or (is_new_line and line.status == PLANNING):
             return False
         if then is not None and then != now and now not in CLOSED:

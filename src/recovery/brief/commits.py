@@ -1,9 +1,11 @@
 """Joining the record to git's commits by time and by the heads that it noted. No git hook."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from recovery import clock
+from recovery.core.actor import NOBODY
 from recovery.core.events import Event
 from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task, in_words
 from recovery.errors import Refusal
@@ -11,6 +13,8 @@ from recovery.git import Commit, Git
 from recovery.jsonio import Json
 from recovery.text import counted, one_line
 from recovery.workspace.reading import Reading
+from recovery.workspace.snapshots import changed_since
+from recovery.worktree import Worktree
 
 _SUBJECT_WIDTH = 72
 _MOST_OPEN = 8
@@ -27,22 +31,19 @@ class Work:
 
 
 def work_behind(reading: Reading, commit: Commit) -> Work:
-    """Author times are used, since a rebase keeps them."""
-    parent = (
-        next(iter(Git(reading.store.root).commits("-1", commit.parent)), None)
-        if commit.parent
-        else None
-    )
-    return _work_in(reading, _between(reading, parent, parent.authored if parent else 0, commit))
+    """Author times are used, since a rebase keeps them. Someone else's commit has none."""
+    git = Git(reading.store.root)
+    if git.setting("user.email") not in (None, commit.email):
+        return Work()
+    previous = _latest_own(git, commit.parent) if commit.parent else None
+    return _work_in(reading, _between(reading, previous, commit))
 
 
 def draft_message(reading: Reading) -> str:
-    head = (
-        next(iter(Git(reading.store.root).commits("-1", "HEAD")), None)
-        if reading.store.git_dir
-        else None
-    )
-    work = _work_in(reading, _between(reading, head, head.committed if head else 0, None))
+    previous = _latest_own(Git(reading.store.root), "HEAD") if reading.store.git_dir else None
+    events = _between(reading, previous, None)
+    behind_the_diff = _tasks_behind_the_diff(reading, events)
+    work = _work_in(reading, events, behind_the_diff)
     worked_on = [task for task in work.tasks if task["status"] != PLANNING]
     if not worked_on and not work.decisions:
         raise Refusal(
@@ -50,8 +51,13 @@ def draft_message(reading: Reading) -> str:
             "so there is nothing to draft from. See: recover status"
         )
     done = [task for task in worked_on if task["status"] == COMPLETED]
-    # A main task says more than its subtasks or a side task.
-    lead = min(done or worked_on, key=lambda task: task["id"].count("."), default=None)
+
+    def distance(task: Json) -> tuple[bool, bool, bool, int]:
+        """A main task says more than its subtasks or a side task."""
+        status, is_behind = task["status"], task["id"] in behind_the_diff
+        return status == DROPPED, not is_behind, status != COMPLETED, task["id"].count(".")
+
+    lead = min(worked_on, key=distance, default=None)
     subject = lead["title"] if lead else work.decisions[0]["text"]
     still_open = [f"{task.title} ({_standing(task)})" for task in reading.state.tasks.values()]
     if len(still_open) > _MOST_OPEN:
@@ -74,11 +80,24 @@ def draft_message(reading: Reading) -> str:
     return reading.settings.redact("\n".join(lines))
 
 
-def _between(
-    reading: Reading, parent: Commit | None, since: int, commit: Commit | None
-) -> list[Event]:
+def _latest_own(git: Git, tip: str) -> Commit | None:
+    """What was pulled in meanwhile does not end the user's stretch of work."""
+    return next(iter(git.commits("-1", "--no-merges", *git.by_user(), tip)), None)
+
+
+def _tasks_behind_the_diff(reading: Reading, events: list[Event]) -> list[str]:
+    worktree, state = Worktree(reading.store.root), reading.state
+    look, current = worktree.look(), state.current_task(NOBODY)
+    changes = [(e.data.get("task"), e.data.get("changed", [])) for e in events]
+    changes.append((current and current.id, changed_since(worktree, state.snapshot, look)))
+    uncommitted = set(look.paths)
+    return [task for task, paths in changes if task and uncommitted.intersection(paths)]
+
+
+def _between(reading: Reading, parent: Commit | None, commit: Commit | None) -> list[Event]:
     """git counts whole seconds, so a commit's own second is before it until its hash is noted."""
     events: list[Event] = []
+    since = parent.authored if parent else 0
     until, start = commit.authored + 1 if commit else float("inf"), None
     for event in reading.log.since(since).events():
         moment, head = clock.epoch(event.at), event.data.get("head")
@@ -107,7 +126,7 @@ def _prompt_under_way(before: list[Event], after: list[Event]) -> list[Event]:
     return [last] if last and last.type == "prompt" and goes_on else []
 
 
-def _work_in(reading: Reading, events: list[Event]) -> Work:
+def _work_in(reading: Reading, events: list[Event], also: Sequence[str] = ()) -> Work:
     work, tasks = Work(), reading.closed_tasks() | reading.state.tasks
     statuses: dict[str, str | None] = {}
     for event in events:
@@ -130,6 +149,8 @@ def _work_in(reading: Reading, events: list[Event]) -> Work:
         is_work = event.type.startswith(("task.", "check.")) or data.get("changed")
         if is_work and data.get("task") in tasks and "imported" not in data:
             statuses[data["task"]] = data.get("status") or statuses.get(data["task"])
+    for task_id in filter(tasks.__contains__, also):
+        statuses.setdefault(task_id, tasks[task_id].status)
     for task_id, entered in statuses.items():
         task = tasks[task_id]
         status = entered or _status_at(task, events[-1].at)

@@ -52,7 +52,7 @@ def find_drift(reading: Reading, look: Look, decisions: list[Pointer]) -> list[D
 def _constrained(
     state: State, worktree: Worktree, look: Look, changed: list[str]
 ) -> Iterator[Drift]:
-    fresh = breaches(worktree, state, look, changed)
+    fresh = breaches(worktree, state, look, changed, state.snapshot)
     for item in state.items_of("constraint"):
         if paths := sorted(
             {

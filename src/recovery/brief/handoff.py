@@ -6,13 +6,11 @@ import frontmatter
 
 from recovery import clock
 from recovery.board.render import DONE, entries_of, goal_lines, section_lines, shown, task_entry
-from recovery.brief.model import Brief
+from recovery.brief.model import Brief, Drift
 from recovery.brief.wording import NOT_RECORDED, next_lines, pointer
 from recovery.core.events import FORMAT
-from recovery.core.fold import apply
-from recovery.core.state import State
 from recovery.core.tasks import Task
-from recovery.text import excerpt, fenced, inert, one_line, visible
+from recovery.text import counted, excerpt, fenced, inert, listed, one_line, visible
 from recovery.workspace.reading import Reading
 
 _PROMPTS = 5
@@ -67,14 +65,9 @@ def _closed_earlier(reading: Reading, now: float) -> list[str]:
     def is_recent(at: str) -> bool:
         return now - clock.epoch(at) < _CLOSED_WITHIN
 
-    listed = {task.id for task in reading.state.recently_done}
-    tasks = [t for t in reading.closed_tasks().values() if t.id not in listed]
-    state, items = State(), []
-    for event in reading.log.of_types(("item.",)):
-        item = state.items.get(event.data.get("id", ""))
-        if item and event.type == "item.closed" and is_recent(event.at):
-            items.append(f"- {item.id} {shown(item.statement)}")
-        apply(state, event)
+    as_done = {task.id for task in reading.state.recently_done}
+    tasks = [t for t in reading.closed_tasks().values() if t.id not in as_done]
+    items = [f"- {i.id} {shown(i.statement)}" for i, at in reading.closed_items() if is_recent(at)]
     recent = [task for task in tasks if is_recent(task.updated)]
     return items[-_MOST_CLOSED:] + _closed_lines(reading, recent[-_MOST_CLOSED:])
 
@@ -91,9 +84,15 @@ def _provenance(reading: Reading, task: Task, depth: int) -> list[str]:
     return [f"{'  ' * depth}  - {label}: {text}" for label, text in facts.items() if text]
 
 
+def _standalone(drift: Drift) -> str:
+    if drift.kind == "uncommitted":
+        return f"{counted(len(drift.paths), 'uncommitted file')}: {listed(drift.paths)}"
+    return one_line(drift.text)
+
+
 def _context(reading: Reading, brief: Brief) -> list[str]:
     listings = {
-        "Work tree, as left": [one_line(drift.text) for drift in brief.drift],
+        "Work tree, as left": list(map(_standalone, brief.drift)),
         "Decisions, in .recovery/memory/": [
             f"{p.id} {one_line(p.text, 100)}" for p in brief.decisions
         ],

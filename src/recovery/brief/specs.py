@@ -68,7 +68,12 @@ def outdated_specs(reading: Reading) -> list[OutdatedSpec]:
         own = [change for change in past.changes if f"{change.task}.".startswith(f"{task_id}.")]
         if not own or not path or not task.spec or task.status == DROPPED:
             continue
-        if any(path in change.paths for change in past.changes[past.changes.index(own[0]) :]):
+        # An edit by a task that cites another part of the file is taken to be of that part.
+        others = {
+            i for i, cited in specs.items() if cited == path and past.tasks[i].spec != task.spec
+        }
+        later = past.changes[past.changes.index(own[0]) :]
+        if any(path in change.paths and change.task not in others for change in later):
             continue
         code = {p for change in own for p in change.paths if not globs.matches(p, hacks)}
         # A cleared hack counts only if it was kept.

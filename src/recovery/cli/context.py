@@ -3,13 +3,13 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from recovery import clock
 from recovery.cli.output import warn
 from recovery.core.actor import NOBODY, Actor, plain_id
 from recovery.core.state import State
-from recovery.errors import Refusal
+from recovery.errors import Busy, Refusal
 from recovery.hosts import MODULES, all_hosts, host_named
 from recovery.store.layout import Store, find_site, relative_to
 from recovery.workspace.reading import Reading
@@ -70,6 +70,8 @@ def writing(store: Store | None = None) -> Iterator[Workspace]:
             workspace.checkpoint.notices = [
                 text for text in notices if text not in workspace.messages
             ]
+        if _hears_no_hook(workspace.actor):
+            _pass_on_notices(workspace, workspace.messages)
         workspace.messages, workspace.faults = [], []
         yield workspace
     for message in workspace.messages:
@@ -78,10 +80,25 @@ def writing(store: Store | None = None) -> Iterator[Workspace]:
 
 def reading() -> Reading:
     found = read(find_store(), current_actor())
+    already_said = found.messages
     _report(found)
     if found.settings.error:
         raise Refusal(found.settings.error)
+    if _hears_no_hook(current_actor(found.state)):
+        with suppress(Busy, OSError), transaction(found.store, wait=0) as workspace:
+            _pass_on_notices(workspace, already_said)
     return found
+
+
+def _hears_no_hook(actor: Actor) -> bool:
+    return actor.host is not None and actor.host in MODULES and not host_named(actor.host).carries
+
+
+def _pass_on_notices(workspace: Workspace, already_said: list[str]) -> None:
+    for notice in workspace.checkpoint.notices:
+        if notice not in already_said:
+            warn(notice)
+    workspace.checkpoint.notices = []
 
 
 def from_the_top(store: Store, path: str) -> str:

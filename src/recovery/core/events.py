@@ -28,6 +28,8 @@ STRUCTURAL: dict[str, type] = {
     "erased": dict,
     "redacted": dict,
 }
+# Free text that names things, and that the guard rail and drift depend on.
+NOT_WORDS = ("source", "updated", "branch", "paths", "files", "changed", "breached")
 _TEXT_LISTS = ("paths", "files", "changed", "breached", "rejected")
 
 
@@ -70,7 +72,7 @@ class Event:
         return [
             v
             for k, v in fields
-            if k not in STRUCTURAL and k not in ("source", "updated") and isinstance(v, str)
+            if k not in STRUCTURAL and k not in NOT_WORDS and isinstance(v, str)
         ]
 
     def rewrite_text(self, rewrite: Callable[[str], str]) -> bool:

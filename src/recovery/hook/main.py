@@ -143,6 +143,10 @@ class _Hook:
             if site.awaits_store():
                 from recovery.workspace.create import create_store
 
+                if not site.has_consent():
+                    self.faults.append(
+                        "git is new here. To keep this machine's config out of it: recover init"
+                    )
                 made, restored = create_store(site)
                 if restored:
                     self.faults.append("The log was deleted; it came back from the second copy.")

@@ -43,15 +43,16 @@ def _end_turn(visit: Visit, workspace: Workspace, look: Look, ended: Event) -> s
     session = state.sessions.get(visit.actor.key)
     changed, reports, hold = [], [], ""
     if session and session.turn_at:
+        baseline = session.baseline or state.snapshot
         changed = touched_after(
             worktree,
-            changed_since(worktree, session.baseline or state.snapshot, look),
+            changed_since(worktree, baseline, look),
             session.turn_at,
         )
         is_unsure = all(map(worktree.is_undated_deletion, changed))
         changed = [] if is_unsure or _is_anothers_work(visit, workspace, session) else changed
         reports = _guard_rail_reports(
-            workspace, breaches(worktree, state, look, changed), session.turn_at
+            workspace, breaches(worktree, state, look, changed, baseline), session.turn_at
         )
         wishes = [*reports]
         if changed and state.last_task_seq < session.turn_seq:

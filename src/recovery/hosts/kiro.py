@@ -58,7 +58,8 @@ class Kiro(Host):
     variants = ("ide-0x", "cli-v2")
     next_step = (
         "Trust the folder and reload the window: an untrusted folder runs no hooks, silently. "
-        "On the CLI's V2 engine, wire --host kiro-cli-v2 and start: kiro-cli chat --agent recover"
+        "The CLI's V2 engine needs --host kiro-cli-v2, and is started with: "
+        "kiro-cli chat --agent recover"
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> Call:

@@ -10,6 +10,7 @@ from recovery.core import rules
 from recovery.core.events import Event, source_key
 from recovery.core.tasks import (
     BLOCKED,
+    CLOSED,
     COMPLETED,
     DEEPEST_NESTING,
     IN_PROGRESS,
@@ -17,12 +18,15 @@ from recovery.core.tasks import (
     PLANNING,
     SIDE,
     UNVERIFIED,
+    Task,
 )
 from recovery.errors import Refusal
 from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
 from recovery.store.ledger import make_safe
 from recovery.workspace.transaction import Workspace
 
+_BLOCKER = ("reason", "decides")
+_GOAL_NOTE = "The handoff's "
 _GOAL_PARTS = (("text", "goal", "goal"), ("out_of_scope", "out_of_scope", "boundary"))
 
 
@@ -49,12 +53,17 @@ class _Merge:
             warnings=[f"line {line}: {text}" for line, text in handoff.board.warnings]
         )
         self.ids: dict[str, str] = {}
+        self.closed_here = {
+            (item.kind, shown(item.statement)): item.id
+            for item, _ in workspace.reading().closed_items()
+        }
 
     def run(self) -> Merged:
         board = self.handoff.board
         self._goal({name: text for name, (_, text) in board.goal.items() if text})
         for item in board.items:
-            self._item(item)
+            if not item.text.startswith(_GOAL_NOTE):  # One about our own goal, on its way back.
+                self._item(item)
         before = self.state.seq
         lines = sorted((line for line in board.tasks if line.title), key=_id_order)
         known = [(line, task_id) for line in lines if (task_id := self._task(line))]
@@ -68,6 +77,7 @@ class _Merge:
             self._closed_item(item)
         for prompt in self.handoff.prompts:
             self._prompt(prompt)
+        self.result.warnings += [f"The sender had {text}" for text in self.handoff.uncommitted]
         return self.result
 
     def _goal(self, goal: dict[str, str]) -> None:
@@ -81,7 +91,7 @@ class _Merge:
                 self.result.warnings.append(
                     f"The {label} here was kept; the handoff's is a note on the board."
                 )
-                self._item(ItemLine(0, "note", f"The handoff's {label}: {goal[name]}"))
+                self._item(ItemLine(0, "note", f"{_GOAL_NOTE}{label}: {goal[name]}"))
 
     def _focus_on_next(self) -> None:
         task = self.state.tasks.get(self.ids.get(self.handoff.next, ""))
@@ -100,14 +110,17 @@ class _Merge:
 
     def _item(self, line: ItemLine) -> None:
         source = source_key("handoff", line.kind, line.text, line.paths)
-        is_own = self.handoff.store == self.workspace.store.id and line.id in self.state.closed
         standing = (
             shown(item.statement)
             for item in self.state.items_of(line.kind)
             if {*line.paths} <= {*item.paths}
         )
-        if not line.text or is_own or source in self.state.sources or shown(line.text) in standing:
+        if not line.text or source in self.state.sources or shown(line.text) in standing:
             self.result.already_there += 1
+            return
+        if closed := self.closed_here.get((line.kind, shown(line.text))):
+            outcome = self.state.closed[closed]
+            self.result.warnings.append(f"The handoff still has {closed}, which stays {outcome}.")
             return
         text, _, why = (
             line.text.partition(": ")
@@ -177,22 +190,26 @@ class _Merge:
         task, facts = self.state.tasks.get(task_id), _facts(line)
         theirs = _updated(facts)
         before = self.state.seq
-        if task and theirs and moment_of(theirs) > moment_of(task.updated):
+        if (
+            task
+            and theirs
+            and (moment_of(theirs) > moment_of(task.updated) or line.status in CLOSED)
+        ):
             try:
                 self._move(line, task_id, facts, theirs)
             except Refusal as refusal:
                 self.result.warnings.append(str(refusal))
+        elif task and (passed_over := _differences(line, task)):
+            texts = "; ".join(f"{name}: {shown(text)}" for name, text in passed_over.items())
+            self.result.warnings.append(f"Task {task_id} changed later here. Not taken: {texts}")
         self.result.already_there += self.state.seq == before
         self.result.updated += self.state.seq != before
 
     def _move(self, line: TaskLine, task_id: str, facts: dict[str, str], updated: str) -> None:
         task, status = self.state.tasks[task_id], line.status or PLANNING
-        stated = {"title": line.title, **line.details}
-        blocker = {name: stated.pop(name, None) for name in ("reason", "decides")}
+        blocker = {name: line.details.get(name) for name in _BLOCKER}
         marks = {"task": task_id, "imported": "handoff", "updated": updated}
-        if changes := {
-            k: v for k, v in stated.items() if v and shown(v) != shown(getattr(task, k))
-        }:
+        if changes := _differences(line, task):
             self.workspace.record("task.edited", **marks, **changes)
         if status in (task.status, PLANNING):
             return
@@ -226,6 +243,15 @@ class _Merge:
             event = Event("prompt", prompt.at, prompt.host, f"handoff-{prompt.store}", data)
             self.workspace.add(make_safe(event, self.workspace.settings))
             self.result.prompts += 1
+
+
+def _differences(line: TaskLine, task: Task) -> dict[str, str]:
+    stated = {"title": line.title, **line.details}
+    return {
+        name: text
+        for name, text in stated.items()
+        if text and name not in _BLOCKER and shown(text) != shown(getattr(task, name))
+    }
 
 
 def _id_order(line: TaskLine) -> tuple[bool, list[int]]:

@@ -29,6 +29,7 @@ class Handoff:
     board: Board
     closed_earlier: Board
     prompts: list[PendingPrompt]
+    uncommitted: list[str]
 
 
 def read_handoff(text: str) -> Handoff:
@@ -64,6 +65,11 @@ def read_handoff(text: str) -> Handoff:
         board,
         board_from(Outline(rows=parts.get("Closed earlier", []))),
         _prompts_in(parts["Context"]),
+        [
+            row.text
+            for row in parts["Context"]
+            if row.kind == "bullet" and re.match(r"[\d,]+ uncommitted ", row.text)
+        ],
     )
 
 

@@ -11,6 +11,7 @@ from recovery.core.items import KINDS
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING
 
 _STATUS_LABELS = ("status", "state", "статус", "状态")
+_TITLE_LABELS = ("task", "title", "задача", "任务", "item", "feature", "description", "name")
 _NUMBER = re.compile(r"(?:([0-9]+(?:\.[0-9]+)+)\.?|([0-9]+)\.)\s+")
 _MARK_IN_TITLE = re.compile(
     rf"\[([^\[\]]{{1,20}})\]|\(([^()]{{3,20}})\)$|[-–—:] \**([A-Z_ ]{{4,12}})\**$"
@@ -60,6 +61,7 @@ class _Reader:
         self.owners: dict[int, FoundTask] = {}
         self.numbered: dict[str, FoundTask] = {}
         self.status_column: int | None = None
+        self.title_column: int | None = None
 
     @property
     def section(self) -> str | None:
@@ -166,6 +168,7 @@ class _Reader:
         column = self.status_column
         if header := next((name for name in names if name in _STATUS_LABELS), None):
             self.status_column = names.index(header)
+            self.title_column = next((names.index(n) for n in _TITLE_LABELS if n in names), None)
         elif (
             column is not None
             and column < len(cells)
@@ -175,6 +178,8 @@ class _Reader:
         ):
             others = cells[:column] + cells[column + 1 :]
             title = next((cell for cell in others if " " in cell), max(others, key=len))
+            if self.title_column is not None and self.title_column < len(cells):
+                title = cells[self.title_column]
             self._add(row, title or row.text, status, self.enclosing).notes += [
                 cell for cell in others if cell and cell != title
             ]

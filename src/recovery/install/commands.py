@@ -26,8 +26,8 @@ def is_as_installed(command: str) -> bool:
     found = HOOK_COMMAND.search(command)
     if found is None or found[2] is None or command[found.end() :] not in _ENDINGS:
         return False
-    unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", "", command[: found.end()])
-    return not re.search(r"[;|]|&&", unquoted)
+    program = re.sub(r"""'[^']*'|"[^"]*\"""", "Q", command).partition(" hook ")[0]
+    return bool(re.fullmatch(r"(?:PATH=Q |try \{ & )?[^\s;]+(?: -P -m recovery| Q Q Q)?", program))
 
 
 def hook_commands_in(value: object) -> Iterator[str]:

@@ -26,6 +26,8 @@ def check_host(site: Site, store: Store | None, target: Target, now: float) -> I
     if not scopes and target.was_wired(site):
         yield _lost_wiring(site, target)
         return
+    if not scopes and any(Target(host, name).wired_scopes(site.root) for name in host.variants):
+        return  # Another generation of it is.
     if not scopes and not (target.variant is None and any(fired.values())):
         if target.is_in_use(site.root):
             yield Finding(
@@ -131,7 +133,10 @@ def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
             f"{name} is not strict JSON, so Claude Code may ignore all of it.",
             "Remove its comments and trailing commas.",
         )
-    if dig(settings, "enabled") is False:
+    entries = dig(settings, "hooks")
+    if any(
+        dig(e, "enabled") is False for e in (entries if isinstance(entries, list) else [settings])
+    ):
         return f"{name} turns the hooks off.", "Turn them on again there."
     if isinstance(file, SharedJson):
         missing = {

@@ -17,6 +17,9 @@ def apply_corrections(entries: list[Entry]) -> list[str]:
         if older := restated.get(key := (entry.ref, entry.record.headline)):
             older.superseded_by = entry.ref
         restated[key] = entry
+        is_bare_revision = "new_decision" in entry.fields and not _named_targets(entry)
+        if is_bare_revision and (older := _same_topic(entry, entries[:index])):
+            older.superseded_by = entry.ref
         for name in _named_targets(entry):
             target = by_ref.get(name) or _described_by(name, entry, entries[:index])
             if target is None:
@@ -29,9 +32,13 @@ def apply_corrections(entries: list[Entry]) -> list[str]:
 
 
 def _named_targets(entry: Entry) -> list[str]:
-    named, topic = [*entry.record.supersedes, *entry.record.corrects], entry.fields.get("topic")
-    revises_its_topic = "new_decision" in entry.fields and isinstance(topic, str)
-    return named or ([str(topic)] if revises_its_topic else [])
+    return [*entry.record.supersedes, *entry.record.corrects]
+
+
+def _same_topic(entry: Entry, earlier: list[Entry]) -> Entry | None:
+    topic = entry.fields.get("topic")
+    standing = (old for old in reversed(earlier) if old.superseded_by is None)
+    return next((old for old in standing if topic and old.fields.get("topic") == topic), None)
 
 
 def _rivalry(target: Entry, entry: Entry, by_ref: dict[str, Entry]) -> list[str]:

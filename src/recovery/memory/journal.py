@@ -49,7 +49,7 @@ def read_journal(kind: str, places: list[Place]) -> Journal:
             except ValidationError as error:
                 journal.problems.append(f"{where} was skipped: {first_complaint(error)}.")
                 continue
-            ref = record.id or f"{kind[0]}-{identity[:8]}"
+            ref = record.id or implied_id(kind, fields)
             journal.entries.append(Entry(kind, ref, record, fields, where, place.is_global))
     journal.entries = _by_date(journal.entries)
     journal.problems += apply_corrections(journal.entries)
@@ -83,6 +83,10 @@ def add_record(kind: str, place: Place, fields: Json, redact: Callable[[str], st
             name = f"{JOURNALS[kind]}-{time.strftime('%Y-%m')}.jsonl"
         place.append_line(name, compact(whole), header)
     return Entry(kind, whole["id"], record, whole, place.label(name), place.is_global)
+
+
+def implied_id(kind: str, fields: Json) -> str:
+    return f"{kind[0]}-{source_key(fields)[:8]}"
 
 
 def check_of(fields: Json) -> str:

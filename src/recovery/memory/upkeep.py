@@ -7,7 +7,7 @@ from collections.abc import Callable
 from recovery.core.events import ERASED, rewrite_strings
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.facts import fact_files
-from recovery.memory.journal import check_of, objects_in, read_journal
+from recovery.memory.journal import check_of, implied_id, objects_in, read_journal
 from recovery.memory.places import JOURNALS, Place
 from recovery.store import files
 from recovery.store.reader import Log
@@ -39,10 +39,11 @@ def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
     if not names:
         return
     with place.writing():
-        for path in map(place.file, names):
+        for name in names:
+            path = place.file(name)
             content = files.read(path) or b""
             erased = b"".join(
-                _erase_line(line, eraser) for line in content.splitlines(keepends=True)
+                _erase_line(line, name, eraser) for line in content.splitlines(keepends=True)
             )
             if b"\0" in erased and not eraser.record:
                 erased = scrub(erased, eraser)
@@ -64,7 +65,7 @@ def _erase_topic(place: Place, name: str, eraser: Eraser, result: Erased) -> Non
         result.files = [*(known for known in result.files if known != path), renamed]
 
 
-def _erase_line(line: bytes, eraser: Eraser) -> bytes:
+def _erase_line(line: bytes, name: str, eraser: Eraser) -> bytes:
     fields = parse_object(line)
     if eraser.record and (fields or {}).get("id") != eraser.record:
         return line
@@ -75,6 +76,8 @@ def _erase_line(line: bytes, eraser: Eraser) -> bytes:
     erased: Json = {k: v if k in spared else rewrite_strings(v, rewrite) for k, v in fields.items()}
     if erased == fields:
         return line
+    if not fields.get("id"):  # Corrections may name it by the id that its old text gave it.
+        erased["id"] = implied_id(name, fields)
     if fields.get("check") == check_of(fields):
         erased["check"] = check_of(erased)
     return compact(erased).encode(errors="backslashreplace") + line[len(line.rstrip(b"\r\n")) :]

@@ -60,7 +60,7 @@ _ASSIGNED = (
 _WORD = r"(?: [^\s=:]{1,30})"
 _SPOKEN = (
     rf"(?:{_WORD}{{0,4}}?(?: is now| is| was| это| теперь| [—–-]|:)"
-    rf"|(?: (?:for|of|on){_WORD}{{1,3}}?)? to)\s{{1,3}}"
+    rf"|(?: (?:for|of|on){_WORD}{{1,3}}?)? to| на)\s{{1,3}}"
 )
 # Russian needs no verb: `токен бота X`, `пароль для стенда X`.
 _BESIDE = r"(?: (?:для|от|к) [а-яё]{3,30}(?: [а-яё]{3,30}){0,2}| [а-яё]{3,30}[аы])? "
@@ -78,6 +78,8 @@ def labelled_secrets(text: str, lowered: str) -> Spans:
             kind = _kind_of(text[start:seen_until], lowered[max(0, start - 16) : start])
             if kind and (span := _value_after(text, start, seen_until, kind)):
                 seen_until = span[1]
+                yield *span, kind
+            elif kind and (span := _value_before(text, start)):
                 yield *span, kind
 
 
@@ -128,11 +130,21 @@ def _value_after(text: str, label_start: int, label_end: int, kind: str) -> tupl
     return None
 
 
+def _value_before(text: str, label_start: int) -> tuple[int, int] | None:
+    """`use X as the password`."""
+    if not text.endswith((" as the ", " as my ", " as a "), 0, label_start):
+        return None
+    pattern = re.compile(r"""[\s"'`]([^\s"'`]+)["'`]? as \w+ \Z""")
+    found = pattern.search(text, max(0, label_start - _JUDGED), label_start)
+    is_secret = found and not values.names_no_secret(found[1])
+    return found.span(1) if found and is_secret and values.is_spoken_password(found[1]) else None
+
+
 def _is_quoted_secret(value: str, kind: str, label: str, sign: str | None) -> bool:
     """`sign` is None where the label and the value are joined by words."""
-    if kind == "token" and not (label.lower() == "pass" and sign):
-        return values.is_token(value, _names_a_secret_variable(label, sign))
-    if sign is None or kind == "token":
+    if kind == "token":
+        return _is_token(value, label, sign)
+    if sign is None:
         return values.is_spoken_password(value) or label.startswith("--")
     return values.is_quoted_password(value)
 
@@ -141,7 +153,7 @@ def _is_bare_secret(
     value: str, kind: str, label: str, sign: str | None, before: str, ends_line: bool
 ) -> bool:
     if kind == "token":
-        return values.is_token(value, _names_a_secret_variable(label, sign))
+        return _is_token(value, label, sign)
     if sign is None:
         return values.is_spoken_password(value)
     opens_line = not before.rpartition("\n")[2].strip(" \t-")
@@ -150,8 +162,14 @@ def _is_bare_secret(
     return values.is_bare_password(value, is_parameter or label.startswith("--"), is_setting)
 
 
-def _names_a_secret_variable(label: str, sign: str | None) -> bool:
-    return sign == "=" and label.isupper() and label.endswith(("TOKEN", "API_KEY", "SECRET_KEY"))
+def _is_token(value: str, label: str, sign: str | None) -> bool:
+    """One that a person made up is short, so what would pass for a password counts too."""
+    is_variable = label.isupper() and label.endswith(("TOKEN", "API_KEY", "SECRET_KEY"))
+    if values.is_token(value, is_variable and sign == "="):
+        return True
+    is_test_result = label == "PASS" or value.isdigit()
+    is_short = 7 <= len(value) < 16 and value.isascii()
+    return is_short and not is_test_result and values.is_spoken_password(value)
 
 
 def _trimmed(value: str, before: str, is_environment: bool) -> str:

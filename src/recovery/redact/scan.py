@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     Spans = Iterator[tuple[int, int, str]]
 
 _STAND_IN_STARTS = (
-    *("[redacted:", "[erased]", "${", "$(", "{{", "%(", "%s", "<", "...", "…", "***", "xxx"),
+    *("[redacted:", "[erased]", "${", "$(", "{{", "%(", "<", "...", "…", "***", "xxxx"),
     *("your_", "your-", "process.env", "os.environ"),
 )
 
@@ -31,7 +31,7 @@ def starts_word(text: str, position: int) -> bool:
 
 def is_stand_in(value: str) -> bool:
     """`$DB_PASSWORD`, `<token>`, `{password}` and the like name a secret without being one."""
-    if value.lower().startswith(_STAND_IN_STARTS):
+    if value.lower().startswith(_STAND_IN_STARTS) or value.lower() in ("xxx", "%s"):
         return True
     if value[:1] in "{%" and value[-1:] in "}%":
         return True

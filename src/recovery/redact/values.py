@@ -11,7 +11,8 @@ _NOT_VALUES = frozenset(
 # Words with digits that follow "password" in a sentence without being one.
 _TALKED_ABOUT = "|".join(
     (
-        r"(?i:sha|md5|argon|pbkdf|bcrypt|scrypt|base|utf|aes|oauth)[\w.-]{0,8}(?:-[a-z]+)?",
+        r"(?i:sha|md5|argon|pbkdf|bcrypt|scrypt|base|utf|aes|oauth)[\w.-]{0,8}(?:-\w+\??)?",
+        r"\d+-[a-z]+",  # A size.
         r"[\w./@-]+\.[a-z]{2,4}(?::\d+)?",  # A file, a host or an address.
         r"[A-Za-z-]*\d+(?:\.\d+)+",  # A version.
         r"\(?[A-Z]{2,10}-\d+",  # A ticket.
@@ -34,13 +35,17 @@ def _is_code(value: str) -> bool:
     is_wordy = all(len(part) < 24 and part.rstrip("0123456789").isalpha() for part in parts)
     if name != value:
         return is_wordy and not any(sign in value for sign in "!@#$^&")
-    return is_wordy and len(parts) > 1 and not parts[-1][-1].isdigit()
+    has_year = parts[0].istitle() and parts[0][-2:].isdigit() and "." not in value
+    return is_wordy and len(parts) > 1 and not parts[-1][-1].isdigit() and not has_year
 
 
 def is_token(value: str, is_plainly_secret: bool) -> bool:
     if " " in value or _is_code(value) or not value.isascii():
         return False
-    return len(value) >= 8 if is_plainly_secret else len(value) >= 12 and looks_random(value[:200])
+    if is_plainly_secret:
+        return len(value) >= 8
+    is_name = re.fullmatch(r"[a-z]+(?:-[a-z]+)+-\d+", value) or re.fullmatch(_TALKED_ABOUT, value)
+    return len(value) >= 12 and looks_random(value) and not is_name
 
 
 def _has_variety(value: str) -> bool:

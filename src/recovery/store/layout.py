@@ -53,8 +53,8 @@ class Site:
         return self.git_dir is not None and (self.has_consent() or self._was_made_here())
 
     def birthmark(self) -> str:
-        """Stands for consent where there is no git. A clone's copy has another place and inode."""
-        return f"{os.lstat(self.path()).st_ino} {self.root!r}"
+        """Carries consent over to a new git folder. A copy of the store has another inode."""
+        return str(os.lstat(self.path()).st_ino)
 
     def _was_made_here(self) -> bool:
         path = self.path(BIRTHMARK)

@@ -30,8 +30,7 @@ def create_store(site: Site) -> tuple[Store, int]:
         store = Store(site, store_id)
         os.makedirs(site.path(), exist_ok=True)
         files.save(site.path(".gitignore"), GITIGNORE)
-        if site.git_dir is None:
-            files.save(site.path(BIRTHMARK), os.fsencode(site.birthmark()))
+        files.save(site.path(BIRTHMARK), site.birthmark().encode())
         files.make_folder(site.path("log"))
         restored = 0
         with Lock(store.path("lock")):
@@ -55,6 +54,8 @@ def create_store(site: Site) -> tuple[Store, int]:
 
 def missing_store(site: Site) -> tuple[str, str]:
     """Why there is no store here, and the command that makes one."""
+    if site.awaits_store():
+        return "The store will be set up here by the next hook or command.", "recover init"
     if site.has_consent() and site.bound_id():
         return (
             "The store .recovery/ was deleted, but git's folder has a second copy of its log.",

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from recovery import clock
-from recovery.core.events import ERASED, Event, new_salt, parse_event
+from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt, parse_event
 from recovery.errors import Refusal
 from recovery.jsonio import compact
 from recovery.store import files
@@ -63,12 +63,19 @@ class Eraser:
         return ERASED.join(pieces)
 
     def in_event(self, event: Event) -> bool:
+        if self.seqs is not None and event.seq not in self.seqs:
+            return False
         rewrite: Callable[[str], str] = self.in_text if self.seqs is None else lambda _: ERASED
-        is_spared = self.seqs is not None and event.seq not in self.seqs
-        if is_spared or not event.rewrite_text(rewrite):
+        before = event.data
+        event.rewrite_text(rewrite)
+        kept = ("source", *(() if self.seqs is None else NOT_WORDS))
+        event.data |= {key: before[key] for key in kept if key in before}
+        if event.data == before:
             return False
         # The old salt, and a key made from the text, would let a short secret be guessed.
-        event.data.pop("source", None)
+        # A handoff's `store/id` is not made from it.
+        if "/" not in event.data.get("source", ""):
+            event.data.pop("source", None)
         event.salt = new_salt()
         return True
 

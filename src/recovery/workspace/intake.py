@@ -11,6 +11,7 @@ from recovery.board.parse import Board, parse_board
 from recovery.board.proposal import Base, Objection
 from recovery.board.render import render
 from recovery.core.fold import BOARD_TYPES, replay
+from recovery.core.tasks import CLOSED
 from recovery.decoding import decode
 from recovery.errors import Refusal, describe
 from recovery.store import files
@@ -49,7 +50,9 @@ def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
     edited = parse_board(workspace.settings.redact(decode(content)))
     for item in edited.items:
         item.paths = [relative_to(workspace.store.root, path) or path for path in item.paths]
-    cites_closed = any(line.number in workspace.state.closed for line in edited.tasks)
+    cites_closed = any(
+        line.number in workspace.state.closed or line.status in CLOSED for line in edited.tasks
+    )
     closed = workspace.reading().closed_tasks() if cites_closed else {}
     return take_edit(workspace, edited, _base_of(workspace, edited), closed)
 

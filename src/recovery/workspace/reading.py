@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from recovery.core.fold import BOARD_TYPES, replay
+from recovery.core.fold import BOARD_TYPES, apply, replay
+from recovery.core.items import Item
 from recovery.core.state import State
 from recovery.core.tasks import Task
 from recovery.store.checkpoint import load_checkpoint
@@ -24,6 +25,16 @@ class Reading:
 
     def closed_tasks(self) -> dict[str, Task]:
         return replay(self.log.of_types(BOARD_TYPES))[1]
+
+    def closed_items(self) -> list[tuple[Item, str]]:
+        """Each with the time at which it was closed."""
+        state, closed = State(), []
+        for event in self.log.of_types(("item.",)):
+            item = state.items.get(event.data.get("id", ""))
+            if item and event.type == "item.closed":
+                closed.append((item, event.at))
+            apply(state, event)
+        return closed
 
 
 def peek(store: Store) -> Reading:

@@ -24,7 +24,7 @@ def touched_after(worktree: Worktree, paths: list[str], at: str) -> list[str]:
 
 
 def breaches(
-    worktree: Worktree, state: State, look: Look, changed: list[str]
+    worktree: Worktree, state: State, look: Look, changed: list[str], since: Snapshot | None
 ) -> list[tuple[str, str]]:
     """Constraint id and path, for each changed path that a constraint already covered."""
     found = []
@@ -35,6 +35,10 @@ def breaches(
             path for path in changed if path not in put_back and globs.matches(path, item.paths)
         ]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
+    if since and since.head and look.head and since.head != look.head and found:
+        # What came with a pull or a checkout is not the agent's doing.
+        own = worktree.committed_by_user(since.head, clock.epoch(since.at)) | set(look.paths)
+        return [(item_id, path) for item_id, path in found if path in own]
     return found
 
 
@@ -68,6 +72,8 @@ def record_snapshot(workspace: Workspace, look: Look, task_id: str | None = None
         files=[list(pair) for pair in look.files.items()],
         partial=True if look.unlisted else None,
         changed=changed[:LISTED_FILES],
-        breached=[list(pair) for pair in breaches(worktree, state, look, changed)[:LISTED_FILES]]
+        breached=[
+            list(pair) for pair in breaches(worktree, state, look, changed, last)[:LISTED_FILES]
+        ]
         or None,
     )
