@@ -44,8 +44,12 @@ class Git:
             raise GitUnavailable(f"git {args[0]} failed: {complaint}")
         return os.fsdecode(done.stdout)
 
+    def line(self, *args: str) -> str | None:
+        """A one-line answer, fit to be stored."""
+        return storable((self.ask(*args) or "").strip()) or None
+
     def setting(self, name: str) -> str | None:
-        return storable((self.ask("config", "--get", name) or "").strip()) or None
+        return self.line("config", "--get", name)
 
     def by_user(self) -> list[str]:
         """Options for `git log` that select the user's own commits, if git knows who that is."""

@@ -6,11 +6,10 @@ from recovery.board.parse import Board, TaskLine
 from recovery.board.proposal import Base, Objection, Proposal
 from recovery.board.render import DETAIL_FIELDS, shown
 from recovery.core import rules
-from recovery.core.tasks import BLOCKED, CLOSED, IN_PROGRESS, PLANNING, Task
+from recovery.core.tasks import BLOCKED, BLOCKER, CLOSED, IN_PROGRESS, PLANNING, Task
 from recovery.errors import Refusal
 
 _LABELS = {name: label for label, name in DETAIL_FIELDS.items()} | {"title": "title"}
-_BLOCKER = ("reason", "decides")
 
 
 def take_edit(
@@ -59,7 +58,7 @@ class _TaskEdits:
                 f"Task {task_id} has become {self.state.status_of(task_id)} since this copy "
                 f"made it {status}, and it stays so. See: recover show {task_id}"
             )
-        reason, decides = (line.details.get(n) if status == BLOCKED else None for n in _BLOCKER)
+        reason, decides = (line.details.get(n) if status == BLOCKED else None for n in BLOCKER)
         rules.move_task(self.recorder, task_id, status, reason, decides, source)
 
     def _identify(self, line: TaskLine) -> None:
@@ -126,7 +125,7 @@ class _TaskEdits:
         now = self.state.tasks.get(task_id) or self.identities.closed.get(task_id)
         remarks = line.remarks + _settle_repeats(line, stated, rendered)
         for name, text in stated.items():
-            is_part_of_move = name in _BLOCKER and is_moving and line.status == BLOCKED
+            is_part_of_move = name in BLOCKER and is_moving and line.status == BLOCKED
             unchanged = (shown(rendered.get(name)), shown(getattr(now, name, None)))
             if not text or is_part_of_move or shown(text) in unchanged:
                 continue

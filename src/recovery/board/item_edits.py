@@ -2,9 +2,9 @@
 
 from recovery.board.parse import ItemLine
 from recovery.board.proposal import Proposal
-from recovery.board.render import shown
+from recovery.board.render import items_reading, shown
 from recovery.core import rules
-from recovery.core.items import KINDS, Item
+from recovery.core.items import KINDS, Item, split_statement
 from recovery.core.tasks import CLOSED
 from recovery.errors import Refusal
 
@@ -87,11 +87,14 @@ def _add_item(proposal: Proposal, line: ItemLine) -> None:
     is_guess = line.id is None or line.id[0] == KINDS[line.kind].letter
     text, why = (line.text if is_guess else f"{line.id} {line.text}"), line.why
     source = proposal.source(line.kind, text)
-    standing = (shown(item.statement) for item in proposal.state.items_of(line.kind))
-    if source in proposal.state.sources or not text or shown(text) in standing:
+    if (
+        source in proposal.state.sources
+        or not text
+        or items_reading(proposal.state, line.kind, text)
+    ):
         return
-    if line.kind == "constraint" and why is None and ": " in text.strip(": "):
-        text, why = text.split(": ", 1)
+    if why is None:
+        text, why = split_statement(line.kind, text)
     rules.add_item(
         proposal.recorder, line.kind, text, line.paths, why=why, spec=line.spec, source=source
     )

@@ -65,6 +65,11 @@ def shown(text: str | None) -> str:
     return one_line(text or "", _LONGEST_TEXT)
 
 
+def items_reading(state: State, kind: str, text: str) -> list[Item]:
+    """The open items that the board shows with this text."""
+    return [item for item in state.items_of(kind) if shown(item.statement) == shown(text)]
+
+
 def render(state: State) -> Rendering:
     updated = clock.to_second(state.updated) if state.updated else "null"
     header = f"---\nformat: {FORMAT}\nupdated: {updated}\nrev: {state.rev}\n---\n"

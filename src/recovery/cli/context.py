@@ -20,12 +20,12 @@ def find_store() -> Store:
     site = find_site(os.getcwd())
     if store := site.store():
         return store
-    from recovery.workspace.create import create_store, missing_store
+    from recovery.workspace.create import LOG_RESTORED, create_store, missing_store
 
     if site.awaits_store():
         store, restored = create_store(site)
         if restored:
-            warn("The log was deleted; it came back from the second copy.")
+            warn(LOG_RESTORED)
         return store
     raise Refusal("{} Run: {}".format(*missing_store(site)))
 

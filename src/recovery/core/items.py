@@ -43,3 +43,11 @@ class Item:
     @property
     def statement(self) -> str:
         return f"{self.text}: {self.why}" if self.why else self.text
+
+
+def split_statement(kind: str, statement: str) -> tuple[str, str | None]:
+    """The text and the reason. Only a constraint's line is taken to have one."""
+    if kind != "constraint" or ": " not in statement.strip(": "):
+        return statement, None
+    text, _, why = statement.partition(": ")
+    return text, why

@@ -11,6 +11,7 @@ from recovery.core.items import KINDS, Item
 from recovery.core.state import State
 from recovery.core.tasks import (
     BLOCKED,
+    BLOCKER,
     CLOSED,
     COMPLETED,
     DEEPEST_NESTING,
@@ -202,7 +203,7 @@ def edit_task(recorder: Recorder, task_id: str, **details: str | None) -> None:
     changes = {k: v for k, v in details.items() if v is not None and v != (getattr(task, k) or "")}
     if "title" in changes:
         _require_text(changes["title"], "A task needs a title.")
-    if task.status != BLOCKED and changes.keys() & {"reason", "decides"}:
+    if task.status != BLOCKED and changes.keys() & set(BLOCKER):
         raise Refusal(
             f"Task {task_id} is {task.status}, so it has no blocker. "
             f'Block it first: recover task block {task_id} --reason "WHY"'

@@ -25,6 +25,9 @@ DEEPEST_NESTING = 8
 # The fields that `task.noted` and `task.edited` may set.
 DETAILS = ("title", "at", "next", "spec", "done_when", "reason", "decides")
 
+# The details that only a BLOCKED task has.
+BLOCKER = ("reason", "decides")
+
 VERIFIED = "verified"
 UNVERIFIED = "unverified"
 STALE = "stale"

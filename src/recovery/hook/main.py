@@ -141,7 +141,7 @@ class _Hook:
         for folder in [f for f in stated if f and os.path.isdir(f)] or [os.getcwd()]:
             site = find_site(folder)
             if site.awaits_store():
-                from recovery.workspace.create import create_store
+                from recovery.workspace.create import LOG_RESTORED, create_store
 
                 if not site.has_consent():
                     self.faults.append(
@@ -149,7 +149,7 @@ class _Hook:
                     )
                 made, restored = create_store(site)
                 if restored:
-                    self.faults.append("The log was deleted; it came back from the second copy.")
+                    self.faults.append(LOG_RESTORED)
                 return made
             if store := site.store():
                 return store

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from recovery import clock
 from recovery.board.outline import split_field
 from recovery.board.parse import ItemLine, TaskLine
-from recovery.board.render import shown
+from recovery.board.render import items_reading, shown
 from recovery.core import rules
 from recovery.core.events import Event, source_key
+from recovery.core.items import split_statement
 from recovery.core.tasks import (
     BLOCKED,
+    BLOCKER,
     CLOSED,
     COMPLETED,
     DEEPEST_NESTING,
@@ -25,7 +27,6 @@ from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
 from recovery.store.ledger import make_safe
 from recovery.workspace.transaction import Workspace
 
-_BLOCKER = ("reason", "decides")
 _GOAL_NOTE = "The handoff's "
 _GOAL_PARTS = (("text", "goal", "goal"), ("out_of_scope", "out_of_scope", "boundary"))
 
@@ -104,29 +105,22 @@ class _Merge:
         """Closing it is left to this side, since lifting a constraint is the user's to approve."""
         self.result.warnings += [
             f"{item.id} is open here, but the sender has closed it. See: recover {item.kind} list"
-            for item in self.state.items_of(line.kind)
-            if line.id and shown(item.statement) == shown(line.text)
+            for item in items_reading(self.state, line.kind, line.text)
+            if line.id
         ]
 
     def _item(self, line: ItemLine) -> None:
         source = source_key("handoff", line.kind, line.text, line.paths)
-        standing = (
-            shown(item.statement)
-            for item in self.state.items_of(line.kind)
-            if {*line.paths} <= {*item.paths}
-        )
-        if not line.text or source in self.state.sources or shown(line.text) in standing:
+        alike = items_reading(self.state, line.kind, line.text)
+        is_covered = any({*line.paths} <= {*item.paths} for item in alike)
+        if not line.text or source in self.state.sources or is_covered:
             self.result.already_there += 1
             return
         if closed := self.closed_here.get((line.kind, shown(line.text))):
             outcome = self.state.closed[closed]
             self.result.warnings.append(f"The handoff still has {closed}, which stays {outcome}.")
             return
-        text, _, why = (
-            line.text.partition(": ")
-            if line.kind == "constraint" and ": " in line.text.strip(": ")
-            else (line.text, "", "")
-        )
+        text, why = split_statement(line.kind, line.text)
         item = rules.add_item(
             self.workspace,
             line.kind,
@@ -156,11 +150,7 @@ class _Merge:
         above = number.rpartition(".")[0]
         parent = SIDE if above == SIDE else self.ids.get(above) if above else None
         status = line.status or PLANNING
-        details = {
-            k: v
-            for k, v in line.details.items()
-            if status == BLOCKED or k not in ("reason", "decides")
-        }
+        details = {k: v for k, v in line.details.items() if status == BLOCKED or k not in BLOCKER}
         if parent and parent.count(".") + 1 >= DEEPEST_NESTING:
             parent = None
         self._keep_number(number, parent)
@@ -207,7 +197,7 @@ class _Merge:
 
     def _move(self, line: TaskLine, task_id: str, facts: dict[str, str], updated: str) -> None:
         task, status = self.state.tasks[task_id], line.status or PLANNING
-        blocker = {name: line.details.get(name) for name in _BLOCKER}
+        blocker = {name: line.details.get(name) for name in BLOCKER}
         marks = {"task": task_id, "imported": "handoff", "updated": updated}
         if changes := _differences(line, task):
             self.workspace.record("task.edited", **marks, **changes)
@@ -250,7 +240,7 @@ def _differences(line: TaskLine, task: Task) -> dict[str, str]:
     return {
         name: text
         for name, text in stated.items()
-        if text and name not in _BLOCKER and shown(text) != shown(getattr(task, name))
+        if text and name not in BLOCKER and shown(text) != shown(getattr(task, name))
     }
 
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from recovery.board.render import shown
+from recovery.board.render import items_reading
 from recovery.core import rules
 from recovery.core.events import source_key
-from recovery.core.tasks import BLOCKED, DEEPEST_NESTING, SIDE
+from recovery.core.tasks import BLOCKED, BLOCKER, DEEPEST_NESTING, SIDE
 from recovery.errors import Refusal
 from recovery.importers.task_file import FoundTask, TaskFile
 from recovery.jsonio import Json
@@ -59,11 +59,7 @@ def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> Imported
         rules.set_goal(workspace, file.goal["text"], file.goal.get("out_of_scope"))
     for kind, text in file.items:
         source = source_key("import", name, kind, text)
-        if (
-            text
-            and source not in state.sources
-            and all(shown(i.statement) != shown(text) for i in state.items_of(kind))
-        ):
+        if text and source not in state.sources and not items_reading(state, kind, text):
             rules.add_item(workspace, kind, text, source=source)
             result.items += 1
     result.by_status = dict(Counter(task.status for task in file.tasks))
@@ -75,9 +71,7 @@ def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> Imported
 def _adopt(workspace: Workspace, task: FoundTask, parent: str | None, source: str) -> str:
     details, notes = dict(task.details), list(task.notes)
     if task.status != BLOCKED:
-        notes += [
-            f"{name}: {details.pop(name)}" for name in ("reason", "decides") if name in details
-        ]
+        notes += [f"{name}: {details.pop(name)}" for name in BLOCKER if name in details]
     return rules.adopt_task(
         workspace,
         task.title,

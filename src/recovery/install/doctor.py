@@ -12,11 +12,12 @@ from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.host_check import check_host
 from recovery.install.targets import all_targets, own_program
 from recovery.store import files
+from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import kept_faults, last_fired
 from recovery.store.layout import Site, Store
+from recovery.store.settings import load_settings
 from recovery.text import counted, listed
 from recovery.workspace.create import missing_store, tracked_private_files
-from recovery.workspace.reading import peek
 from recovery.workspace.transaction import transaction
 from recovery.workspace.verify import verify_store
 
@@ -71,7 +72,7 @@ def diagnose(site: Site, now: float) -> list[Finding]:
 
 
 def _store_health(store: Store, now: float) -> Iterator[Finding]:
-    settings = peek(store).settings
+    settings = load_settings(store, load_checkpoint(store))
     if settings.error or settings.warning:
         yield Finding(
             PROBLEM if settings.error else NOTE,

@@ -13,7 +13,7 @@ from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import holds_ours
 from recovery.install.probe import probe
-from recovery.install.targets import SCOPES, Target, read_config
+from recovery.install.targets import SCOPES, Target, read_config, read_settings
 from recovery.jsonio import dig, parse_object
 from recovery.store.faults import last_fired
 from recovery.store.layout import Site, Store
@@ -66,20 +66,22 @@ def _lost_wiring(site: Site, target: Target) -> Finding:
     name = os.path.relpath(path, site.root)
     try:
         if path.endswith(".json"):
-            Document(read_config(path) or "{}")
+            read_settings(path)
     except (Unparsable, OSError) as error:
-        return Finding(
-            PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file."
-        )
+        return _unreadable(target, name, error)
     fix = f"recover init --host {target.name} (or recover uninstall --host {target.name})"
     return Finding(PROBLEM, target.name, f"The hooks that init put in {name} are gone.", fix)
+
+
+def _unreadable(target: Target, name: str, error: Exception) -> Finding:
+    return Finding(PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file.")
 
 
 def _switched_off(site: Site, target: Target) -> Iterator[Finding]:
     """The switch holds for every scope's hooks, and the nearest file that sets it decides."""
     for path in (file.path for scope in SCOPES for file in target.files(scope, site.root)[:1]):
         with suppress(Unparsable, OSError):
-            switch = dig(Document(read_config(path) or "{}").root.value, "disableAllHooks")
+            switch = dig(read_settings(path), "disableAllHooks")
             if switch is True:
                 text = f"{path} turns the hooks off."
                 yield Finding(PROBLEM, target.name, text, "Turn them on again there.")
@@ -94,9 +96,7 @@ def _wiring(site: Site, target: Target, scope: str) -> Iterator[Finding]:
     try:
         flaws = [flaw for file in wanted if (flaw := _flaw_in(file, target))]
     except (Unparsable, OSError) as error:
-        yield Finding(
-            PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file."
-        )
+        yield _unreadable(target, name, error)
         return
     for text, own_fix in flaws:
         yield Finding(PROBLEM, target.name, text, own_fix or fix)

@@ -9,16 +9,15 @@ from dataclasses import replace
 from recovery.hosts.base import PROBE_ANSWER, PROMPT
 from recovery.install.commands import hook_commands_in, is_as_installed
 from recovery.install.findings import NOTE, OK, PROBLEM
-from recovery.install.jsonc import Document
 from recovery.install.plan import is_tracked_by_git
-from recovery.install.targets import Target, read_config
+from recovery.install.targets import Target, read_settings
 from recovery.store.layout import Site
 
 
 def probe(site: Site, target: Target, scope: str, path: str) -> tuple[str, str]:
     """Runs the stored command, but never one that a stranger's commit could have chosen."""
     wiring = target.wiring(scope, site.root)
-    commands = list(hook_commands_in(Document(read_config(path) or "{}").root.value))
+    commands = list(hook_commands_in(read_settings(path)))
     stored = next((command for command in commands if f" {PROMPT}" in command), "")
     programs = {command.partition(" hook ")[0] for command in commands if command[:5] != "try {"}
     if len(programs) > 1 and all(map(is_as_installed, commands)):

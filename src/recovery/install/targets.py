@@ -11,7 +11,7 @@ from recovery.hosts import all_hosts
 from recovery.hosts.base import Host
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, Wiring
 from recovery.install.commands import HOOK_COMMAND
-from recovery.install.jsonc import Unparsable
+from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import holds_ours
 from recovery.install.receipts import Receipts
 from recovery.store.layout import Site
@@ -87,6 +87,11 @@ def own_program() -> tuple[str, ...]:
         ((path,) for path in candidates if os.path.isfile(path)),
         (sys.executable, "-P", "-m", "recovery"),
     )
+
+
+def read_settings(path: str) -> object:
+    """What a host's JSON file says; a missing or empty one says nothing."""
+    return Document(read_config(path) or "{}").root.value
 
 
 def read_config(path: str) -> str | None:

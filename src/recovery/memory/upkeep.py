@@ -35,15 +35,16 @@ def check_memory(place: Place, log: Log) -> tuple[list[str], list[str]]:
 
 
 def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
-    names = [*(name for kind in JOURNALS for name in place.journal_files(kind)), *fact_files(place)]
-    if not names:
+    kinds = {name: kind for kind in JOURNALS for name in place.journal_files(kind)}
+    kinds |= dict.fromkeys(fact_files(place), "fact")
+    if not kinds:
         return
     with place.writing():
-        for name in names:
+        for name, kind in kinds.items():
             path = place.file(name)
             content = files.read(path) or b""
             erased = b"".join(
-                _erase_line(line, name, eraser) for line in content.splitlines(keepends=True)
+                _erase_line(line, kind, eraser) for line in content.splitlines(keepends=True)
             )
             if b"\0" in erased and not eraser.record:
                 erased = scrub(erased, eraser)
@@ -65,7 +66,7 @@ def _erase_topic(place: Place, name: str, eraser: Eraser, result: Erased) -> Non
         result.files = [*(known for known in result.files if known != path), renamed]
 
 
-def _erase_line(line: bytes, name: str, eraser: Eraser) -> bytes:
+def _erase_line(line: bytes, kind: str, eraser: Eraser) -> bytes:
     fields = parse_object(line)
     if eraser.record and (fields or {}).get("id") != eraser.record:
         return line
@@ -77,7 +78,7 @@ def _erase_line(line: bytes, name: str, eraser: Eraser) -> bytes:
     if erased == fields:
         return line
     if not fields.get("id"):  # Corrections may name it by the id that its old text gave it.
-        erased["id"] = implied_id(name, fields)
+        erased["id"] = implied_id(kind, fields)
     if fields.get("check") == check_of(fields):
         erased["check"] = check_of(erased)
     return compact(erased).encode(errors="backslashreplace") + line[len(line.rstrip(b"\r\n")) :]

@@ -118,12 +118,16 @@ def _value_after(text: str, label_start: int, label_end: int, kind: str) -> tupl
         value = found["quoted"] or _trimmed(found["bare"], before, sign == "=" and label.isupper())
         start = found.start(group)
         end = start + len(value)
-        ends_line = text[end : end + 1] in ("", "\n", "\r")
-        if not values.names_no_secret(value) and (
-            _is_quoted_secret(value, kind, label, sign)
-            if found["quote"]
-            else _is_bare_secret(value, kind, label, sign, before, ends_line)
-        ):
+        if values.names_no_secret(value):
+            continue
+        if kind == "token":
+            is_secret = _is_token(value, label, sign)
+        elif found["quote"]:
+            is_secret = _is_quoted_password(value, label, sign)
+        else:
+            ends_line = text[end : end + 1] in ("", "\n", "\r")
+            is_secret = _is_bare_password(value, label, sign, before, ends_line)
+        if is_secret:
             is_cut = not found["quote"] and len(value) == _JUDGED
             rest = re.compile(r"""[^\s"'`]*""").match(text, end) if is_cut else None
             return start, rest.end() if rest else end
@@ -140,20 +144,16 @@ def _value_before(text: str, label_start: int) -> tuple[int, int] | None:
     return found.span(1) if found and is_secret and values.is_spoken_password(found[1]) else None
 
 
-def _is_quoted_secret(value: str, kind: str, label: str, sign: str | None) -> bool:
+def _is_quoted_password(value: str, label: str, sign: str | None) -> bool:
     """`sign` is None where the label and the value are joined by words."""
-    if kind == "token":
-        return _is_token(value, label, sign)
     if sign is None:
         return values.is_spoken_password(value) or label.startswith("--")
     return values.is_quoted_password(value)
 
 
-def _is_bare_secret(
-    value: str, kind: str, label: str, sign: str | None, before: str, ends_line: bool
+def _is_bare_password(
+    value: str, label: str, sign: str | None, before: str, ends_line: bool
 ) -> bool:
-    if kind == "token":
-        return _is_token(value, label, sign)
     if sign is None:
         return values.is_spoken_password(value)
     opens_line = not before.rpartition("\n")[2].strip(" \t-")

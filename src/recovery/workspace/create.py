@@ -16,6 +16,7 @@ from recovery.workspace.snapshots import record_snapshot
 from recovery.workspace.transaction import transaction
 from recovery.worktree import Worktree
 
+LOG_RESTORED = "The log was deleted; it came back from the second copy."
 _MAY_BE_COMMITTED = (f"{FOLDER}/{CONFIG}", f"{FOLDER}/memory/")
 
 

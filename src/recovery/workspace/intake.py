@@ -50,8 +50,10 @@ def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
     edited = parse_board(workspace.settings.redact(decode(content)))
     for item in edited.items:
         item.paths = [relative_to(workspace.store.root, path) or path for path in item.paths]
+    state = workspace.state
     cites_closed = any(
-        line.number in workspace.state.closed or line.status in CLOSED for line in edited.tasks
+        line.number in state.closed or (line.status in CLOSED and line.number not in state.tasks)
+        for line in edited.tasks
     )
     closed = workspace.reading().closed_tasks() if cites_closed else {}
     return take_edit(workspace, edited, _base_of(workspace, edited), closed)

@@ -29,11 +29,10 @@ def breaches(
     """Constraint id and path, for each changed path that a constraint already covered."""
     found = []
     for item in state.items_of("constraint"):
-        standing = standing_breaches(worktree, item, look)
-        put_back = item.breached.keys() - standing if worktree.has_git else set()
-        covered = [
-            path for path in changed if path not in put_back and globs.matches(path, item.paths)
-        ]
+        covered = [path for path in changed if globs.matches(path, item.paths)]
+        if covered and worktree.has_git:
+            put_back = item.breached.keys() - standing_breaches(worktree, item, look)
+            covered = [path for path in covered if path not in put_back]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
     if since and since.head and look.head and since.head != look.head and found:
         # What came with a pull or a checkout is not the agent's doing.

@@ -18,7 +18,7 @@ from recovery.memory.places import Place, every_memory, global_memory, project_m
 from recovery.memory.records import Entry
 from recovery.redact import redact
 from recovery.store.layout import find_site
-from recovery.text import one_line, storable
+from recovery.text import one_line
 
 global_option = click.option(
     "--global", "is_global", is_flag=True, help="Keep it in your own memory, for every project."
@@ -123,7 +123,7 @@ def _author() -> str:
 
 def _ask_git(*question: str) -> str | None:
     try:
-        return storable((Git(os.getcwd(), 2).ask(*question) or "").strip()) or None
+        return Git(os.getcwd(), 2).line(*question)
     except GitUnavailable:
         return None
 
