@@ -5,7 +5,7 @@ import re
 from recovery import clock
 from recovery.brief.drift import find_drift
 from recovery.brief.model import Brief, Next, Unfinished
-from recovery.core.actor import Actor
+from recovery.core.actor import Actor, is_window
 from recovery.core.public import check_json, item_json, task_json
 from recovery.core.sessions import CUT_OFF, OPEN, Prompt
 from recovery.core.state import State, is_anothers
@@ -115,7 +115,7 @@ def _unfinished(state: State, actor: Actor) -> list[Unfinished]:
     for key, session in reversed(state.sessions.items()):
         if key != actor.key and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF):
             template = host_named(session.host).resume_command if session.host in MODULES else None
-            can_resume = session.id and not session.id.startswith("window-")
+            can_resume = session.id and not is_window(session.id)
             command = template.format(session.id) if template and can_resume else None
             found.append(
                 Unfinished(session.host, session.id, session.last_at, session.ended, command)

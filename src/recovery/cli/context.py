@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from recovery import clock
 from recovery.cli.output import warn
-from recovery.core.actor import NOBODY, Actor, plain_id
+from recovery.core.actor import NOBODY, Actor, is_window, plain_id
 from recovery.core.state import State
 from recovery.errors import Busy, Refusal
 from recovery.hosts import MODULES, all_hosts, host_named
@@ -50,9 +50,7 @@ def _session_at_work(state: State | None) -> Actor:
     session = next(reversed(state.sessions.values()), None) if state else None
     if session is None or session.host not in MODULES or not session.turn_open:
         return NOBODY
-    is_traceless = not host_named(session.host).marks_its_shell or (session.id or "").startswith(
-        "window-"
-    )
+    is_traceless = not host_named(session.host).marks_its_shell or is_window(session.id)
     is_recent = time.time() - clock.epoch(session.last_at) < clock.HOUR
     return Actor(session.host, session.id) if is_traceless and is_recent else NOBODY
 

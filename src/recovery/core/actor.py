@@ -2,6 +2,9 @@
 
 from recovery.redact import redact
 
+# Opens the id that stands for an editor's window, where the host names no session.
+WINDOW = "window-"
+
 
 class Actor:
     def __init__(self, host: str | None = None, session: str | None = None) -> None:
@@ -22,9 +25,13 @@ def plain_id(session: str | None) -> str | None:
     return plain.lstrip("-") or "_"
 
 
+def is_window(session: str | None) -> bool:
+    return session is not None and session.startswith(WINDOW)
+
+
 def short_id(session: str | None) -> str:
     """Enough of its start for `recover show`."""
-    return (session or "unknown")[: 13 if (session or "").startswith(("sess_", "window-")) else 8]
+    return (session or "unknown")[: 13 if (session or "").startswith(("sess_", WINDOW)) else 8]
 
 
 NOBODY = Actor()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from recovery.core.actor import WINDOW
 from recovery.hosts.base import (
     END,
     POST_TOOL,
@@ -73,7 +74,7 @@ class Kiro(Host):
                 call.session, environment
             )
         if call.session is None and (window := environment.get("VSCODE_PID")):
-            call.session = f"window-{window}"
+            call.session = WINDOW + window
         return call
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from recovery import clock
-from recovery.core.actor import plain_id
+from recovery.core.actor import is_window, plain_id
 from recovery.core.events import ERASED, Event, source_key
 from recovery.errors import describe
 from recovery.importers.transcripts import Said, Transcripts
@@ -83,7 +83,7 @@ class _Logged:
         self._times: dict[tuple[str | None, str | None], dict[str, list[float]]] = {}
         for event in log.of_types(("prompt",)):
             if event.data.get("origin") == "user" and "gap" not in event.data:
-                has_id = event.session and not event.session.startswith("window-")
+                has_id = event.session and not is_window(event.session)
                 texts = self._times.setdefault((event.host, event.session if has_id else None), {})
                 texts.setdefault(_text_key(event), []).append(clock.epoch(event.at))
 
