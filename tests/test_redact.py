@@ -91,6 +91,12 @@ def test_very_long_token_goes_whole(frame):
     assert redact(frame.format("Ab3/" * 300), []) == frame.format("[REDACTED:token]")
 
 
+def test_long_token_goes_whole_wherever_its_dots_fall():
+    for length in range(100, 140):
+        token = f"{('Ab3' * 50)[:length]}.{'Cd4' * 20}"
+        assert redact(f"access_token: {token}", []) == "access_token: [REDACTED:token]"
+
+
 def test_unclosed_private_tag_hides_the_rest():
     assert (
         redact("a <private>b</private> c <PRIVATE>d", [])

@@ -207,3 +207,13 @@ def test_edit_for_one_section_leaves_anothers_task_listed(working):
     working.run("task", "add", "Refund", "--start", "--spec", "PAY.md#refund")
     working.write("PAY.md", "# Retry\n# Refund\nIn full.\n")
     assert [spec["task"] for spec in working.json("specs")] == ["2"]
+
+
+def test_file_that_was_put_back_is_not_listed_as_changed(working):
+    working.write("PAY.md", "# Retry\n")
+    working.run("task", "add", "Retry", "--start", "--spec", "PAY.md")
+    for path in ("src/hash.py", "src/pay.py"):
+        working.write(path, "changed")
+    working.hook("stop")
+    working.git("checkout", "-q", "src/hash.py")
+    assert [spec["changed"] for spec in working.json("specs")] == [["src/pay.py"]]

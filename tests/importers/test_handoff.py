@@ -132,6 +132,17 @@ def test_second_import_does_not_bring_back_an_erased_title(sender, receiver):
     assert receiver.tasks()["2.1"]["title"] == "[ERASED]"
 
 
+def test_notes_about_goals_do_not_echo_and_no_other_note_is_lost(sender, receiver):
+    receiver.run("goal", "My own goal")
+    hand_over(sender, receiver)
+    receiver.run("note", "add", "The handoff's date is Friday")
+    hand_over(receiver, sender)
+    assert [note["text"] for note in sender.json("note", "list")] == [
+        "The handoff's goal: My own goal",
+        "The handoff's date is Friday",
+    ]
+
+
 def test_same_goal_and_constraint_bring_their_boundary_and_paths(sender, receiver):
     receiver.run("goal", "Ship checkout")
     receiver.run("constraint", "add", "Leave it", "--why", "fragile")

@@ -33,20 +33,17 @@ class _Change:
 
 
 class _Past:
-    """Every task, every recorded change of files, and every path that was ever a hack's."""
+    """Every task, and every recorded change of files."""
 
     def __init__(self, reading: Reading, unrecorded: list[str]) -> None:
         self.tasks: dict[str, Task] = {}
         self.changes: list[_Change] = []
-        self.hacks: list[str] = []
         state = State()
         for event in reading.log.of_types((*BOARD_TYPES, "snapshot")):
             data = event.data
             if event.type == "snapshot":
                 paths = data.get("changed", [])
                 self.changes.append(_Change(data.get("task"), paths, state.snapshot))
-            elif data.get("kind") == "hack":
-                self.hacks += data.get("paths", [])
             if closed := apply(state, event):
                 self.tasks[closed.id] = closed
         self.tasks |= state.tasks
@@ -76,10 +73,9 @@ def outdated_specs(reading: Reading) -> list[OutdatedSpec]:
         if any(path in change.paths and change.task not in others for change in later):
             continue
         code = {p for change in own for p in change.paths if not globs.matches(p, hacks)}
-        # A cleared hack counts only if it was kept.
-        if once_hacks := {p for p in code if globs.matches(p, past.hacks)}:
-            code -= once_hacks - set(changed_since(worktree, own[0].before, look))
-        if code := code - set(specs.values()):
+        code -= set(specs.values())
+        # What was put back since, such as a hack that was not kept, is no change.
+        if code := code and code & set(changed_since(worktree, own[0].before, look)):
             problem = dead_reference(reading, task.spec)
             outdated.append(
                 OutdatedSpec(task.spec, path, task_id, task.title, sorted(code), problem)

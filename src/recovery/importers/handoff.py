@@ -27,7 +27,7 @@ from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
 from recovery.store.ledger import make_safe
 from recovery.workspace.transaction import Workspace
 
-_GOAL_NOTE = "The handoff's "
+_GOAL_NOTE = "The handoff's {}: "
 _GOAL_PARTS = (("text", "goal", "goal"), ("out_of_scope", "out_of_scope", "boundary"))
 
 
@@ -62,8 +62,10 @@ class _Merge:
     def run(self) -> Merged:
         board = self.handoff.board
         self._goal({name: text for name, (_, text) in board.goal.items() if text})
+        # Such a note is about our own goal, on its way back.
+        goal_notes = tuple(_GOAL_NOTE.format(label) for _, _, label in _GOAL_PARTS)
         for item in board.items:
-            if not item.text.startswith(_GOAL_NOTE):  # One about our own goal, on its way back.
+            if not item.text.startswith(goal_notes):
                 self._item(item)
         before = self.state.seq
         lines = sorted((line for line in board.tasks if line.title), key=_id_order)
@@ -92,7 +94,7 @@ class _Merge:
                 self.result.warnings.append(
                     f"The {label} here was kept; the handoff's is a note on the board."
                 )
-                self._item(ItemLine(0, "note", f"{_GOAL_NOTE}{label}: {goal[name]}"))
+                self._item(ItemLine(0, "note", _GOAL_NOTE.format(label) + goal[name]))
 
     def _focus_on_next(self) -> None:
         task = self.state.tasks.get(self.ids.get(self.handoff.next, ""))

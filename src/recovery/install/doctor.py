@@ -21,6 +21,7 @@ from recovery.workspace.create import missing_store, tracked_private_files
 from recovery.workspace.transaction import transaction
 from recovery.workspace.verify import verify_store
 
+_LOCK_WAIT = 2
 _RECENT = 7 * clock.DAY
 
 
@@ -87,9 +88,9 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
             f"git tracks private files: {listed(tracked, 3)}.",
             "git rm --cached those files.",
         )
-    verdict = verify_store(store)
+    verdict = verify_store(store, wait=_LOCK_WAIT)
     try:
-        with transaction(store, wait=2):
+        with transaction(store, wait=_LOCK_WAIT):
             files.remove(files.stage(store.path("cache", "probe"), b"probe"))
     except (Refusal, OSError) as error:
         yield Finding(PROBLEM, "store", f"It cannot be written. {describe(error)}")

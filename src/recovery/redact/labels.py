@@ -48,6 +48,7 @@ _KEY_QUALIFIERS = (
 
 # Only this much of a value is judged, which bounds the cost of each label.
 _JUDGED = 120
+_CLOSING = ".,;:)]}\\"
 _VALUE = (
     r"""(?:\\?(?P<quote>["'`«])(?P<quoted>[^\n]{1,500}?)\\?(?:(?P=quote)|»)"""
     rf"""|(?:\\?["'])??(?P<bare>(?<!["'])[^\s"'`]{{1,{_JUDGED}}}|[^\s"'`]{{{_JUDGED}}}))"""
@@ -128,7 +129,8 @@ def _value_after(text: str, label_start: int, label_end: int, kind: str) -> tupl
             ends_line = text[end : end + 1] in ("", "\n", "\r")
             is_secret = _is_bare_password(value, label, sign, before, ends_line)
         if is_secret:
-            is_cut = not found["quote"] and len(value) == _JUDGED
+            bare = found["bare"] or ""
+            is_cut = len(bare) == _JUDGED and not bare[len(value) :].strip(_CLOSING)
             rest = re.compile(r"""[^\s"'`]*""").match(text, end) if is_cut else None
             return start, rest.end() if rest else end
     return None
@@ -177,4 +179,4 @@ def _trimmed(value: str, before: str, is_environment: bool) -> str:
     value = value.partition("</")[0].partition("\\n")[0]
     if before.endswith(("?", "&", ";")):
         value = value.partition(";" if before[-1] == ";" else "&")[0]
-    return value if is_environment else value.rstrip(".,;:)]}\\")
+    return value if is_environment else value.rstrip(_CLOSING)

@@ -10,6 +10,7 @@ from recovery.store.chain import Chain, check_log
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.history import history_name
 from recovery.store.layout import FOLDER, Store
+from recovery.store.lock import COMMAND_WAIT
 from recovery.store.reader import Log, Progress, find_end
 from recovery.store.segments import segment_numbers, segment_path
 from recovery.store.views import Views, differing, entries_for, views_on_disk
@@ -27,7 +28,10 @@ class Verdict:
 
 
 def verify_store(
-    store: Store, head: str | None = None, progress: Progress | None = None
+    store: Store,
+    head: str | None = None,
+    progress: Progress | None = None,
+    wait: float = COMMAND_WAIT,
 ) -> Verdict:
     problems = []
     # Read before the log's end, so that a writer at work cannot look like a loss.
@@ -43,7 +47,7 @@ def verify_store(
         )
     else:
         try:
-            with transaction(store) as workspace:
+            with transaction(store, wait=wait) as workspace:
                 log, sizes = workspace.log, views_on_disk(store)
         except (Busy, OSError):
             pass  # A locked or read-only store is checked as it stands.
