@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support.project import context_of, made_up_key, warning_of
+from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 
 LIGHT_MODULES = {
     *("recovery", "__main__", "clock", "errors", "globs", "jsonio", "text"),
@@ -37,13 +37,29 @@ LIST_MODULES = (
 def test_common_path_stays_light(project, event):
     project.run("constraint", "add", "Keep out", "--path", "vendor")
     project.hook("session-start")
-    payload = project.payload(prompt="hello", tool_name="Write", tool_input={"file_path": "a.py"})
+    write = {"tool_name": "Write", "tool_input": {"file_path": "vendor/a.py"}}
+    payload = project.payload(prompt="hello", **write)
     done = project.execute([sys.executable, "-c", LIST_MODULES, "claude", event], stdin=payload)
     modules = set(done.stderr.split())
     ours = {name.removeprefix("recovery.") for name in modules if name.startswith("recovery")}
     assert f"hook.{event.replace('-', '_')}" in ours
     assert ours <= LIGHT_MODULES
     assert not modules & HEAVY_MODULES
+    assert warning_of(done.stdout) == ""
+    assert project.prompts() == ["hello"] * (event == "prompt-submit")
+    assert ("Keep out" in done.stdout) == (event == "pre-tool")
+
+
+def test_prompt_is_synced_to_the_disk_before_the_host_is_answered(project):
+    project.hook("session-start")
+    tracer = str(CHECKOUT / "tests/support/trace_writes.py")
+    done = project.execute(
+        [sys.executable, tracer, "hook", "claude", "prompt-submit"],
+        stdin=project.payload(prompt="hello"),
+    )
+    calls, log = done.stderr.splitlines(), project.segment()
+    wanted = [f"write {log}", f"fsync {log}", "write stdout"]
+    assert [call for call in calls if call in wanted] == wanted
 
 
 def test_prompt_is_kept_verbatim_and_cannot_pose_as_another_entry(project):

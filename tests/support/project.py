@@ -12,16 +12,16 @@ RECOVER = str(Path(SCRIPTS) / "recover")
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAYLOADS = CHECKOUT / "tests" / "payloads"
 
-# Runs the real entry point with another clock.
-_WITH_CLOCK = (
-    "import time; real = time.time; time.time = lambda: {}; "
-    "from recovery.__main__ import main; main()"
-)
-
 
 def empty_environment(home):
     return {
         "HOME": str(home),
+        # Windows names the home folder thus. platformdirs asks the system unless overridden.
+        "USERPROFILE": str(home),
+        "APPDATA": str(Path(home, "AppData", "Roaming")),
+        "LOCALAPPDATA": str(Path(home, "AppData", "Local")),
+        "WIN_PD_OVERRIDE_APPDATA": str(Path(home, "AppData", "Roaming")),
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(Path(home, "AppData", "Local")),
         "PATH": f"{SCRIPTS}:/usr/bin:/bin",
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
@@ -41,6 +41,8 @@ class Project:
         self.board = self.store / "CURRENT_SESSION_TASKS.md"
         self.clock_shift = 0
         self.clock_stopped_at = None
+        # Python statements to run before the real entry point.
+        self.patches = []
 
     def with_git(self):
         self.git("init", "-q", "-b", "main")
@@ -53,9 +55,13 @@ class Project:
         return Project(self.root.parent / name, self.home)
 
     def argv(self, *args):
+        patches = list(self.patches)
         if self.clock_shift or self.clock_stopped_at:
             now = self.clock_stopped_at or f"real() + {self.clock_shift}"
-            return [sys.executable, "-c", _WITH_CLOCK.format(now), *args]
+            patches.append(f"import time; real = time.time; time.time = lambda: {now}")
+        if patches:
+            program = "\n".join([*patches, "from recovery.__main__ import main; main()"])
+            return [sys.executable, "-c", program, *args]
         return [RECOVER, *args]
 
     def execute(self, argv, *, stdin=b"", env=None, cwd=None, **options):
