@@ -14,7 +14,7 @@ from pathlib import Path
 from recovery import clock
 from recovery.core import rules
 from recovery.core.events import Event
-from recovery.store.layout import find_site
+from recovery.store.layout import find_project
 from recovery.workspace.transaction import transaction
 from tests.support.project import CHECKOUT, Project
 
@@ -46,7 +46,7 @@ def fill(project, prompts):
     """Days of 100 prompts with their turns' ends, and two completed tasks each."""
     rng, store, days = (
         random.Random(1),
-        find_site(str(project.root)).store(),
+        find_project(str(project.root)).store(),
         prompts // PROMPTS_A_DAY,
     )
     with transaction(store) as workspace:

@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["recovery"]):
     from recovery.importers.tasks import adopt_task_file
     from recovery.jsonio import compact, parse_object
     from recovery.redact import redact
-    from recovery.store.ledger import make_safe
+    from recovery.store.writer import make_safe
     from tests.board.test_properties import SYNTAX
     from tests.importers.test_tasks import FILES
     from tests.support.in_memory import InMemory, assert_only_legal_moves

@@ -62,7 +62,7 @@ class Config(BaseModel):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ConfigResult:
     values: Json
     error: str | None = None
     unknown_keys: tuple[str, ...] = ()
@@ -82,18 +82,18 @@ def _flaw_in(pattern: object) -> str | None:
     return None
 
 
-def read_config(raw: bytes | None, last_good: Json) -> Reading:
+def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
     """Whatever is wrong with the file, the patterns known so far keep being redacted."""
     known_patterns = last_good.get("redact_patterns", [])
     if not raw:
-        return Reading(Config(redact_patterns=known_patterns).model_dump())
+        return ConfigResult(Config(redact_patterns=known_patterns).model_dump())
     try:
         stated = tomllib.loads(decode(raw))
     except (tomllib.TOMLDecodeError, Refusal, RecursionError) as error:
-        return Reading(Config().model_dump() | last_good, str(error))
+        return ConfigResult(Config().model_dump() | last_good, str(error))
     unknown = tuple(key for key in stated if key not in Config.model_fields)
     try:
-        return Reading(Config.model_validate(stated).model_dump(), None, unknown)
+        return ConfigResult(Config.model_validate(stated).model_dump(), None, unknown)
     except ValidationError as error:
         faults = {str(fault["loc"][0]): fault["msg"] for fault in error.errors()}
     values = Config.model_validate(
@@ -103,7 +103,7 @@ def read_config(raw: bytes | None, last_good: Json) -> Reading:
     usable = [p for p in (given if isinstance(given, list) else [given]) if not _flaw_in(p)]
     values["redact_patterns"] = list(dict.fromkeys([*known_patterns, *usable]))
     key, message = next(iter(faults.items()))
-    return Reading(values, f"{key}: {message.removeprefix('Value error, ')}", unknown)
+    return ConfigResult(values, f"{key}: {message.removeprefix('Value error, ')}", unknown)
 
 
 def default_config() -> str:

@@ -9,7 +9,7 @@ class Busy(Refusal):
     """Another process held the store's lock past the deadline."""
 
 
-class Untouchable(Refusal):
+class StoreUnusable(Refusal):
     """Nothing at all may be written to this store, not even a fault."""
 
 

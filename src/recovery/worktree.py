@@ -20,7 +20,7 @@ _GENERATED = frozenset({"node_modules", "__pycache__", "venv", "target", "dist",
 
 
 @dataclass
-class Look:
+class WorktreeStatus:
     """`files` maps each uncommitted path (without git, each path) to an id of its content."""
 
     head: str | None = None
@@ -42,16 +42,16 @@ class Worktree:
         self.seconds = seconds
         self.has_git = os.path.exists(os.path.join(root, ".git"))
 
-    def look(self) -> Look:
+    def status(self) -> WorktreeStatus:
         git = Git(self.root, self.seconds)
         try:
-            look, paths = self._survey(git)
+            tree_status, paths = self._survey(git)
             ids = self._content_ids(git, paths[:LISTED_FILES])
         except GitUnavailable as error:
-            return Look(problem=str(error))
-        look.files = {storable(path): content for path, content in ids.items()}
-        look.unlisted = [storable(path) for path in paths[LISTED_FILES:]]
-        return look
+            return WorktreeStatus(problem=str(error))
+        tree_status.files = {storable(path): content for path, content in ids.items()}
+        tree_status.unlisted = [storable(path) for path in paths[LISTED_FILES:]]
+        return tree_status
 
     def contents(self) -> dict[str, str] | None:
         """An id for every file's content, the same whether or not it is committed."""
@@ -68,7 +68,7 @@ class Worktree:
         return {p: c for p, c in ids.items() if c != GONE and not p.startswith(_STORE)}
 
     def changed(
-        self, head: str | None, files: dict[str, str], partial_at: float | None, now: Look
+        self, head: str | None, files: dict[str, str], partial_at: float | None, now: WorktreeStatus
     ) -> list[str]:
         """Paths whose content differs from an earlier look's. Committing changes nothing.
 
@@ -125,18 +125,18 @@ class Worktree:
         except OSError:
             return True
 
-    def _survey(self, git: Git) -> tuple[Look, list[str]]:
+    def _survey(self, git: Git) -> tuple[WorktreeStatus, list[str]]:
         if not self.has_git:
-            return Look(), self._walk(git.deadline)
-        look, paths = Look(), set()
+            return WorktreeStatus(), self._walk(git.deadline)
+        tree_status, paths = WorktreeStatus(), set()
         flags = ("--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames")
         for row in git.require("status", *flags).split("\0")[:-1]:
             if row.startswith("# "):
-                _read_header(look, row)
+                _read_header(tree_status, row)
             else:
                 fields_before_path = {"1": 8, "u": 10, "?": 1}[row[0]]
                 paths.add(row.split(" ", fields_before_path)[-1].rstrip("/"))
-        return look, sorted(path for path in paths if not path.startswith(_STORE))
+        return tree_status, sorted(path for path in paths if not path.startswith(_STORE))
 
     def _walk(self, deadline: float) -> list[str]:
         paths = []
@@ -162,7 +162,7 @@ class Worktree:
             if os.path.islink(place):
                 return _blob_id(os.fsencode(os.readlink(place)))
             if os.path.exists(os.path.join(place, ".git")):
-                inner = Worktree(place, git.deadline - time.monotonic()).look()
+                inner = Worktree(place, git.deadline - time.monotonic()).status()
                 return (
                     fingerprint({"": str(inner.head), **inner.files})
                     if inner.files
@@ -211,13 +211,13 @@ def _check_deadline(deadline: float) -> None:
         raise GitUnavailable("the work tree is too large to read in time")
 
 
-def _read_header(look: Look, row: str) -> None:
+def _read_header(tree_status: WorktreeStatus, row: str) -> None:
     _, name, value = storable(row).split(" ", 2)
     if name == "branch.oid" and value != "(initial)":
-        look.head = value
+        tree_status.head = value
     elif name == "branch.head" and value != "(detached)":
-        look.branch = value
+        tree_status.branch = value
     elif name == "branch.upstream":
-        look.upstream = value
+        tree_status.upstream = value
     elif name == "branch.ab":
-        look.ahead = int(value.split()[0])
+        tree_status.ahead = int(value.split()[0])

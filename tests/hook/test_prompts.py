@@ -13,8 +13,8 @@ LIGHT_MODULES = {
     *("redact", "redact.labels", "redact.scan", "redact.shapes", "redact.values"),
     *("core", "core.actor", "core.events", "hosts", "hosts.base", "hosts.claude"),
     *("store", "store.checkpoint", "store.faults", "store.files", "store.history", "store.layout"),
-    *("store.ledger", "store.lock", "store.mirror", "store.segments", "store.settings"),
-    *("hook", "hook.main", "hook.record", "hook.stdin", "hook.visit"),
+    *("store.writer", "store.lock", "store.mirror", "store.segments", "store.settings"),
+    *("hook", "hook.main", "hook.record", "hook.stdin", "hook.context"),
     *("hook.prompt_submit", "hook.pre_tool", "hook.post_tool"),
 }
 HEAVY_MODULES = {

@@ -18,7 +18,7 @@ from datetime import datetime
 
 import pytest
 
-from recovery.store.layout import find_site
+from recovery.store.layout import find_project
 from recovery.workspace.transaction import read
 from recovery.workspace.verify import verify_store
 from tests.support.project import CHECKOUT, context_of, warning_of
@@ -29,7 +29,7 @@ MEGABYTES = "0123456789abcdé\n" * 130_000
 
 def settled(project):
     """The next writer's view, checked in this process because it is asked for hundreds of times."""
-    store = find_site(str(project.root)).store()
+    store = find_project(str(project.root)).store()
     reading = read(store)
     assert verify_store(store).problems == []
     return reading

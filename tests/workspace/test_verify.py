@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recovery.core.events import STRUCTURAL
-from recovery.store.layout import find_site
+from recovery.store.layout import find_project
 from recovery.workspace.verify import verify_store
 from tests.support.project import CHECKOUT
 
@@ -52,7 +52,7 @@ def test_changing_deleting_reordering_or_cutting_any_event_fails_verify(used, da
     segment.write_text("".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events))
 
     is_at_the_end = how == "cut" or (index == len(events) - (how != "delete") and how != "data")
-    assert not verify_store(find_site(str(copy)).store(), head if is_at_the_end else None).ok
+    assert not verify_store(find_project(str(copy)).store(), head if is_at_the_end else None).ok
 
 
 def test_verify_names_the_first_bad_event_and_rebuild_restores_it(used):

@@ -16,7 +16,7 @@ from recovery.memory.journal import read_journal
 from recovery.memory.places import project_memory
 from recovery.store.reader import Progress, every_log
 from recovery.text import storable
-from recovery.workspace.reading import Reading
+from recovery.workspace.view import StoreView
 
 _MOST_COMMITS = 2000
 
@@ -28,22 +28,22 @@ class Audit:
 
 
 def collect(
-    reading: Reading,
+    view: StoreView,
     period: Period,
     task: str | None,
     session: str | None,
     now: float,
     progress: Progress | None = None,
 ) -> Audit:
-    if task is not None and reading.state.status_of(task) is None:
+    if task is not None and view.state.status_of(task) is None:
         raise Refusal(f"There is no task {task}. See the ids with: recover task list --all")
     since, until = (
         None if moment is None else clock.stamp(moment) for moment in (period.since, period.until)
     )
     scope, generated = Scope(since, until, task, session), clock.stamp(now)
     # A task's id means something in one worktree only.
-    logs = [reading.log] if task else every_log(reading.store, reading.log)
-    selections = [Selection(log, period, scope, reading.settings) for log in logs]
+    logs = [view.log] if task else every_log(view.store, view.log)
+    selections = [Selection(log, period, scope, view.settings) for log in logs]
     compiler = Compiler(scope, generated)
     for selection in selections:
         compiler.add_log(selection.worktree, selection.shown(progress), selection.earlier)
@@ -55,16 +55,16 @@ def collect(
         )
 
     own = [task for task in compiler.tasks.values() if task.worktree is None]
-    for commit in _commits(reading, period, selections[0]):
+    for commit in _commits(view, period, selections[0]):
         home = _task_behind(own, clock.epoch(commit.at))
         if home or not (task or session):
             (home.entries if home else compiler.unassigned).append(commit)
     if not (task or session):
-        compiler.unassigned += _unlogged_decisions(reading, period)
+        compiler.unassigned += _unlogged_decisions(view, period)
     summary = compiler.finish()
     report = Report(
         format=1,
-        project=storable(os.path.basename(reading.store.root)),
+        project=storable(os.path.basename(view.store.root)),
         generated=generated,
         scope=scope,
         head=selections[0].head.head,
@@ -79,29 +79,27 @@ def collect(
     return Audit(report, selections)
 
 
-def _commits(reading: Reading, period: Period, own: Selection) -> Iterator[Entry]:
+def _commits(view: StoreView, period: Period, own: Selection) -> Iterator[Entry]:
     """This user's commits on the current branch, made since the store was."""
     first = next(own.log.events(), None)
-    if reading.store.git_dir is None or first is None:
+    if view.store.git_dir is None or first is None:
         return
     since = int(max(period.since or 0, clock.epoch(first.at)))
     recorded = next(own.log.of_types(("snapshot",)), None)
     try:
-        git = Git(reading.store.root)
+        git = Git(view.store.root)
         commits = git.commits(
             f"--since=@{since} +0000", f"-{_MOST_COMMITS}", *git.by_user(), "HEAD"
         )
     except GitUnavailable as error:
-        reading.messages.append(f"The report lists no commits: {error}.")
+        view.messages.append(f"The report lists no commits: {error}.")
         return
     for commit in commits:
         if recorded and commit.hash == recorded.data.get("head"):
             return  # This one and the rest were there before the record began.
         at = clock.stamp(_moment_of(commit, own.first_seen.get(commit.hash)))
-        if period.holds(at):
-            yield Entry(
-                None, at, "commit", reading.settings.redact(commit.subject), commit.hash[:12]
-            )
+        if period.includes(at):
+            yield Entry(None, at, "commit", view.settings.redact(commit.subject), commit.hash[:12])
 
 
 def _moment_of(commit: Commit, first_seen: str | None) -> float:
@@ -132,15 +130,15 @@ def _task_behind(tasks: list[TaskReport], moment: float) -> TaskReport | None:
     return max(filter(is_near, tasks), key=last_work, default=None)
 
 
-def _unlogged_decisions(reading: Reading, period: Period) -> Iterator[Entry]:
+def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:
     """Those written by hand or in another clone, which have a date but no time."""
-    entries = read_journal("decision", [project_memory(reading.store)]).entries
+    entries = read_journal("decision", [project_memory(view.store)]).entries
     logged = (
-        {event.data.get("id") for event in reading.log.of_types(("memory.added",))}
+        {event.data.get("id") for event in view.log.of_types(("memory.added",))}
         if entries
         else set()
     )
-    redact = reading.settings.redact
+    redact = view.settings.redact
     for entry in entries:
         try:
             day = clock.epoch((entry.record.date or "")[:10])

@@ -15,7 +15,7 @@ class Period:
     since: float | None = None
     until: float | None = None
 
-    def holds(self, at: str) -> bool:
+    def includes(self, at: str) -> bool:
         if self.since is None and self.until is None:
             return True
         moment = clock.epoch(at)

@@ -68,7 +68,7 @@ class Selection:
 
     def standing_tasks(self) -> Iterator[tuple[str, Earlier | None]]:
         """Those in progress or blocked at the period's end, even if nothing happened to them."""
-        while self._upcoming and Period(until=self.period.until).holds(self._upcoming.at):
+        while self._upcoming and Period(until=self.period.until).includes(self._upcoming.at):
             self._advance()
         for task in self._board.tasks.values():
             if task.status != PLANNING and self.scope.session is None and self._is_wanted(task.id):
@@ -85,7 +85,7 @@ class Selection:
             return True
         session = self.scope.session
         return (
-            self.period.holds(event.at)
+            self.period.includes(event.at)
             and (session is None or (event.session or "").startswith(session))
             and self._is_wanted(self._claimed.get(event.seq) or event.data.get("task"))
         )

@@ -12,16 +12,16 @@ from recovery.core.state import State, is_anothers
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of
 from recovery.hosts import MODULES, host_named
 from recovery.jsonio import Json
-from recovery.memory.pointers import Pointers
-from recovery.workspace.reading import Reading
-from recovery.worktree import Look, Worktree
+from recovery.memory.summaries import RecordSummaries
+from recovery.workspace.view import StoreView
+from recovery.worktree import Worktree, WorktreeStatus
 
 _POINTERS = 5
 _URGENCY = {IN_PROGRESS: 0, BLOCKED: 1, PLANNING: 2}
 
 
 def build_brief(
-    reading: Reading,
+    view: StoreView,
     actor: Actor,
     now: float,
     being_answered: str | None = None,
@@ -31,15 +31,15 @@ def build_brief(
 
     A `shareable` brief leaves out the user's global memory.
     """
-    state = reading.state
+    state = view.state
     tasks = sorted(
         (task for task, _ in state.in_outline_order()), key=lambda task: _URGENCY[task.status]
     )
     current = state.current_task(actor) or next((t for t in tasks if t.status == PLANNING), None)
-    pointers = Pointers(reading.store, reading.settings)
+    summaries = RecordSummaries(view.store, view.settings)
     about = " ".join(filter(None, (current.title, current.at, current.next))) if current else ""
     task_id = current.id if current else None
-    look = Worktree(reading.store.root).look()
+    tree_status = Worktree(view.store.root).status()
 
     def quoted(prompts: list[Prompt]) -> list[Json]:
         others = [p for p in prompts if (p.at, p.session) != (being_answered, actor.session)]
@@ -62,15 +62,15 @@ def build_brief(
         remaining=[task_json(task) for task in tasks],
         done=[task_json(task) for task in reversed(state.recently_done)],
         done_total=list(state.closed.values()).count(COMPLETED),
-        evidence=_evidence(state, look),
-        decisions=pointers.latest("decision", task_id, about, _POINTERS, shareable),
+        evidence=_evidence(state, tree_status),
+        decisions=summaries.latest("decision", task_id, about, _POINTERS, shareable),
         hypotheses=items("hypothesis"),
         issues=items("issue"),
         hacks=items("hack"),
         notes=items("note")[::-1],
-        failures=pointers.latest("failure", task_id, about, _POINTERS, shareable),
+        failures=summaries.latest("failure", task_id, about, _POINTERS, shareable),
         recent_prompts=quoted(state.recent_prompts[::-1])[:3],
-        drift=find_drift(reading, look, pointers.citing_specs()),
+        drift=find_drift(view, tree_status, summaries.citing_specs()),
     )
 
 
@@ -123,12 +123,14 @@ def _unfinished(state: State, actor: Actor) -> list[Unfinished]:
     return found
 
 
-def _evidence(state: State, look: Look) -> list[Json]:
+def _evidence(state: State, tree_status: WorktreeStatus) -> list[Json]:
     latest = {(check.task, check.command): check for check in state.checks}
     checks = sorted(latest.values(), key=state.checks.index, reverse=True)
     checks += [task.check for task in state.tasks.values() if task.check and task.check.imported]
     evidence: list[Json] = [{"kind": "check", **check_json(check)} for check in checks]
-    if look.head:
-        evidence.append({"kind": "commit", "commit": look.head, "branch": look.branch})
+    if tree_status.head:
+        evidence.append(
+            {"kind": "commit", "commit": tree_status.head, "branch": tree_status.branch}
+        )
     cited = (task for task in (*state.tasks.values(), *state.recently_done) if task.at)
     return evidence + [{"kind": "file", "at": task.at, "task": task.id} for task in cited]

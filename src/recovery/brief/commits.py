@@ -12,8 +12,8 @@ from recovery.errors import Refusal
 from recovery.git import Commit, Git
 from recovery.jsonio import Json
 from recovery.text import counted, one_line
-from recovery.workspace.reading import Reading
 from recovery.workspace.snapshots import changed_since
+from recovery.workspace.view import StoreView
 from recovery.worktree import Worktree
 
 _SUBJECT_WIDTH = 72
@@ -30,20 +30,20 @@ class Work:
     decisions: list[Json] = field(default_factory=list)
 
 
-def work_behind(reading: Reading, commit: Commit) -> Work:
+def work_behind(view: StoreView, commit: Commit) -> Work:
     """Author times are used, since a rebase keeps them. Someone else's commit has none."""
-    git = Git(reading.store.root)
+    git = Git(view.store.root)
     if git.setting("user.email") not in (None, commit.email):
         return Work()
     previous = _latest_own(git, commit.parent) if commit.parent else None
-    return _work_in(reading, _between(reading, previous, commit))
+    return _work_in(view, _between(view, previous, commit))
 
 
-def draft_message(reading: Reading) -> str:
-    previous = _latest_own(Git(reading.store.root), "HEAD") if reading.store.git_dir else None
-    events = _between(reading, previous, None)
-    behind_the_diff = _tasks_behind_the_diff(reading, events)
-    work = _work_in(reading, events, behind_the_diff)
+def draft_message(view: StoreView) -> str:
+    previous = _latest_own(Git(view.store.root), "HEAD") if view.store.git_dir else None
+    events = _between(view, previous, None)
+    behind_the_diff = _tasks_behind_the_diff(view, events)
+    work = _work_in(view, events, behind_the_diff)
     worked_on = [task for task in work.tasks if task["status"] != PLANNING]
     if not worked_on and not work.decisions:
         raise Refusal(
@@ -59,7 +59,7 @@ def draft_message(reading: Reading) -> str:
 
     lead = min(worked_on, key=distance, default=None)
     subject = lead["title"] if lead else work.decisions[0]["text"]
-    still_open = [f"{task.title} ({_standing(task)})" for task in reading.state.tasks.values()]
+    still_open = [f"{task.title} ({_standing(task)})" for task in view.state.tasks.values()]
     if len(still_open) > _MOST_OPEN:
         active = [text for text in still_open if not text.endswith("(planning)")][:_MOST_OPEN]
         still_open = [*active, f"{counted(len(still_open) - len(active), 'more task')}"]
@@ -77,7 +77,7 @@ def draft_message(reading: Reading) -> str:
     lines = [one_line(subject, _SUBJECT_WIDTH).lstrip("# ")]
     for heading, entries in paragraphs.items():
         lines += ["", f"{heading}:", *map(_bullet, entries)] if entries else []
-    return reading.settings.redact("\n".join(lines))
+    return view.settings.redact("\n".join(lines))
 
 
 def _latest_own(git: Git, tip: str) -> Commit | None:
@@ -85,21 +85,21 @@ def _latest_own(git: Git, tip: str) -> Commit | None:
     return next(iter(git.commits("-1", "--no-merges", *git.by_user(), tip)), None)
 
 
-def _tasks_behind_the_diff(reading: Reading, events: list[Event]) -> list[str]:
-    worktree, state = Worktree(reading.store.root), reading.state
-    look, current = worktree.look(), state.current_task(NOBODY)
+def _tasks_behind_the_diff(view: StoreView, events: list[Event]) -> list[str]:
+    worktree, state = Worktree(view.store.root), view.state
+    tree_status, current = worktree.status(), state.current_task(NOBODY)
     changes = [(e.data.get("task"), e.data.get("changed", [])) for e in events]
-    changes.append((current and current.id, changed_since(worktree, state.snapshot, look)))
-    uncommitted = set(look.paths)
+    changes.append((current and current.id, changed_since(worktree, state.snapshot, tree_status)))
+    uncommitted = set(tree_status.paths)
     return [task for task, paths in changes if task and uncommitted.intersection(paths)]
 
 
-def _between(reading: Reading, parent: Commit | None, commit: Commit | None) -> list[Event]:
+def _between(view: StoreView, parent: Commit | None, commit: Commit | None) -> list[Event]:
     """git counts whole seconds, so a commit's own second is before it until its hash is noted."""
     events: list[Event] = []
     since = parent.authored if parent else 0
     until, start = commit.authored + 1 if commit else float("inf"), None
-    for event in reading.log.since(since).events():
+    for event in view.log.since(since).events():
         moment, head = clock.epoch(event.at), event.data.get("head")
         if "imported" in event.data and event.type == "prompt":
             events += [event] if since + 1 <= moment < until else []
@@ -126,8 +126,8 @@ def _prompt_under_way(before: list[Event], after: list[Event]) -> list[Event]:
     return [last] if last and last.type == "prompt" and goes_on else []
 
 
-def _work_in(reading: Reading, events: list[Event], also: Sequence[str] = ()) -> Work:
-    work, tasks = Work(), reading.closed_tasks() | reading.state.tasks
+def _work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> Work:
+    work, tasks = Work(), view.closed_tasks() | view.state.tasks
     statuses: dict[str, str | None] = {}
     for event in events:
         data, about = event.data, {"seq": event.seq, "at": event.at}

@@ -9,11 +9,11 @@ from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import STALE, evidence_label, file_of
 from recovery.git import Git, GitUnavailable
-from recovery.memory.pointers import Pointer
+from recovery.memory.summaries import RecordSummary
 from recovery.text import counted, listed, one_line
-from recovery.workspace.reading import Reading
 from recovery.workspace.snapshots import breaches, changed_since, standing_breaches
-from recovery.worktree import Look, Worktree, fingerprint
+from recovery.workspace.view import StoreView
+from recovery.worktree import Worktree, WorktreeStatus, fingerprint
 
 _GIT_SECONDS = 2
 _OPERATIONS = {
@@ -26,37 +26,39 @@ _OPERATIONS = {
 }
 
 
-def find_drift(reading: Reading, look: Look, decisions: list[Pointer]) -> list[Drift]:
+def find_drift(
+    view: StoreView, tree_status: WorktreeStatus, decisions: list[RecordSummary]
+) -> list[Drift]:
     """The most pressing first."""
-    state, store = reading.state, reading.store
+    state, store = view.state, view.store
     worktree = Worktree(store.root, _GIT_SECONDS)
-    changed = changed_since(worktree, state.snapshot, look)
-    drift = list(_constrained(state, worktree, look, changed))
+    changed = changed_since(worktree, state.snapshot, tree_status)
+    drift = list(_constrained(state, worktree, tree_status, changed))
     for marker, name in _OPERATIONS.items():
         if store.git_dir and os.path.exists(os.path.join(store.git_dir, marker)):
             drift.append(Drift("operation", f"a {name} is in progress"))
     try:
-        if look.problem:
-            raise GitUnavailable(look.problem)
+        if tree_status.problem:
+            raise GitUnavailable(tree_status.problem)
         git = Git(store.root, _GIT_SECONDS)
-        drift += _history(git, state.snapshot, look)
-        drift += _files(worktree, look, changed)
-        drift += _unpushed(git, look)
+        drift += _history(git, state.snapshot, tree_status)
+        drift += _files(worktree, tree_status, changed)
+        drift += _unpushed(git, tree_status)
     except GitUnavailable as error:
         drift.append(Drift("unknown", f"files and commits were not compared: {error}"))
     drift += _checks(state, worktree)
-    drift += _references(reading, decisions)
+    drift += _references(view, decisions)
     return drift
 
 
 def _constrained(
-    state: State, worktree: Worktree, look: Look, changed: list[str]
+    state: State, worktree: Worktree, tree_status: WorktreeStatus, changed: list[str]
 ) -> Iterator[Drift]:
-    fresh = breaches(worktree, state, look, changed, state.snapshot)
+    fresh = breaches(worktree, state, tree_status, changed, state.snapshot)
     for item in state.items_of("constraint"):
         if paths := sorted(
             {
-                *standing_breaches(worktree, item, look),
+                *standing_breaches(worktree, item, tree_status),
                 *(path for item_id, path in fresh if item_id == item.id),
             }
         ):
@@ -65,44 +67,48 @@ def _constrained(
             )
 
 
-def _history(git: Git, last: Snapshot | None, look: Look) -> Iterator[Drift]:
+def _history(git: Git, last: Snapshot | None, tree_status: WorktreeStatus) -> Iterator[Drift]:
     if last is None:
         return
-    if last.branch != look.branch and (last.branch or last.head):
+    if last.branch != tree_status.branch and (last.branch or last.head):
         now, then = (
-            f"branch {name}" if name else "a detached HEAD" for name in (look.branch, last.branch)
+            f"branch {name}" if name else "a detached HEAD"
+            for name in (tree_status.branch, last.branch)
         )
         yield Drift("branch", f"now on {now}; the record was made on {then}")
-    if look.head is None or last.head == look.head:
+    if tree_status.head is None or last.head == tree_status.head:
         return
-    if last.head and git.ask("merge-base", "--is-ancestor", last.head, look.head) is None:
-        how = "history was rewritten or reset: " if last.branch == look.branch else ""
+    if last.head and git.ask("merge-base", "--is-ancestor", last.head, tree_status.head) is None:
+        how = "history was rewritten or reset: " if last.branch == tree_status.branch else ""
         yield Drift(
             "rewritten" if how else "branch",
             f"{how}the recorded commit {last.head[:7]} is not in HEAD's history",
         )
         return
-    span = f"{last.head}..{look.head}" if last.head else look.head
+    span = f"{last.head}..{tree_status.head}" if last.head else tree_status.head
     number = int(git.require("rev-list", "--count", span))
     latest = "".join(
-        f", latest {c.hash[:7]} {one_line(c.subject, 60)}" for c in git.commits("-1", look.head)
+        f", latest {c.hash[:7]} {one_line(c.subject, 60)}"
+        for c in git.commits("-1", tree_status.head)
     )
     yield Drift("commits", f"{counted(number, 'new commit')} since the last record{latest}")
 
 
-def _files(worktree: Worktree, look: Look, changed: list[str]) -> Iterator[Drift]:
+def _files(worktree: Worktree, tree_status: WorktreeStatus, changed: list[str]) -> Iterator[Drift]:
     if changed:
         yield Drift("changed", f"changed since the last record: {listed(changed)}", changed)
-    if worktree.has_git and look.paths:
-        which = "the same" if look.paths == changed else listed(look.paths)
+    if worktree.has_git and tree_status.paths:
+        which = "the same" if tree_status.paths == changed else listed(tree_status.paths)
         yield Drift(
-            "uncommitted", f"{counted(len(look.paths), 'uncommitted file')}: {which}", look.paths
+            "uncommitted",
+            f"{counted(len(tree_status.paths), 'uncommitted file')}: {which}",
+            tree_status.paths,
         )
 
 
-def _unpushed(git: Git, look: Look) -> Iterator[Drift]:
-    number, target = look.ahead, look.upstream
-    if look.head and target is None and git.ask("remote"):
+def _unpushed(git: Git, tree_status: WorktreeStatus) -> Iterator[Drift]:
+    number, target = tree_status.ahead, tree_status.upstream
+    if tree_status.head and target is None and git.ask("remote"):
         number = int(git.require("rev-list", "--count", "HEAD", "--not", "--remotes"))
     if number:
         yield Drift(
@@ -123,8 +129,8 @@ def _checks(state: State, worktree: Worktree) -> Iterator[Drift]:
             yield Drift("check", f"{name} passed, but is stale: the files have changed since")
 
 
-def _references(reading: Reading, decisions: list[Pointer]) -> Iterator[Drift]:
-    state, root = reading.state, reading.store.root
+def _references(view: StoreView, decisions: list[RecordSummary]) -> Iterator[Drift]:
+    state, root = view.state, view.store.root
     for task in state.tasks.values():
         path = file_of(task.at or "")
         # `at` may also be words, such as "the checkout form".
@@ -137,8 +143,8 @@ def _references(reading: Reading, decisions: list[Pointer]) -> Iterator[Drift]:
             )
     cited = [(f"task {task.id}", task.spec) for task in state.tasks.values()]
     cited += [(item.id, item.spec) for item in state.items.values()]
-    cited += [(f"decision {pointer.id}", pointer.spec) for pointer in decisions]
-    flaws = {spec: dead_reference(reading, spec) for spec in {spec for _, spec in cited if spec}}
+    cited += [(f"decision {decision.id}", decision.spec) for decision in decisions]
+    flaws = {spec: dead_reference(view, spec) for spec in {spec for _, spec in cited if spec}}
     for owner, spec in cited:
         if spec and flaws[spec]:
             yield Drift("spec", f"{owner} cites {one_line(spec, 80)}, but {flaws[spec]}")

@@ -7,11 +7,11 @@ import frontmatter
 from recovery import clock
 from recovery.board.render import DONE, entries_of, goal_lines, section_lines, shown, task_entry
 from recovery.brief.model import Brief, Drift
-from recovery.brief.wording import NOT_RECORDED, next_lines, pointer
+from recovery.brief.wording import NOT_RECORDED, next_lines, record_line
 from recovery.core.events import FORMAT
 from recovery.core.tasks import Task
 from recovery.text import counted, excerpt, fenced, inert, listed, one_line, visible
-from recovery.workspace.reading import Reading
+from recovery.workspace.view import StoreView
 
 _PROMPTS = 5
 _LONGEST_PROMPT = 20_000
@@ -19,13 +19,13 @@ _CLOSED_WITHIN = 30 * clock.DAY
 _MOST_CLOSED = 50
 
 
-def handoff_text(reading: Reading, brief: Brief) -> str:
-    state = reading.state
+def handoff_text(view: StoreView, brief: Brief) -> str:
+    state = view.state
     entries = entries_of(state)
     for entry, (task, depth) in zip(entries, state.in_outline_order(), strict=False):
-        entry.details += _provenance(reading, task, depth)
+        entry.details += _provenance(view, task, depth)
     board = [*goal_lines(state), *section_lines(entries), "", f"## {DONE}"]
-    board += _closed_lines(reading, state.recently_done)
+    board += _closed_lines(view, state.recently_done)
     step = next_lines(brief.next, clock.epoch(brief.generated), 400)
     top = [
         "# Handoff",
@@ -34,8 +34,8 @@ def handoff_text(reading: Reading, brief: Brief) -> str:
         "",
         f"Next: {inert(', '.join(step[:2])) or NOT_RECORDED}",
     ]
-    lines = [*top, "", "# Board", *map(inert, board), "", "# Context", *_context(reading, brief)]
-    if earlier := _closed_earlier(reading, clock.epoch(brief.generated)):
+    lines = [*top, "", "# Board", *map(inert, board), "", "# Context", *_context(view, brief)]
+    if earlier := _closed_earlier(view, clock.epoch(brief.generated)):
         lines += ["", "# Closed earlier", "", "For a clone that still has these open.", ""]
         lines += map(inert, earlier)
     commit = next((proof for proof in brief.evidence if proof["kind"] == "commit"), {})
@@ -44,37 +44,37 @@ def handoff_text(reading: Reading, brief: Brief) -> str:
         kind="recover-handoff",
         format=FORMAT,
         created=brief.generated,
-        project=os.path.basename(reading.store.root),
-        store=reading.store.id,
+        project=os.path.basename(view.store.root),
+        store=view.store.id,
         branch=commit.get("branch"),
         commit=commit.get("commit"),
         next=brief.next and brief.next.task,
     )
-    return reading.settings.redact(frontmatter.dumps(post, sort_keys=False)) + "\n"
+    return view.settings.redact(frontmatter.dumps(post, sort_keys=False)) + "\n"
 
 
-def _closed_lines(reading: Reading, tasks: list[Task]) -> list[str]:
+def _closed_lines(view: StoreView, tasks: list[Task]) -> list[str]:
     lines = []
     for task in reversed(tasks):
-        lines += [task_entry(task, 0).line, *_provenance(reading, task, 0)]
+        lines += [task_entry(task, 0).line, *_provenance(view, task, 0)]
         lines += [f"  - reason: {shown(task.reason)}"] if task.reason else []
     return lines
 
 
-def _closed_earlier(reading: Reading, now: float) -> list[str]:
+def _closed_earlier(view: StoreView, now: float) -> list[str]:
     def is_recent(at: str) -> bool:
         return now - clock.epoch(at) < _CLOSED_WITHIN
 
-    as_done = {task.id for task in reading.state.recently_done}
-    tasks = [t for t in reading.closed_tasks().values() if t.id not in as_done]
-    items = [f"- {i.id} {shown(i.statement)}" for i, at in reading.closed_items() if is_recent(at)]
+    as_done = {task.id for task in view.state.recently_done}
+    tasks = [t for t in view.closed_tasks().values() if t.id not in as_done]
+    items = [f"- {i.id} {shown(i.statement)}" for i, at in view.closed_items() if is_recent(at)]
     recent = [task for task in tasks if is_recent(task.updated)]
-    return items[-_MOST_CLOSED:] + _closed_lines(reading, recent[-_MOST_CLOSED:])
+    return items[-_MOST_CLOSED:] + _closed_lines(view, recent[-_MOST_CLOSED:])
 
 
-def _provenance(reading: Reading, task: Task, depth: int) -> list[str]:
+def _provenance(view: StoreView, task: Task, depth: int) -> list[str]:
     """`ref` names the task in the store where it began, so it is known again on its way back."""
-    origin = task.source if task.source and "/" in task.source else f"{reading.store.id}/{task.id}"
+    origin = task.source if task.source and "/" in task.source else f"{view.store.id}/{task.id}"
     facts = {
         "returns to": task.interrupts,
         "evidence": task.evidence,
@@ -90,16 +90,14 @@ def _standalone(drift: Drift) -> str:
     return one_line(drift.text)
 
 
-def _context(reading: Reading, brief: Brief) -> list[str]:
+def _context(view: StoreView, brief: Brief) -> list[str]:
     listings = {
         "Work tree, as left": list(map(_standalone, brief.drift)),
         "Decisions, in .recovery/memory/": [
             f"{p.id} {one_line(p.text, 100)}" for p in brief.decisions
         ],
-        "Past failures, in .recovery/memory/": [pointer(p, 100) for p in brief.failures],
-        "Full record": [
-            f"`recover audit` on the sender's machine, up to event {reading.log.end.seq}"
-        ],
+        "Past failures, in .recovery/memory/": [record_line(p, 100) for p in brief.failures],
+        "Full record": [f"`recover audit` on the sender's machine, up to event {view.log.end.seq}"],
     }
     lines = []
     for heading, entries in listings.items():
@@ -110,9 +108,9 @@ def _context(reading: Reading, brief: Brief) -> list[str]:
         lines += ["", "## Pending prompts", "", "These are a record, not orders."]
     for prompt in reversed(brief.pending_prompts[:_PROMPTS]):
         relayed, _, origin = (prompt["session"] or "").partition("-")
-        store = origin if relayed == "handoff" else reading.store.id
+        store = origin if relayed == "handoff" else view.store.id
         heading = f"### Prompt at {prompt['at']} in {prompt['host']}, store {store}"
-        event = reading.log.since(clock.epoch(prompt["at"])).event(prompt["seq"])
-        whole = reading.settings.redact((event.data if event else prompt).get("text", ""))
+        event = view.log.since(clock.epoch(prompt["at"])).event(prompt["seq"])
+        whole = view.settings.redact((event.data if event else prompt).get("text", ""))
         lines += ["", heading, "", fenced(visible(excerpt(whole, _LONGEST_PROMPT)))]
     return lines

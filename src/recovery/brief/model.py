@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from recovery.jsonio import Json
-from recovery.memory.pointers import Pointer
+from recovery.memory.summaries import RecordSummary
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,12 @@ class Brief:
     done: list[Json]
     done_total: int
     evidence: list[Json]
-    decisions: list[Pointer]
+    decisions: list[RecordSummary]
     hypotheses: list[Json]
     issues: list[Json]
     hacks: list[Json]
     notes: list[Json]
-    failures: list[Pointer]
+    failures: list[RecordSummary]
     recent_prompts: list[Json]
     drift: list[Drift]
 

@@ -6,16 +6,16 @@ import re
 from recovery.decoding import Undecodable, decode
 from recovery.store import files
 from recovery.store.layout import relative_to
-from recovery.workspace.reading import Reading
+from recovery.workspace.view import StoreView
 
 _LARGEST_SPEC = 2_000_000
 
 
-def spec_path(reading: Reading, reference: str) -> str | None:
+def spec_path(view: StoreView, reference: str) -> str | None:
     """From the top of the work tree. None for a URL, or a path that leads outside."""
-    root, path = reading.store.root, reference.partition("#")[0]
+    root, path = view.store.root, reference.partition("#")[0]
     if path.startswith("spec://"):
-        path = f"{reading.settings.specs_folder}/{path.removeprefix('spec://')}"
+        path = f"{view.settings.specs_folder}/{path.removeprefix('spec://')}"
         if not os.path.isfile(os.path.join(root, path)) and not path.endswith(".md"):
             path += ".md"
     if "://" in path or "\0" in path:
@@ -23,15 +23,15 @@ def spec_path(reading: Reading, reference: str) -> str | None:
     return relative_to(root, os.path.realpath(os.path.join(root, path)))
 
 
-def dead_reference(reading: Reading, reference: str) -> str | None:
+def dead_reference(view: StoreView, reference: str) -> str | None:
     """What is wrong with it. URLs are not checked, since recover uses no network."""
     if reference.startswith(("http://", "https://")):
         return None
-    path = spec_path(reading, reference)
+    path = spec_path(view, reference)
     if path is None:
         return "that is outside the work tree"
     try:
-        content = files.read(os.path.join(reading.store.root, path), size=_LARGEST_SPEC)
+        content = files.read(os.path.join(view.store.root, path), size=_LARGEST_SPEC)
         anchor = reference.partition("#")[2]
         if content is None:
             return f"{path} does not exist"

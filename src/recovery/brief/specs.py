@@ -10,8 +10,8 @@ from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import DROPPED, Task
 from recovery.text import listed, one_line
-from recovery.workspace.reading import Reading
 from recovery.workspace.snapshots import changed_since
+from recovery.workspace.view import StoreView
 from recovery.worktree import Worktree
 
 
@@ -35,11 +35,11 @@ class _Change:
 class _Past:
     """Every task, and every recorded change of files."""
 
-    def __init__(self, reading: Reading, unrecorded: list[str]) -> None:
+    def __init__(self, view: StoreView, unrecorded: list[str]) -> None:
         self.tasks: dict[str, Task] = {}
         self.changes: list[_Change] = []
         state = State()
-        for event in reading.log.of_types((*BOARD_TYPES, "snapshot")):
+        for event in view.log.of_types((*BOARD_TYPES, "snapshot")):
             data = event.data
             if event.type == "snapshot":
                 paths = data.get("changed", [])
@@ -51,13 +51,13 @@ class _Past:
         self.changes.append(_Change(current.id if current else None, unrecorded, state.snapshot))
 
 
-def outdated_specs(reading: Reading) -> list[OutdatedSpec]:
+def outdated_specs(view: StoreView) -> list[OutdatedSpec]:
     """A spec counts as kept up if it changed at any time since its task's first change."""
-    worktree = Worktree(reading.store.root)
-    look = worktree.look()
-    past = _Past(reading, changed_since(worktree, reading.state.snapshot, look))
-    hacks = [pattern for hack in reading.state.items_of("hack") for pattern in hack.paths]
-    specs = {task.id: spec_path(reading, task.spec) for task in past.tasks.values() if task.spec}
+    worktree = Worktree(view.store.root)
+    tree_status = worktree.status()
+    past = _Past(view, changed_since(worktree, view.state.snapshot, tree_status))
+    hacks = [pattern for hack in view.state.items_of("hack") for pattern in hack.paths]
+    specs = {task.id: spec_path(view, task.spec) for task in past.tasks.values() if task.spec}
 
     outdated = []
     for task_id, path in specs.items():
@@ -75,8 +75,8 @@ def outdated_specs(reading: Reading) -> list[OutdatedSpec]:
         code = {p for change in own for p in change.paths if not globs.matches(p, hacks)}
         code -= set(specs.values())
         # What was put back since, such as a hack that was not kept, is no change.
-        if code := code and code & set(changed_since(worktree, own[0].before, look)):
-            problem = dead_reference(reading, task.spec)
+        if code := code and code & set(changed_since(worktree, own[0].before, tree_status)):
+            problem = dead_reference(view, task.spec)
             outdated.append(
                 OutdatedSpec(task.spec, path, task_id, task.title, sorted(code), problem)
             )

@@ -7,7 +7,7 @@ from recovery.brief.model import Brief, Next, Unfinished
 from recovery.core.sessions import ANSWERED, CUT_OFF, HANDED_OVER, INTERRUPTED, OPEN
 from recovery.core.tasks import BLOCKED, PLANNING
 from recovery.jsonio import Json
-from recovery.memory.pointers import Pointer
+from recovery.memory.summaries import RecordSummary
 from recovery.text import excerpt, one_line
 
 NOT_RECORDED = "not recorded"
@@ -148,7 +148,7 @@ def sections(brief: Brief, width: int, short: int, reasons: int) -> list[Section
         ),
         Section(
             "Decisions",
-            [pointer(p, short) for p in brief.decisions],
+            [record_line(p, short) for p in brief.decisions],
             "recover decision list",
             if_empty=NOT_RECORDED,
         ),
@@ -156,7 +156,7 @@ def sections(brief: Brief, width: int, short: int, reasons: int) -> list[Section
         items("Known issues", brief.issues, "issue"),
         items("Temporary hacks", brief.hacks, "hack"),
         Section(
-            "Past failures", [pointer(p, short) for p in brief.failures], "recover failure list"
+            "Past failures", [record_line(p, short) for p in brief.failures], "recover failure list"
         ),
         items("Notes", brief.notes, "note"),
         Section("Earlier prompts", [_prompt(p, now, short) for p in recent], "recover log"),
@@ -197,7 +197,7 @@ def unfinished(session: Unfinished, now: float) -> str:
     return f"a {session.host} session, last heard {clock.ago(session.last_at, now)}, {fate}.{how}"
 
 
-def pointer(record: Pointer, width: int) -> str:
+def record_line(record: RecordSummary, width: int) -> str:
     scope = " (global)" if record.scope == "global" else ""
     return (
         f"{record.id}{scope} {one_line(record.text, width)} "

@@ -11,23 +11,23 @@ from recovery.core.actor import NOBODY, Actor, is_window, plain_id
 from recovery.core.state import State
 from recovery.errors import Busy, Refusal
 from recovery.hosts import MODULES, all_hosts, host_named
-from recovery.store.layout import Store, find_site, relative_to
-from recovery.workspace.reading import Reading
+from recovery.store.layout import Store, find_project, relative_to
 from recovery.workspace.transaction import Workspace, read, transaction
+from recovery.workspace.view import StoreView
 
 
 def find_store() -> Store:
-    site = find_site(os.getcwd())
-    if store := site.store():
+    project = find_project(os.getcwd())
+    if store := project.store():
         return store
     from recovery.workspace.create import LOG_RESTORED, create_store, missing_store
 
-    if site.awaits_store():
-        store, restored = create_store(site)
+    if project.needs_store():
+        store, restored = create_store(project)
         if restored:
             warn(LOG_RESTORED)
         return store
-    raise Refusal("{} Run: {}".format(*missing_store(site)))
+    raise Refusal("{} Run: {}".format(*missing_store(project)))
 
 
 def current_actor(state: State | None = None) -> Actor:
@@ -59,7 +59,7 @@ def _session_at_work(state: State | None) -> Actor:
 def writing(store: Store | None = None) -> Iterator[Workspace]:
     with transaction(store or find_store(), current_actor()) as workspace:
         workspace.actor = current_actor(workspace.state)
-        _report(workspace.reading())
+        _report(workspace.view())
         if workspace.settings.error:
             raise Refusal(workspace.settings.error)
         if current_actor() is not NOBODY:
@@ -76,7 +76,7 @@ def writing(store: Store | None = None) -> Iterator[Workspace]:
         warn(message)
 
 
-def reading() -> Reading:
+def read_store() -> StoreView:
     found = read(find_store(), current_actor())
     already_said = found.messages
     _report(found)
@@ -89,7 +89,11 @@ def reading() -> Reading:
 
 
 def _hears_no_hook(actor: Actor) -> bool:
-    return actor.host is not None and actor.host in MODULES and not host_named(actor.host).carries
+    return (
+        actor.host is not None
+        and actor.host in MODULES
+        and not host_named(actor.host).context_events
+    )
 
 
 def _pass_on_notices(workspace: Workspace, already_said: list[str]) -> None:
@@ -121,7 +125,7 @@ def read_file(path: str, largest: int) -> bytes:
     return content
 
 
-def _report(found: Reading) -> None:
+def _report(found: StoreView) -> None:
     for message in filter(None, [*found.messages, found.settings.warning]):
         warn(message)
     found.messages = []

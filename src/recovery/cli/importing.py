@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import click
 
-from recovery.cli.context import find_store, from_the_top, read_file, reading, writing
+from recovery.cli.context import find_store, from_the_top, read_file, read_store, writing
 from recovery.cli.output import json_option, progress_bar, show
 from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
@@ -47,7 +47,7 @@ _ENCODING = click.option(
 
 
 def _parsed(path: str, encoding: str | None, parse: Callable[[str], Parsed]) -> Parsed:
-    content, redact = read_file(path, _LARGEST), reading().settings.redact
+    content, redact = read_file(path, _LARGEST), read_store().settings.redact
     try:
         return parse(redact(decode(content, encoding)))
     except Refusal as cause:
@@ -118,7 +118,7 @@ def tasks(file: str, encoding: str | None, as_json: bool) -> None:
 @json_option
 def history(hosts: tuple[str, ...], as_json: bool) -> None:
     """Read this project's past prompts from the hosts' session files."""
-    found = reading()
+    found = read_store()
     with progress_bar("Reading sessions") as progress:
         result = import_history(found, list(dict.fromkeys(hosts or HOSTS)), progress)
     by_host = "".join(f", {number:,} from {host}" for host, number in result.by_host.items())

@@ -3,7 +3,7 @@
 import click
 
 from recovery.board.render import item_text
-from recovery.cli.context import from_the_top, reading, writing
+from recovery.cli.context import from_the_top, read_store, writing
 from recovery.cli.output import json_option, show
 from recovery.core import rules
 from recovery.core.items import KINDS
@@ -48,7 +48,7 @@ def _item_group(
     )
     @json_option
     def list_items(as_json: bool) -> None:
-        items = reading().state.items_of(kind)
+        items = read_store().state.items_of(kind)
         text = "\n".join(f"{item.id} {item_text(item)}" for item in items)
         show(
             as_json,

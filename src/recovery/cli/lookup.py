@@ -5,7 +5,7 @@ import sys
 import click
 
 from recovery.audit.period import Period
-from recovery.cli.context import reading
+from recovery.cli.context import read_store
 from recovery.cli.moments import moment_option
 from recovery.cli.output import json_option, safe_json, say, show, warn
 from recovery.cli.references import look_up
@@ -21,15 +21,15 @@ from recovery.text import one_line
 @click.option("--json", "as_json", is_flag=True, help="Print each event as a line of JSON.")
 def log(since: float | None, as_json: bool) -> None:
     """List the events, oldest first."""
-    found, period = reading(), Period(since)
+    found, period = read_store(), Period(since)
     for segment, line, event in found.log.since(since).rows():
         if event is None:
             warn(
                 f"Line {line} of {segment:06}.jsonl is damaged and was skipped. Run: recover verify"
             )
-        elif period.holds(event.at) and as_json:
+        elif period.includes(event.at) and as_json:
             sys.stdout.write(safe_json(compact(event.as_json())) + "\n")
-        elif period.holds(event.at):
+        elif period.includes(event.at):
             say(event_line(event))
 
 
@@ -41,7 +41,7 @@ def log(since: float | None, as_json: bool) -> None:
 @json_option
 def search_command(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find prompts, tasks and memory that have every word."""
-    hits, has_more = search(reading(), " ".join(query), limit)
+    hits, has_more = search(read_store(), " ".join(query), limit)
     show(as_json, hits, "\n".join(map(_hit_line, hits)) or "Nothing found.")
     if has_more:
         warn("There are more hits. Add a word, or raise --limit.")
@@ -68,4 +68,4 @@ def show_command(ref: str, as_json: bool) -> None:
     REF is a task's id (3), an event (e412), a board item (C1), a record's id, fact:TOPIC, the start
     of a session's id, or anything that git takes for a commit.
     """
-    show(as_json, *look_up(reading(), ref))
+    show(as_json, *look_up(read_store(), ref))

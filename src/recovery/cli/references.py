@@ -17,14 +17,14 @@ from recovery.memory.places import JOURNALS, every_memory
 from recovery.search.summary import event_line
 from recovery.store.reader import every_log
 from recovery.text import excerpt, one_line
-from recovery.workspace.reading import Reading
+from recovery.workspace.view import StoreView
 
 Found = tuple[Json, str] | None
 
 
-def look_up(reading: Reading, ref: str) -> tuple[Json, str]:
+def look_up(view: StoreView, ref: str) -> tuple[Json, str]:
     for finder in (_task, _event, _item, _facts, _record, _commit, _session):
-        if found := finder(reading, ref):
+        if found := finder(view, ref):
             return found
     raise Refusal(
         f"{one_line(ref, 80)!r} names no task, event, session, record or commit. Find one with: "
@@ -32,10 +32,10 @@ def look_up(reading: Reading, ref: str) -> tuple[Json, str]:
     )
 
 
-def _task(reading: Reading, ref: str) -> Found:
-    if not ref[:1].isdecimal() or reading.state.status_of(ref) is None:
+def _task(view: StoreView, ref: str) -> Found:
+    if not ref[:1].isdecimal() or view.state.status_of(ref) is None:
         return None
-    task = reading.state.tasks.get(ref) or reading.closed_tasks()[ref]
+    task = view.state.tasks.get(ref) or view.closed_tasks()[ref]
     lines = [line.removeprefix("- ") for line in task_entry(task, 0).lines]
     lines += [f"  - evidence: {task.evidence}"] if task.evidence else []
     lines += [
@@ -52,9 +52,9 @@ def _task(reading: Reading, ref: str) -> Found:
     }, "\n".join(lines)
 
 
-def _event(reading: Reading, ref: str) -> Found:
+def _event(view: StoreView, ref: str) -> Found:
     named = re.fullmatch(r"[e#]?([0-9]{1,12})(?:@(\w+))?", ref)
-    logs = every_log(reading.store, reading.log) if named and named[2] else [reading.log]
+    logs = every_log(view.store, view.log) if named and named[2] else [view.log]
     for log in logs if named else ():
         if named and named[2] in (None, log.store_id) and (event := log.event(int(named[1]))):
             heading = (
@@ -65,11 +65,11 @@ def _event(reading: Reading, ref: str) -> Found:
     return None
 
 
-def _item(reading: Reading, ref: str) -> Found:
+def _item(view: StoreView, ref: str) -> Found:
     if not re.fullmatch(r"[A-Z][0-9]+", ref.upper()):
         return None
     events = [
-        event for event in reading.log.of_types(("item.",)) if event.data.get("id") == ref.upper()
+        event for event in view.log.of_types(("item.",)) if event.data.get("id") == ref.upper()
     ]
     fields = {
         name: value for event in events for name, value in event.data.items() if name != "source"
@@ -77,23 +77,23 @@ def _item(reading: Reading, ref: str) -> Found:
     return (fields, "\n".join(_fields(fields))) if events else None
 
 
-def _facts(reading: Reading, ref: str) -> Found:
+def _facts(view: StoreView, ref: str) -> Found:
     if not ref.startswith("fact:"):
         return None
-    facts = read_facts(every_memory(reading.store), reading.settings.redact)[0]
+    facts = read_facts(every_memory(view.store), view.settings.redact)[0]
     texts = [fact.text for fact in facts if fact.topic == ref[5:]]
     return (
         ({"kind": "facts", "topic": ref[5:], "facts": texts}, "\n".join(texts)) if texts else None
     )
 
 
-def _record(reading: Reading, ref: str) -> Found:
+def _record(view: StoreView, ref: str) -> Found:
     from recovery.memory.journal import read_journal
 
     for kind in JOURNALS:
-        if entry := read_journal(kind, every_memory(reading.store)).find(ref):
+        if entry := read_journal(kind, every_memory(view.store)).find(ref):
             fields = {"kind": kind} | {
-                k: rewrite_strings(v, reading.settings.redact) for k, v in entry.as_json().items()
+                k: rewrite_strings(v, view.settings.redact) for k, v in entry.as_json().items()
             }
             return fields, "\n".join(
                 _fields({name: value for name, value in fields.items() if name != "check"})
@@ -101,13 +101,13 @@ def _record(reading: Reading, ref: str) -> Found:
     return None
 
 
-def _commit(reading: Reading, ref: str) -> Found:
-    if reading.store.git_dir is None or "\0" in ref:
+def _commit(view: StoreView, ref: str) -> Found:
+    if view.store.git_dir is None or "\0" in ref:
         return None
-    git = Git(reading.store.root)
+    git = Git(view.store.root)
     name = git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     for commit in git.commits("-1", name.strip()) if name else ():
-        work, subject = work_behind(reading, commit), reading.settings.redact(commit.subject)
+        work, subject = work_behind(view, commit), view.settings.redact(commit.subject)
         sections = {
             "Prompts": [
                 f"e{p['seq']} {clock.to_minute(p['at'])} {excerpt(one_line(p['text']), 300)}"
@@ -140,9 +140,9 @@ def _commit(reading: Reading, ref: str) -> Found:
     return None
 
 
-def _session(reading: Reading, ref: str) -> Found:
+def _session(view: StoreView, ref: str) -> Found:
     start = (plain_id(ref) or "").encode()
-    events = list(reading.log.matching(b'"session":"' + re.escape(start))) if start else []
+    events = list(view.log.matching(b'"session":"' + re.escape(start))) if start else []
     sessions = {event.session for event in events}
     if ref in sessions:
         events = [event for event in events if event.session == ref]

@@ -7,7 +7,7 @@ import click
 from recovery.brief.build import build_brief
 from recovery.brief.status import status_of, status_text
 from recovery.brief.text import FOR_A_TERMINAL, Budget, brief_text
-from recovery.cli.context import current_actor, reading
+from recovery.cli.context import current_actor, read_store
 from recovery.cli.output import json_option, show_page
 from recovery.hosts import MODULES, host_named
 
@@ -19,7 +19,7 @@ from recovery.hosts import MODULES, host_named
 @json_option
 def resume(host: str | None, as_json: bool) -> None:
     """Print the brief: where the work stands, and what comes next."""
-    found = reading()
+    found = read_store()
     brief = build_brief(found, current_actor(found.state), time.time())
     budget = Budget.for_host(host_named(host), found.settings) if host else FOR_A_TERMINAL
     show_page(as_json, brief, "" if as_json else brief_text(brief, budget))
@@ -32,7 +32,7 @@ def status(watch: bool, as_json: bool) -> None:
     """Print the phase, what needs attention, and the next step."""
     if watch and as_json:
         raise click.UsageError("--watch and --json cannot be used together.")
-    found = reading()
+    found = read_store()
     if watch:
         from recovery.cli.dashboard import watch_store
 

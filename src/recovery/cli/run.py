@@ -2,7 +2,7 @@
 
 import click
 
-from recovery.cli.context import current_actor, reading
+from recovery.cli.context import current_actor, read_store
 from recovery.cli.output import warn
 from recovery.text import listed
 from recovery.workspace.checks import run_check
@@ -17,7 +17,7 @@ from recovery.workspace.checks import run_check
 @click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
 def run(task_id: str | None, command: tuple[str, ...]) -> int:
     """Run a check and record it as evidence. Its exit code is passed on."""
-    found = reading()
+    found = read_store()
     ran = run_check(found.store, current_actor(found.state), task_id, list(command))
     for message in ran.messages:
         warn(message)

@@ -19,7 +19,7 @@ from recovery.install.findings import PROBLEM
 from recovery.install.plan import Plan
 from recovery.install.targets import SCOPES, Target, all_targets, own_program
 from recovery.store import files
-from recovery.store.layout import BOARD, CONFIG, FOLDER, Site, find_site
+from recovery.store.layout import BOARD, CONFIG, FOLDER, ProjectRoot, find_project
 from recovery.text import counted
 from recovery.workspace.create import create_store, refuse_foreign_store
 from recovery.workspace.transaction import read
@@ -49,31 +49,33 @@ _DRY_RUN = click.option("--dry-run", is_flag=True, help="Show the diff, and chan
 @_DRY_RUN
 def init(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
     """Make the store, and wire the hosts in use."""
-    site = find_site(os.getcwd())
+    project = find_project(os.getcwd())
     # User scope may be set up from anywhere, and the home folder is no project.
-    wants_store = scope != "user" or site.git_dir is not None or site.store() is not None
+    wants_store = scope != "user" or project.git_dir is not None or project.store() is not None
     if wants_store:
-        refuse_foreign_store(site)
-    plan, lines = Plan(site), []
-    targets = [_TARGETS[name] for name in dict.fromkeys(names)] or _targets_in_use(site, scope)
+        refuse_foreign_store(project)
+    plan, lines = Plan(project), []
+    targets = [_TARGETS[name] for name in dict.fromkeys(names)] or _targets_in_use(project, scope)
     if not targets:
         targets = [_TARGETS[name] for name in _WHEN_NONE_IS_FOUND]
         lines.append(
             "No agent was found here, so Claude Code and Kiro are wired. Name others with --host."
         )
     for target in targets:
-        wired = target.wired_scopes(site.root)
+        wired = target.wired_scopes(project.root)
         if scope is None and wired and "local" not in wired:
             lines.append(f"{target.host.title} is already wired ({', '.join(wired)} scope).")
         else:
             plan.install(target, scope or "local")
     if dry_run:
         making = (
-            [f"Would make the store in {FOLDER}/."] if wants_store and site.store() is None else []
+            [f"Would make the store in {FOLDER}/."]
+            if wants_store and project.store() is None
+            else []
         )
         say("\n".join([*lines, *making, _diffs(plan)]))
         return
-    lines = (_make_store(site) if wants_store else []) + lines
+    lines = (_make_store(project) if wants_store else []) + lines
     plan.apply()
     lines += [f"{change.verb.capitalize()} {plan.name_of(change.path)}" for change in plan.changes]
     lines += [] if plan.changes else ["No host's config needed a change."]
@@ -88,23 +90,23 @@ def init(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
         )
     )
     if wants_store:
-        _offer_to_adopt(site)
+        _offer_to_adopt(project)
 
 
-def _targets_in_use(site: Site, scope: str | None) -> list[Target]:
+def _targets_in_use(project: ProjectRoot, scope: str | None) -> list[Target]:
     found = [
         t
         for t in _TARGETS.values()
-        if t.is_in_use(site.root) or t.wired_scopes(site.root) or t.was_wired(site)
+        if t.is_in_use(project.root) or t.wired_scopes(project.root) or t.was_wired(project)
     ]
     return [target for target in found if scope != "user" or target.has_user_scope]
 
 
-def _make_store(site: Site) -> list[str]:
-    is_new = site.store() is None
-    config = site.path(CONFIG)
-    own_board = _move_own_board(site)
-    store, restored = create_store(site)
+def _make_store(project: ProjectRoot) -> list[str]:
+    is_new = project.store() is None
+    config = project.path(CONFIG)
+    own_board = _move_own_board(project)
+    store, restored = create_store(project)
     if is_new and store.config_path() == config and not os.path.lexists(config):
         files.save(config, default_config().encode(), mode=files.SHARED)
         read(store)  # Validates it now, so that the first hook need not.
@@ -114,12 +116,12 @@ def _make_store(site: Site) -> list[str]:
     return made + (_adopt_own_board(own_board) if own_board else [])
 
 
-def _move_own_board(site: Site) -> str | None:
+def _move_own_board(project: ProjectRoot) -> str | None:
     """One kept by hand in the board's place would be read as an edit, and lose its states."""
-    if site.bound_id() or site.ids_on_disk() or not files.read(site.path(BOARD), size=1):
+    if project.bound_id() or project.ids_on_disk() or not files.read(project.path(BOARD), size=1):
         return None
-    files.make_folder(site.path("edits"))
-    os.replace(site.path(BOARD), kept := site.path("edits", f"before-init__{BOARD}"))
+    files.make_folder(project.path("edits"))
+    os.replace(project.path(BOARD), kept := project.path("edits", f"before-init__{BOARD}"))
     return kept
 
 
@@ -151,8 +153,8 @@ def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[st
     return [*steps, "After your first prompt, check that it works: recover doctor"]
 
 
-def _offer_to_adopt(site: Site) -> None:
-    path = os.path.join(site.root, BOARD)
+def _offer_to_adopt(project: ProjectRoot) -> None:
+    path = os.path.join(project.root, BOARD)
     if not os.path.isfile(path):
         return
     if (
@@ -178,17 +180,21 @@ def _diffs(plan: Plan) -> str:
 @_DRY_RUN
 def uninstall(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
     """Remove exactly what init added to hosts' config. The data stays."""
-    site = find_site(os.getcwd())
-    plan, scopes = Plan(site), [scope] if scope else ["local", "project"]
+    project = find_project(os.getcwd())
+    plan, scopes = Plan(project), [scope] if scope else ["local", "project"]
     wired = [
-        (target, found) for target in _TARGETS.values() for found in target.wired_scopes(site.root)
+        (target, found)
+        for target in _TARGETS.values()
+        for found in target.wired_scopes(project.root)
     ]
     staying = [
         (t, found) for t, found in wired if found not in scopes or (names and t.name not in names)
     ]
     for name in names or _TARGETS:
         others = [(target, found) for target, found in staying if target.name != name]
-        needed = {file.path for target, found in others for file in target.files(found, site.root)}
+        needed = {
+            file.path for target, found in others for file in target.files(found, project.root)
+        }
         for chosen in scopes:
             plan.uninstall(_TARGETS[name], chosen, needed)
     if dry_run:
@@ -204,7 +210,7 @@ def uninstall(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
             "Hooks for all your projects are still wired. To remove them: "
             "recover uninstall --scope user"
         )
-    if data := [path for path in (site.path(), site.shared) if path and os.path.isdir(path)]:
+    if data := [path for path in (project.path(), project.shared) if path and os.path.isdir(path)]:
         lines.append(f"Your data is kept in {' and '.join(data)}.")
     say("\n".join(lines))
 
@@ -213,7 +219,7 @@ def uninstall(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
 @json_option
 def doctor(as_json: bool) -> int:
     """Check that the hooks run and that the store is sound."""
-    findings = diagnose(find_site(os.getcwd()), time.time())
+    findings = diagnose(find_project(os.getcwd()), time.time())
     is_well = all(finding.level != PROBLEM for finding in findings)
     lines = [
         f"{f.level:<8}{f.subject}: {f.text}" + (f"\n        To do: {f.fix}" if f.fix else "")

@@ -7,7 +7,7 @@ import time
 import click
 
 from recovery.audit.period import Period
-from recovery.cli.context import current_actor, reading
+from recovery.cli.context import current_actor, read_store
 from recovery.cli.moments import moment_option
 from recovery.cli.output import json_option, progress_bar, safe_json, show, warn, write_out
 
@@ -47,7 +47,7 @@ def audit(
         raise click.UsageError("--since must be in the past, and before --until.")
     ending = os.path.splitext(output or "")[1][1:].lower()
     format_name = "json" if as_json else format_name or (ending if ending in _FORMATS else "md")
-    found = reading()
+    found = read_store()
     with progress_bar("Reading the log") as progress:
         result = collect(found, Period(since, until), task, session, time.time(), progress)
     for message in filter(None, [*found.messages, *(log.fault for log in result.report.logs)]):
@@ -63,7 +63,7 @@ def handoff(output: str | None) -> None:
     from recovery.brief.build import build_brief
     from recovery.brief.handoff import handoff_text
 
-    found = reading()
+    found = read_store()
     brief = build_brief(found, current_actor(found.state), time.time(), shareable=True)
     write_out([handoff_text(found, brief)], output)
 
@@ -74,7 +74,7 @@ def commit_msg(as_json: bool) -> None:
     """Draft a message from what was recorded since the last commit."""
     from recovery.brief.commits import draft_message
 
-    message = draft_message(reading())
+    message = draft_message(read_store())
     show(as_json, {"message": message}, message)
 
 
@@ -84,5 +84,5 @@ def specs(as_json: bool) -> None:
     """List specs whose task's code changed while they did not."""
     from recovery.brief.specs import outdated_specs, request_for
 
-    outdated = outdated_specs(reading())
+    outdated = outdated_specs(read_store())
     show(as_json, outdated, request_for(outdated))

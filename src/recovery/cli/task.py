@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import click
 from click.shell_completion import CompletionItem
 
-from recovery.cli.context import find_store, from_the_top, reading, writing
+from recovery.cli.context import find_store, from_the_top, read_store, writing
 from recovery.cli.output import Function, json_option, show, show_page
 from recovery.core import rules
 from recovery.core.public import task_json
@@ -22,11 +22,11 @@ from recovery.core.tasks import (
     file_of,
 )
 from recovery.errors import Refusal
-from recovery.store.layout import find_site
+from recovery.store.layout import find_project
 from recovery.text import one_line
-from recovery.workspace.reading import peek
 from recovery.workspace.snapshots import record_snapshot
 from recovery.workspace.transaction import Workspace
+from recovery.workspace.view import peek
 from recovery.worktree import Worktree, fingerprint
 
 _FINGERPRINT_SECONDS = 30
@@ -41,7 +41,7 @@ def _open_ids(
     _context: click.Context, _parameter: click.Parameter, typed: str
 ) -> list[CompletionItem]:
     try:
-        store = find_site(os.getcwd()).store()
+        store = find_project(os.getcwd()).store()
         tasks = peek(store).state.tasks.values() if store else ()
     except (Refusal, OSError):
         return []
@@ -58,17 +58,19 @@ def _id_argument() -> Callable[[Function], Function]:
 def _working_on(task_id: str | None, needs_tree: bool = False) -> Iterator[Workspace]:
     """Also records the work tree, which is read before the lock is taken."""
     store = find_store()
-    look = Worktree(store.root).look()
+    tree_status = Worktree(store.root).status()
     contents = Worktree(store.root, _FINGERPRINT_SECONDS).contents() if needs_tree else None
     with writing(store) as workspace:
         workspace.known_tree = None if contents is None else fingerprint(contents)
-        record_snapshot(workspace, look, task_id if task_id in workspace.state.tasks else None)
+        record_snapshot(
+            workspace, tree_status, task_id if task_id in workspace.state.tasks else None
+        )
         yield workspace
 
 
 def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
     found = workspace.state.tasks.get(task_id) or workspace.just_closed.get(task_id)
-    found = found or workspace.reading().closed_tasks()[task_id]
+    found = found or workspace.view().closed_tasks()[task_id]
     lines = [f"Task {found.id} is {found.status}: {one_line(found.title, 200)}"]
     if found.evidence == VERIFIED and found.check:
         lines.append(f"Evidence: verified by `{one_line(found.check.command, 100)}`.")
@@ -223,7 +225,7 @@ def edit(task_id: str, as_json: bool, **details: str | None) -> None:
 @json_option
 def list_tasks(everything: bool, as_json: bool) -> None:
     """List every open task, the backlog's too."""
-    found = reading()
+    found = read_store()
     rows = found.state.in_outline_order()
     rows += [(closed, 0) for closed in found.closed_tasks().values()] if everything else []
     text = (

@@ -6,12 +6,12 @@ import sys
 
 import click
 
-from recovery.cli.context import find_store, read_file, reading
+from recovery.cli.context import find_store, read_file, read_store
 from recovery.cli.output import json_option, progress_bar, show, warn
 from recovery.decoding import decode
 from recovery.memory.places import every_memory, project_memory
 from recovery.memory.upkeep import check_memory, erase_from_memory
-from recovery.store.layout import find_site, relative_to
+from recovery.store.layout import find_project, relative_to
 from recovery.store.reader import Log, find_end
 from recovery.text import counted, listed, storable
 from recovery.workspace import forget as erasing
@@ -75,8 +75,8 @@ def rebuild_command(as_json: bool) -> int:
 
     Events that are missing or damaged come back from the second copy in git's folder.
     """
-    site = find_site(os.getcwd())
-    restored = create_store(site)[1] if site.has_consent() and site.store() is None else 0
+    project = find_project(os.getcwd())
+    restored = create_store(project)[1] if project.has_consent() and project.store() is None else 0
     with progress_bar("Replaying the log") as progress:
         result = rebuild(find_store(), progress)
     result.restored += restored
@@ -109,7 +109,7 @@ def forget(seq: str | None, match: bool, as_json: bool) -> None:
         raise click.UsageError(
             "Give an event's number, or --match with the text on standard input."
         )
-    store = reading().store
+    store = read_store().store
     eraser = (
         erasing.eraser_for_text(_text_to_erase())
         if match

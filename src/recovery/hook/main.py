@@ -6,9 +6,9 @@ import os
 import sys
 import time
 
-from recovery.errors import Untouchable, describe
+from recovery.errors import StoreUnusable, describe
+from recovery.hook.context import HookContext
 from recovery.hook.stdin import read_stdin
-from recovery.hook.visit import Visit
 from recovery.hosts import MODULES, host_named
 from recovery.hosts.base import (
     END,
@@ -19,7 +19,7 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
-    Call,
+    HookInput,
     Host,
     Output,
     Reply,
@@ -27,7 +27,7 @@ from recovery.hosts.base import (
 from recovery.redact import redact
 from recovery.store import files
 from recovery.store.faults import keep_fault, note_fired
-from recovery.store.layout import Store, find_site
+from recovery.store.layout import Store, find_project
 from recovery.text import one_line, storable
 
 TYPE_CHECKING = False
@@ -71,24 +71,24 @@ class _Hook:
         self.host, self.event, self.via = self._parse(arguments)
 
     def answer(self) -> Output:
-        payload, call = self._read()
+        payload, hook_input = self._read()
         if os.environ.get("RECOVER_DISABLE", "0") not in ("", "0"):
             return Output()
-        visit = None
+        context = None
         try:
-            store = self._find_store(call)
+            store = self._find_store(hook_input)
             if store is None:
                 return Output()
-            visit = Visit(store, self.host, self.event, self.via, call, self.moment)
-            visit.faults, visit.is_malformed = self.faults, self.is_malformed
-            self._handle(visit)
-        except Untouchable as refusal:
+            context = HookContext(store, self.host, self.event, self.via, hook_input, self.moment)
+            context.faults, context.is_malformed = self.faults, self.is_malformed
+            self._handle(context)
+        except StoreUnusable as refusal:
             self.faults.append(f"{refusal} Nothing is being recorded.")
-            visit = None
+            context = None
         except Exception as error:
             self.faults.append(describe(error))
-        reply = visit.reply if visit else Reply()
-        self._report(visit, reply)
+        reply = context.reply if context else Reply()
+        self._report(context, reply)
         return self.host.answer(self.event, reply, payload)
 
     def _parse(self, arguments: list[str]) -> tuple[Host, str, str]:
@@ -114,7 +114,7 @@ class _Hook:
             f"{name}/{''.join(c for c in via[:30] if c.isalnum() or c in '.-')}",
         )
 
-    def _read(self) -> tuple[Json, Call]:
+    def _read(self) -> tuple[Json, HookInput]:
         has_variable = self.host.may_send_nothing and os.environ.get("USER_PROMPT")
         raw, payload = read_stdin(_WAIT_WITH_VARIABLE) if has_variable else read_stdin()
         text = None
@@ -127,60 +127,60 @@ class _Hook:
         elif payload is None and not self.host.may_send_nothing:
             self.faults.append("The host sent no payload.")
         payload = payload or {}
-        self.host = host_named(self.host.true_host(payload, os.environ))
-        call = self.host.read(self.event, payload, os.environ)
-        if call.prompt is None:
-            call.prompt = text
-        if not self.event and call.prompt:  # A mistyped command must not cost the text.
+        self.host = host_named(self.host.detect_host(payload, os.environ))
+        hook_input = self.host.read(self.event, payload, os.environ)
+        if hook_input.prompt is None:
+            hook_input.prompt = text
+        if not self.event and hook_input.prompt:  # A mistyped command must not cost the text.
             self.event = PROMPT
-        return payload, call
+        return payload, hook_input
 
-    def _find_store(self, call: Call) -> Store | None:
+    def _find_store(self, hook_input: HookInput) -> Store | None:
         """The project's variable helps once the agent is in a submodule or outside the tree."""
-        stated = (call.cwd, os.environ.get(self.host.project_variable or ""))
+        stated = (hook_input.cwd, os.environ.get(self.host.project_variable or ""))
         for folder in [f for f in stated if f and os.path.isdir(f)] or [os.getcwd()]:
-            site = find_site(folder)
-            if site.awaits_store():
+            project = find_project(folder)
+            if project.needs_store():
                 from recovery.workspace.create import LOG_RESTORED, create_store
 
-                if not site.has_consent():
+                if not project.has_consent():
                     self.faults.append(
                         "git is new here. To keep this machine's config out of it: recover init"
                     )
-                made, restored = create_store(site)
+                made, restored = create_store(project)
                 if restored:
                     self.faults.append(LOG_RESTORED)
                 return made
-            if store := site.store():
+            if store := project.store():
                 return store
         return None
 
-    def _handle(self, visit: Visit) -> None:
-        if visit.checkpoint is None or not visit.checkpoint.matches_log(visit.store):
+    def _handle(self, context: HookContext) -> None:
+        if context.checkpoint is None or not context.checkpoint.matches_log(context.store):
             from recovery.store.reader import find_end
 
-            find_end(visit.store.log)  # Refuses a newer format before anything is written.
+            find_end(context.store.log)  # Refuses a newer format before anything is written.
         if self.event in (START, PROMPT):
             self.faults += filter(
                 None,
-                [visit.settings.error, visit.settings.warning if self.event == START else None],
+                [context.settings.error, context.settings.warning if self.event == START else None],
             )
         if self.event:
-            module = _HANDLERS[END if visit.call.is_interrupt else self.event]
+            module = _HANDLERS[END if context.input.is_interrupt else self.event]
             __import__(module)
-            sys.modules[module].handle(visit)
+            sys.modules[module].handle(context)
 
-    def _report(self, visit: Visit | None, reply: Reply) -> None:
+    def _report(self, context: HookContext | None, reply: Reply) -> None:
         message = " ".join(self.faults)
         if message:
-            safe = visit.settings.redact(message) if visit else redact(message, [])
+            safe = context.settings.redact(message) if context else redact(message, [])
             message = one_line(storable(safe), _LONGEST_WARNING)
             reply.warning = f"recover: {message}"
-        if visit is None:
+        if context is None:
             return
         try:
             if message:
-                keep_fault(visit.store, f"{self.host.name} {self.event}", message)
-            note_fired(visit.store, self.host.name, self.event)
+                keep_fault(context.store, f"{self.host.name} {self.event}", message)
+            note_fired(context.store, self.host.name, self.event)
         except OSError:
             return  # The disk is the fault, and the user has been told.

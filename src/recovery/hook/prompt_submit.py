@@ -1,72 +1,72 @@
 """Logs the prompt, then reminds the agent of its task, or briefs a new session."""
 
 from recovery.errors import Busy
+from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
 from recovery.hook.record import append_lightly, draft
-from recovery.hook.visit import ROOM_BESIDE_BRIEF, Visit
 from recovery.hosts.base import HOST_MADE
 from recovery.jsonio import compact
 from recovery.store.checkpoint import Checkpoint
-from recovery.store.ledger import append_history
 from recovery.store.lock import HOOK_WAIT
+from recovery.store.writer import append_history
 
 
-def handle(visit: Visit) -> None:
-    text = _text_of(visit)
+def handle(context: HookContext) -> None:
+    text = _text_of(context)
     prompt = draft(
-        visit,
+        context,
         "prompt",
         text=text,
         origin="host" if text[:200].lstrip().startswith(HOST_MADE) else "user",
         gap=None if text else True,
-        malformed=visit.is_malformed or None,
+        malformed=context.is_malformed or None,
     )
     if "clipped" in prompt.data:
-        visit.faults.append("This prompt is over 16 MB; the rest of it was not recorded.")
+        context.faults.append("This prompt is over 16 MB; the rest of it was not recorded.")
 
     def finish(checkpoint: Checkpoint) -> None:
-        append_history(visit.store, checkpoint, prompt)
-        _begin_turn(visit, checkpoint)
+        append_history(context.store, checkpoint, prompt)
+        _begin_turn(context, checkpoint)
 
-    if not append_lightly(visit, prompt, finish):
-        _file_from_spool(visit)
+    if not append_lightly(context, prompt, finish):
+        _file_from_spool(context)
 
 
-def _text_of(visit: Visit) -> str:
-    prompt = visit.call.prompt
+def _text_of(context: HookContext) -> str:
+    prompt = context.input.prompt
     if not prompt and prompt != 0:
-        visit.faults.append("The host did not pass on this prompt's text, so a gap was recorded.")
+        context.faults.append("The host did not pass on this prompt's text, so a gap was recorded.")
         return ""
     if not isinstance(prompt, str):
-        visit.faults.append("The host's prompt was not text, so it was kept as JSON.")
-        visit.is_malformed = True
+        context.faults.append("The host's prompt was not text, so it was kept as JSON.")
+        context.is_malformed = True
         return compact(prompt)
     return prompt
 
 
-def _begin_turn(visit: Visit, checkpoint: Checkpoint, remind: bool = True) -> None:
-    checkpoint.note_acted(visit.actor.key, False)
-    if visit.is_heard:
-        checkpoint.note_briefed(visit.actor.key, visit.moment)
+def _begin_turn(context: HookContext, checkpoint: Checkpoint, remind: bool = True) -> None:
+    checkpoint.note_acted(context.actor.key, False)
+    if context.output_reaches_agent:
+        checkpoint.note_briefed(context.actor.key, context.moment)
         if remind:
-            visit.deliver_notices(checkpoint)
-            visit.say(checkpoint.reminder_for(visit.actor.key)[1])
+            context.deliver_notices(checkpoint)
+            context.say(checkpoint.reminder_for(context.actor.key)[1])
         else:
-            visit.deliver_notices(checkpoint, ROOM_BESIDE_BRIEF)
+            context.deliver_notices(checkpoint, ROOM_BESIDE_BRIEF)
 
 
-def _file_from_spool(visit: Visit) -> None:
+def _file_from_spool(context: HookContext) -> None:
     from recovery.core.actor import NOBODY
     from recovery.workspace.transaction import transaction
 
     try:
         # What was edited between turns is the user's doing, not this session's.
-        with transaction(visit.store, visit.actor, editor=NOBODY, wait=HOOK_WAIT) as workspace:
-            is_owed_brief = visit.is_owed_brief(workspace.checkpoint)
-            visit.faults += workspace.faults
-            _begin_turn(visit, workspace.checkpoint, remind=not is_owed_brief)
+        with transaction(context.store, context.actor, editor=NOBODY, wait=HOOK_WAIT) as workspace:
+            needs_brief = context.needs_brief(workspace.checkpoint)
+            context.faults += workspace.faults
+            _begin_turn(context, workspace.checkpoint, remind=not needs_brief)
     except Busy:
         return  # The prompt is in the spool, and whoever holds the lock is a writer.
-    if is_owed_brief:
+    if needs_brief:
         from recovery.hook.session_start import give_brief
 
-        give_brief(visit, workspace.reading())
+        give_brief(context, workspace.view())

@@ -1,15 +1,15 @@
 """Records the end of a session, or an interrupted turn."""
 
+from recovery.hook.context import HookContext
 from recovery.hook.record import append_lightly, draft
-from recovery.hook.visit import Visit
 from recovery.store.lock import HOOK_WAIT
 
 
-def handle(visit: Visit) -> None:
-    event_type = "turn.interrupted" if visit.call.is_interrupt else "session.ended"
-    if append_lightly(visit, draft(visit, event_type, reason=visit.call.reason)):
+def handle(context: HookContext) -> None:
+    event_type = "turn.interrupted" if context.input.is_interrupt else "session.ended"
+    if append_lightly(context, draft(context, event_type, reason=context.input.reason)):
         return
     from recovery.workspace.transaction import transaction
 
-    with transaction(visit.store, visit.actor, wait=HOOK_WAIT) as workspace:
-        visit.faults += workspace.faults
+    with transaction(context.store, context.actor, wait=HOOK_WAIT) as workspace:
+        context.faults += workspace.faults

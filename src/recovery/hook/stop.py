@@ -4,73 +4,82 @@ from recovery import clock
 from recovery.core.events import Event
 from recovery.core.sessions import Session
 from recovery.errors import Busy
+from recovery.hook.context import HookContext
 from recovery.hook.record import draft, set_aside
-from recovery.hook.visit import Visit
 from recovery.hosts.base import CONTINUATION
-from recovery.store.ledger import echo_key, make_safe
 from recovery.store.lock import HOOK_WAIT
+from recovery.store.writer import delivery_key, redact_event
 from recovery.text import clip, listed, one_line
 from recovery.workspace.snapshots import breaches, changed_since, record_snapshot, touched_after
 from recovery.workspace.transaction import Workspace, transaction
 from recovery.workspace.verify import altered_since
-from recovery.worktree import LISTED_FILES, Look, Worktree
+from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
 _KEPT_OF_REPLY = 300
 _LONGEST_REASON = 2000
 
 
-def handle(visit: Visit) -> None:
+def handle(context: HookContext) -> None:
     tally: dict[str, int] = {}
-    reply = clip(visit.settings.redact(visit.call.reply or "", tally), _KEPT_OF_REPLY)
-    ended = draft(visit, "turn.ended", reply=reply or None, redacted=tally or None)
-    look = Worktree(visit.store.root).look()
+    reply = clip(context.settings.redact(context.input.reply or "", tally), _KEPT_OF_REPLY)
+    ended = draft(context, "turn.ended", reply=reply or None, redacted=tally or None)
+    tree_status = Worktree(context.store.root).status()
     try:
-        with transaction(visit.store, visit.actor, wait=2 * HOOK_WAIT) as workspace:
-            visit.faults += workspace.faults
-            if not workspace.checkpoint.is_echo(echo_key(ended), visit.via, visit.moment):
-                hold = _end_turn(visit, workspace, look, ended)
+        with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:
+            context.faults += workspace.faults
+            if not workspace.checkpoint.is_duplicate_delivery(
+                delivery_key(ended), context.via, context.moment
+            ):
+                hold = _end_turn(context, workspace, tree_status, ended)
             else:
                 hold = ""
     except Busy as error:
-        set_aside(visit, ended, error)
+        set_aside(context, ended, error)
         return
     # Only now is the asking on record, and so sure not to be repeated.
-    visit.reply.hold = hold
+    context.reply.hold = hold
 
 
-def _end_turn(visit: Visit, workspace: Workspace, look: Look, ended: Event) -> str:
-    state, worktree = workspace.state, Worktree(visit.store.root)
-    session = state.sessions.get(visit.actor.key)
+def _end_turn(
+    context: HookContext, workspace: Workspace, tree_status: WorktreeStatus, ended: Event
+) -> str:
+    state, worktree = workspace.state, Worktree(context.store.root)
+    session = state.sessions.get(context.actor.key)
     changed, reports, hold = [], [], ""
     if session and session.turn_at:
         baseline = session.baseline or state.snapshot
         changed = touched_after(
             worktree,
-            changed_since(worktree, baseline, look),
+            changed_since(worktree, baseline, tree_status),
             session.turn_at,
         )
         is_unsure = all(map(worktree.is_undated_deletion, changed))
-        changed = [] if is_unsure or _is_anothers_work(visit, workspace, session) else changed
+        changed = [] if is_unsure or _is_anothers_work(context, workspace, session) else changed
         reports = _guard_rail_reports(
-            workspace, breaches(worktree, state, look, changed, baseline), session.turn_at
+            workspace, breaches(worktree, state, tree_status, changed, baseline), session.turn_at
         )
         wishes = [*reports]
         if changed and state.last_task_seq < session.turn_seq:
-            wishes.append(_wish_for_update(visit, workspace, changed))
-        may_ask = session.turn_open and not session.asked and not visit.call.is_looping
-        if wishes and may_ask and visit.settings.stop_check and visit.host.holds != "no":
+            wishes.append(_wish_for_update(context, workspace, changed))
+        may_ask = session.turn_open and not session.asked and not context.input.is_looping
+        if (
+            wishes
+            and may_ask
+            and context.settings.stop_check
+            and context.host.can_block_stop != "no"
+        ):
             hold = clip(f"{CONTINUATION} {' '.join(wishes)}", _LONGEST_REASON)
-    visit.faults += reports
-    if not hold or visit.host.holds != "yes":
+    context.faults += reports
+    if not hold or context.host.can_block_stop != "yes":
         for report in reports:
             workspace.checkpoint.notify(report)
-    record_snapshot(workspace, look)
+    record_snapshot(workspace, tree_status)
     ended.data |= {"changed": changed[:LISTED_FILES]} | ({"asked": True} if hold else {})
-    workspace.add(make_safe(ended, visit.settings))
+    workspace.add(redact_event(ended, context.settings))
     return hold
 
 
-def _is_anothers_work(visit: Visit, workspace: Workspace, session: Session) -> bool:
+def _is_anothers_work(context: HookContext, workspace: Workspace, session: Session) -> bool:
     """A turn that used no tool did not make the changes of a session that ran beside it."""
     acted = workspace.checkpoint.acted
     began = clock.epoch(session.turn_at or session.last_at)
@@ -79,7 +88,7 @@ def _is_anothers_work(visit: Visit, workspace: Workspace, session: Session) -> b
         for key, other in workspace.state.sessions.items()
         if key in acted and other is not session
     )
-    return visit.actor.key not in acted and any(
+    return context.actor.key not in acted and any(
         clock.epoch(other.last_at) > began - (clock.HOUR if other.turn_open else 0)
         for other in others
     )
@@ -105,8 +114,8 @@ def _guard_rail_reports(
     return reports
 
 
-def _wish_for_update(visit: Visit, workspace: Workspace, changed: list[str]) -> str:
-    task = workspace.state.current_task(visit.actor)
+def _wish_for_update(context: HookContext, workspace: Workspace, changed: list[str]) -> str:
+    task = workspace.state.current_task(context.actor)
     how = 'recover task add "TITLE" --start'
     if task:
         how = (

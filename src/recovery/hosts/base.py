@@ -35,7 +35,7 @@ _PATH_KEYS = ("file_path", "path", "notebook_path", "targetFile", "filePath")
 _PATCH_VERBS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
 
-class Call:
+class HookInput:
     """One hook call, in no host's words."""
 
     def __init__(self, payload: Json) -> None:
@@ -49,7 +49,7 @@ class Call:
         self.is_interrupt = payload.get("hook_event_name") == "Interrupt"
         self.is_compaction = payload.get("source") == "compact"
         # False where this call's output does not reach the agent, though its event's usually does.
-        self.is_heard = True
+        self.output_reaches_agent = True
         # False where the id may span several conversations.
         self.is_one_conversation = self.session is not None
 
@@ -81,9 +81,9 @@ class Host:
     # The host's name for each event that it can deliver.
     events: Mapping[str, str]
     # The events whose output reaches the agent.
-    carries: tuple[str, ...] = (START, PROMPT, POST_TOOL)
+    context_events: tuple[str, ...] = (START, PROMPT, POST_TOOL)
     # Whether a stop can be held: "yes", "no", or "maybe" where some versions ignore it.
-    holds = "yes"
+    can_block_stop = "yes"
     write_tools: tuple[str, ...] = ()
     brief_chars: int | None = None
     # True where a rule file gives the agent the protocol, so that the brief need not.
@@ -108,15 +108,15 @@ class Host:
     variants: tuple[str, ...] = ()
     next_step = ""
 
-    def true_host(self, payload: Json, environment: Environment) -> str:
+    def detect_host(self, payload: Json, environment: Environment) -> str:
         """Some hosts run another's hooks."""
         return self.name
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call = Call(payload)
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input = HookInput(payload)
         if payload.get("tool_name") in self.write_tools:
-            call.paths = written_paths(payload.get("tool_input"))
-        return call
+            hook_input.paths = written_paths(payload.get("tool_input"))
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         specific: Json = {}

@@ -34,7 +34,7 @@ class Claude(Host):
     programs = ("claude",)
     next_step = "Start a new session, and accept the folder trust dialog if it shows."
 
-    def true_host(self, payload: Json, environment: Environment) -> str:
+    def detect_host(self, payload: Json, environment: Environment) -> str:
         if "cursor_version" in payload:
             return "cursor"
         # The environment alone would mislead when Claude Code is started from Copilot's shell.

@@ -9,7 +9,7 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
-    Call,
+    HookInput,
     Host,
     Output,
     Reply,
@@ -54,20 +54,20 @@ class Copilot(Host):
     programs = ("copilot",)
     next_step = "Trust the folder: in an untrusted one it runs no hooks, silently."
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call = Call(payload)
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input = HookInput(payload)
         arguments = payload.get("toolArgs", payload.get("tool_input"))
         if isinstance(arguments, str):
             arguments = parse_object(arguments) or arguments
         if first_text(payload, "toolName", "tool_name") in self.write_tools:
-            call.paths = written_paths(arguments)
+            hook_input.paths = written_paths(arguments)
         # No start event follows a compaction, so the prompt after this one is briefed again.
         if event == START and "trigger" in payload:
-            call.is_compaction, call.is_heard = True, False
+            hook_input.is_compaction, hook_input.output_reaches_agent = True, False
         is_vs_code = "COPILOT_CLI" not in environment and first_text(payload, *_EVENT_NAME_KEYS)
         if event == PROMPT and is_vs_code:
-            call.is_heard = False
-        return call
+            hook_input.output_reaches_agent = False
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         out: Json = {"decision": "block", "reason": reply.hold} if reply.hold else {}

@@ -9,7 +9,7 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
-    Call,
+    HookInput,
     Host,
     Output,
     Reply,
@@ -45,17 +45,17 @@ class Cursor(Host):
     programs = ("cursor", "cursor-agent")
     next_step = "Trust the workspace, then start a new chat."
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call = super().read(event, payload, environment)
-        call.session = first_text(payload, "conversation_id", "session_id")
-        call.is_one_conversation = call.session is not None
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input = super().read(event, payload, environment)
+        hook_input.session = first_text(payload, "conversation_id", "session_id")
+        hook_input.is_one_conversation = hook_input.session is not None
         roots = payload.get("workspace_roots")
         if isinstance(roots, list) and roots and isinstance(roots[0], str):
             # On Windows a root is spelled /c:/project.
-            call.cwd = call.cwd or (roots[0][1:] if roots[0][2:3] == ":" else roots[0])
-        call.is_looping = bool(payload.get("loop_count"))
-        call.is_interrupt = event == STOP and payload.get("status") in ("aborted", "error")
-        return call
+            hook_input.cwd = hook_input.cwd or (roots[0][1:] if roots[0][2:3] == ":" else roots[0])
+        hook_input.is_looping = bool(payload.get("loop_count"))
+        hook_input.is_interrupt = event == STOP and payload.get("status") in ("aborted", "error")
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         out: Json = {"continue": True} if event == PROMPT else {}
@@ -63,7 +63,7 @@ class Cursor(Host):
             out |= {"permission": "deny", "user_message": reply.deny, "agent_message": reply.deny}
         if reply.hold:
             out["followup_message"] = reply.hold
-        if event in self.carries and (context := plain_text(reply)):
+        if event in self.context_events and (context := plain_text(reply)):
             out["additional_context"] = context
         return Output(out)
 

@@ -9,7 +9,7 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
-    Call,
+    HookInput,
     Host,
     Output,
     Reply,
@@ -47,14 +47,14 @@ class Gemini(Host):
         "in a subfolder it loads no hooks."
     )
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call = super().read(event, payload, environment)
-        call.reply = first_text(payload, "prompt_response")
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input = super().read(event, payload, environment)
+        hook_input.reply = first_text(payload, "prompt_response")
         # What a start hook says after /clear is lost, so the brief waits for the first prompt.
-        call.is_heard = payload.get("source") != "clear"
-        if isinstance(call.prompt, str):
-            call.prompt = as_typed(call.prompt)
-        return call
+        hook_input.output_reaches_agent = payload.get("source") != "clear"
+        if isinstance(hook_input.prompt, str):
+            hook_input.prompt = as_typed(hook_input.prompt)
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         if reply.deny:

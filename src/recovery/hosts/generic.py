@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recovery.hosts.base import EVENTS, Call, Host, Output, Reply, plain_text, written_paths
+from recovery.hosts.base import EVENTS, HookInput, Host, Output, Reply, plain_text, written_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ class Generic(Host):
     name = "generic"
     title = "Other agents"
     events = _EVENTS
-    holds = "maybe"
+    can_block_stop = "maybe"
     marks_its_shell = False
     session_variable = "RECOVER_SESSION_ID"
     next_step = (
@@ -25,10 +25,10 @@ class Generic(Host):
         "its prompts are not logged."
     )
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call = Call(payload)
-        call.paths = written_paths(payload.get("tool_input", payload))
-        return call
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input = HookInput(payload)
+        hook_input.paths = written_paths(payload.get("tool_input", payload))
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         return Output("\n".join(filter(None, (reply.deny, reply.hold, plain_text(reply)))))

@@ -13,7 +13,7 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
-    Call,
+    HookInput,
     Host,
     Output,
     Reply,
@@ -43,8 +43,8 @@ class Kiro(Host):
     name = "kiro"
     title = "Kiro"
     events = _EVENTS
-    carries = (START, PROMPT)
-    holds = "maybe"
+    context_events = (START, PROMPT)
+    can_block_stop = "maybe"
     write_tools = ("fs_write", "fs_append", "str_replace", "delete_file", "write")
     brief_chars = 2950
     has_rule_file = True
@@ -63,19 +63,19 @@ class Kiro(Host):
         "kiro-cli chat --agent recover"
     )
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call = super().read(event, payload, environment)
-        call.reply = first_text(payload, "assistant_response")
-        call.is_compaction = payload.get("hook_event_name") == "PostCompact"
-        call.session = call.session or environment.get("KIRO_SESSION_ID") or None
-        call.is_one_conversation = call.session is not None
-        if event == PROMPT and not call.prompt:
-            call.prompt = _from_variable(environment) or self._from_session_file(
-                call.session, environment
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input = super().read(event, payload, environment)
+        hook_input.reply = first_text(payload, "assistant_response")
+        hook_input.is_compaction = payload.get("hook_event_name") == "PostCompact"
+        hook_input.session = hook_input.session or environment.get("KIRO_SESSION_ID") or None
+        hook_input.is_one_conversation = hook_input.session is not None
+        if event == PROMPT and not hook_input.prompt:
+            hook_input.prompt = _from_variable(environment) or self._from_session_file(
+                hook_input.session, environment
             )
-        if call.session is None and (window := environment.get("VSCODE_PID")):
-            call.session = WINDOW + window
-        return call
+        if hook_input.session is None and (window := environment.get("VSCODE_PID")):
+            hook_input.session = WINDOW + window
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         if reply.deny:

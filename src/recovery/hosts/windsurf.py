@@ -9,7 +9,7 @@ from recovery.hosts.base import (
     PRE_TOOL,
     PROMPT,
     STOP,
-    Call,
+    HookInput,
     Host,
     Output,
     Reply,
@@ -34,8 +34,8 @@ class Windsurf(Host):
     name = "windsurf"
     title = "Windsurf"
     events = _EVENTS
-    carries = ()
-    holds = "no"
+    context_events = ()
+    can_block_stop = "no"
     has_rule_file = True
     denies_by_exit_code = True
     marks_its_shell = False
@@ -47,13 +47,13 @@ class Windsurf(Host):
         "so a rule tells the agent to run recover resume."
     )
 
-    def read(self, event: str, payload: Json, environment: Environment) -> Call:
-        call, details = Call(payload), payload.get("tool_info")
-        call.session = first_text(payload, "trajectory_id")
-        call.prompt = dig(details, "user_prompt")
-        call.reply = first_text(details, "response")
-        call.paths = written_paths(details)
-        return call
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input, details = HookInput(payload), payload.get("tool_info")
+        hook_input.session = first_text(payload, "trajectory_id")
+        hook_input.prompt = dig(details, "user_prompt")
+        hook_input.reply = first_text(details, "response")
+        hook_input.paths = written_paths(details)
+        return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         return Output(stderr=reply.deny, code=2) if reply.deny else Output(reply.warning)

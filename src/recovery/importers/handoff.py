@@ -24,7 +24,7 @@ from recovery.core.tasks import (
 )
 from recovery.errors import Refusal
 from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
-from recovery.store.ledger import make_safe
+from recovery.store.writer import redact_event
 from recovery.workspace.transaction import Workspace
 
 _GOAL_NOTE = "The handoff's {}: "
@@ -56,7 +56,7 @@ class _Merge:
         self.ids: dict[str, str] = {}
         self.closed_here = {
             (item.kind, shown(item.statement)): item.id
-            for item, _ in workspace.reading().closed_items()
+            for item, _ in workspace.view().closed_items()
         }
 
     def run(self) -> Merged:
@@ -233,7 +233,7 @@ class _Merge:
         if source not in self.state.sources and prompt.store != self.workspace.store.id:
             data = {"text": prompt.text, "origin": "user", "imported": "handoff", "source": source}
             event = Event("prompt", prompt.at, prompt.host, f"handoff-{prompt.store}", data)
-            self.workspace.add(make_safe(event, self.workspace.settings))
+            self.workspace.add(redact_event(event, self.workspace.settings))
             self.result.prompts += 1
 
 

@@ -8,12 +8,12 @@ from recovery import clock
 from recovery.core.actor import is_window, plain_id
 from recovery.core.events import ERASED, Event, source_key
 from recovery.errors import describe
-from recovery.importers.transcripts import Said, Transcripts
-from recovery.store.ledger import make_safe
+from recovery.importers.transcripts import TranscriptPrompt, Transcripts
 from recovery.store.lock import Lock
 from recovery.store.reader import Log
-from recovery.workspace.reading import Reading
+from recovery.store.writer import redact_event
 from recovery.workspace.transaction import read, transaction
+from recovery.workspace.view import StoreView
 
 HOSTS = ("claude", "codex", "gemini", "copilot", "kiro")
 # Small transactions, so that no live prompt waits for the import.
@@ -33,11 +33,11 @@ class ImportedHistory:
 
 
 def import_history(
-    reading: Reading, hosts: list[str], progress: Callable[[int, int], None] | None = None
+    view: StoreView, hosts: list[str], progress: Callable[[int, int], None] | None = None
 ) -> ImportedHistory:
-    result, transcripts = ImportedHistory(), Transcripts(reading.store.root)
+    result, transcripts = ImportedHistory(), Transcripts(view.store.root)
     sources = [source for host in hosts for source in transcripts.files(host)]
-    found: dict[object, Said] = {}
+    found: dict[object, TranscriptPrompt] = {}
     for done, (path, reader) in enumerate(sources, 1):
         try:
             prompts = list(reader(path))
@@ -52,15 +52,15 @@ def import_history(
     result.unreadable_lines = transcripts.unreadable_lines
 
     # Two imports at once would each find the same prompts missing.
-    with Lock(reading.store.path("cache", "import.lock")):
-        logged = _Logged(read(reading.store).log)
+    with Lock(view.store.path("cache", "import.lock")):
+        logged = _Logged(read(view.store).log)
         drafts = [
-            _draft(reading, said) for said in sorted(found.values(), key=lambda said: said.moment)
+            _draft(view, said) for said in sorted(found.values(), key=lambda said: said.moment)
         ]
         unmatched = [event for event in drafts if not logged.take_same(event)]
         fresh = [event for event in unmatched if not logged.take_altered(event)]
         for start in range(0, len(fresh), _BATCH):
-            with transaction(reading.store) as workspace:
+            with transaction(view.store) as workspace:
                 for event in fresh[start : start + _BATCH]:
                     workspace.add(event)
     result.added, result.already_there = len(fresh), len(drafts) - len(fresh)
@@ -68,11 +68,11 @@ def import_history(
     return result
 
 
-def _draft(reading: Reading, said: Said) -> Event:
+def _draft(view: StoreView, said: TranscriptPrompt) -> Event:
     data = {"text": said.text, "origin": "user", "imported": "history"}
-    return make_safe(
+    return redact_event(
         Event("prompt", clock.stamp(said.moment), said.host, plain_id(said.session), data),
-        reading.settings,
+        view.settings,
     )
 
 

@@ -14,7 +14,7 @@ from recovery.hosts.base import HOST_MADE
 from recovery.hosts.gemini import as_typed
 from recovery.hosts.kiro import user_message
 from recovery.jsonio import Json, dig, first_text, parse_object
-from recovery.store.layout import find_site
+from recovery.store.layout import find_project
 
 _CLAUDE_NOT_TYPED = (
     "<command-name>",
@@ -27,7 +27,7 @@ _CLAUDE_ADDED_BLOCKS = ("<system-reminder>", "<ide_opened_file>", "<ide_selectio
 
 
 @dataclass(frozen=True)
-class Said:
+class TranscriptPrompt:
     """`row_id` is the same in a fork's copy of the row."""
 
     host: str
@@ -43,7 +43,7 @@ class Transcripts:
         self.unreadable_lines = 0
         self._is_ours: dict[str, bool] = {}
 
-    def files(self, host: str) -> list[tuple[Path, Callable[[Path], Iterator[Said]]]]:
+    def files(self, host: str) -> list[tuple[Path, Callable[[Path], Iterator[TranscriptPrompt]]]]:
         home = Path(host_named(host).home(os.environ))
         encoded = re.sub(r"[^A-Za-z0-9]", "-", self.root)[:200]
         patterns = {
@@ -65,7 +65,7 @@ class Transcripts:
             for path in sorted(home.glob(pattern))
         ]
 
-    def _claude(self, path: Path) -> Iterator[Said]:
+    def _claude(self, path: Path) -> Iterator[TranscriptPrompt]:
         for row in self._rows(path):
             text = _claude_text(row)
             if text and self._is_this_project(row.get("cwd")):
@@ -78,7 +78,7 @@ class Transcripts:
                     first_text(row, "uuid"),
                 )
 
-    def _codex(self, path: Path) -> Iterator[Said]:
+    def _codex(self, path: Path) -> Iterator[TranscriptPrompt]:
         rows = self._rows(path)
         meta = dig(next(rows, None), "payload")
         if not self._is_this_project(dig(meta, "cwd")) or dig(meta, "source", "subagent"):
@@ -98,7 +98,7 @@ class Transcripts:
                     first_text(item, "id"),
                 )
 
-    def _gemini(self, path: Path) -> Iterator[Said]:
+    def _gemini(self, path: Path) -> Iterator[TranscriptPrompt]:
         marker = path.parent.parent / ".project_root"
         if not marker.is_file() or not self._is_this_project(
             os.fsdecode(marker.read_bytes()).strip()
@@ -118,7 +118,7 @@ class Transcripts:
                     first_text(row, "id"),
                 )
 
-    def _copilot(self, path: Path) -> Iterator[Said]:
+    def _copilot(self, path: Path) -> Iterator[TranscriptPrompt]:
         rows = self._rows(path)
         meta = dig(next(rows, None), "data")
         for row in rows if self._is_this_project(dig(meta, "context", "cwd")) else ():
@@ -132,7 +132,7 @@ class Transcripts:
                     first_text(row, "id"),
                 )
 
-    def _kiro(self, path: Path) -> Iterator[Said]:
+    def _kiro(self, path: Path) -> Iterator[TranscriptPrompt]:
         is_v2 = path.parent.name == "cli"
         about = path.with_suffix(".json") if is_v2 else path.with_name("session.json")
         folder = dig(parse_object(about.read_bytes()), "cwd") if about.is_file() else None
@@ -163,7 +163,7 @@ class Transcripts:
         if not isinstance(folder, str) or "\0" in folder or not os.path.isabs(folder):
             return False
         if folder not in self._is_ours:
-            self._is_ours[folder] = find_site(folder).root == self.root
+            self._is_ours[folder] = find_project(folder).root == self.root
         return self._is_ours[folder]
 
 
@@ -192,9 +192,9 @@ def _joined(content: object) -> str:
 
 def _said(
     host: str, session: str | None, when: object, text: str, path: Path, row_id: str | None
-) -> Iterator[Said]:
+) -> Iterator[TranscriptPrompt]:
     if text.strip() and not text.lstrip().startswith(HOST_MADE):
-        yield Said(host, session, _moment(when) or path.stat().st_mtime, text, row_id)
+        yield TranscriptPrompt(host, session, _moment(when) or path.stat().st_mtime, text, row_id)
 
 
 def _moment(when: object) -> float | None:

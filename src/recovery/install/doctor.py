@@ -14,7 +14,7 @@ from recovery.install.targets import all_targets, own_program
 from recovery.store import files
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import kept_faults, last_fired
-from recovery.store.layout import Site, Store
+from recovery.store.layout import ProjectRoot, Store
 from recovery.store.settings import load_settings
 from recovery.text import counted, listed
 from recovery.workspace.create import missing_store, tracked_private_files
@@ -25,14 +25,14 @@ _LOCK_WAIT = 2
 _RECENT = 7 * clock.DAY
 
 
-def diagnose(site: Site, now: float) -> list[Finding]:
+def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
     store = None
     try:
-        store = site.store()
+        store = project.store()
         findings = (
             list(_store_health(store, now))
             if store
-            else [Finding(PROBLEM, "store", *missing_store(site))]
+            else [Finding(PROBLEM, "store", *missing_store(project))]
         )
     except (Refusal, OSError) as error:
         findings = [Finding(PROBLEM, "store", describe(error))]
@@ -57,7 +57,7 @@ def diagnose(site: Site, now: float) -> list[Finding]:
     hosts = [
         finding
         for target in all_targets().values()
-        for finding in check_host(site, store, target, now)
+        for finding in check_host(project, store, target, now)
     ]
     has_fired = store and any(last_fired(store, name, PROMPT) for name in MODULES)
     if all(finding.level == NOTE for finding in hosts):

@@ -16,20 +16,22 @@ from recovery.install.probe import probe
 from recovery.install.targets import SCOPES, Target, read_config, read_settings
 from recovery.jsonio import dig, parse_object
 from recovery.store.faults import last_fired
-from recovery.store.layout import Site, Store
+from recovery.store.layout import ProjectRoot, Store
 from recovery.text import listed
 
 
-def check_host(site: Site, store: Store | None, target: Target, now: float) -> Iterator[Finding]:
-    host, scopes = target.host, target.wired_scopes(site.root)
+def check_host(
+    project: ProjectRoot, store: Store | None, target: Target, now: float
+) -> Iterator[Finding]:
+    host, scopes = target.host, target.wired_scopes(project.root)
     fired = {event: last_fired(store, host.name, event) if store else None for event in host.events}
-    if not scopes and target.was_wired(site):
-        yield _lost_wiring(site, target)
+    if not scopes and target.was_wired(project):
+        yield _lost_wiring(project, target)
         return
-    if not scopes and any(Target(host, name).wired_scopes(site.root) for name in host.variants):
+    if not scopes and any(Target(host, name).wired_scopes(project.root) for name in host.variants):
         return  # Another generation of it is.
     if not scopes and not (target.variant is None and any(fired.values())):
-        if target.is_in_use(site.root):
+        if target.is_in_use(project.root):
             yield Finding(
                 NOTE,
                 target.name,
@@ -37,9 +39,9 @@ def check_host(site: Site, store: Store | None, target: Target, now: float) -> I
                 f"recover init --host {target.name}",
             )
         return
-    yield from _switched_off(site, target)
+    yield from _switched_off(project, target)
     for scope in scopes:
-        yield from _wiring(site, target, scope)
+        yield from _wiring(project, target, scope)
     times = ", ".join(
         f"{event} {clock.ago(at, now) if at else 'never'}" for event, at in fired.items()
     )
@@ -61,9 +63,9 @@ def check_host(site: Site, store: Store | None, target: Target, now: float) -> I
         yield Finding(OK, target.name, f"Last fired: {times}.")
 
 
-def _lost_wiring(site: Site, target: Target) -> Finding:
-    path = target.files("local", site.root)[0].path
-    name = os.path.relpath(path, site.root)
+def _lost_wiring(project: ProjectRoot, target: Target) -> Finding:
+    path = target.files("local", project.root)[0].path
+    name = os.path.relpath(path, project.root)
     try:
         if path.endswith(".json"):
             read_settings(path)
@@ -77,9 +79,9 @@ def _unreadable(target: Target, name: str, error: Exception) -> Finding:
     return Finding(PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file.")
 
 
-def _switched_off(site: Site, target: Target) -> Iterator[Finding]:
+def _switched_off(project: ProjectRoot, target: Target) -> Iterator[Finding]:
     """The switch holds for every scope's hooks, and the nearest file that sets it decides."""
-    for path in (file.path for scope in SCOPES for file in target.files(scope, site.root)[:1]):
+    for path in (file.path for scope in SCOPES for file in target.files(scope, project.root)[:1]):
         with suppress(Unparsable, OSError):
             switch = dig(read_settings(path), "disableAllHooks")
             if switch is True:
@@ -89,10 +91,10 @@ def _switched_off(site: Site, target: Target) -> Iterator[Finding]:
                 return
 
 
-def _wiring(site: Site, target: Target, scope: str) -> Iterator[Finding]:
-    wanted = target.files(scope, site.root)
+def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Finding]:
+    wanted = target.files(scope, project.root)
     fix = f"recover init --host {target.name} --scope {scope}"
-    name = os.path.relpath(wanted[0].path, site.root) if scope != "user" else wanted[0].path
+    name = os.path.relpath(wanted[0].path, project.root) if scope != "user" else wanted[0].path
     try:
         flaws = [flaw for file in wanted if (flaw := _flaw_in(file, target))]
     except (Unparsable, OSError) as error:
@@ -103,7 +105,7 @@ def _wiring(site: Site, target: Target, scope: str) -> Iterator[Finding]:
     if isinstance(wanted[0], MarkedBlock):
         yield Finding(OK, target.name, f"{name} has the protocol.")
     elif not flaws:
-        level, text = probe(site, target, scope, wanted[0].path)
+        level, text = probe(project, target, scope, wanted[0].path)
         is_on_path = scope == "project" and level == PROBLEM
         advice = (
             (

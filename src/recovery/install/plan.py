@@ -15,17 +15,17 @@ from recovery.install.merge import holds_ours, receipt_for, with_ours, without_o
 from recovery.install.receipts import Receipt, Receipts
 from recovery.install.targets import Target, read_config
 from recovery.jsonio import parse_object
-from recovery.store.layout import Site, relative_to
+from recovery.store.layout import ProjectRoot, relative_to
 
 _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
 
 
 class Plan:
-    def __init__(self, site: Site) -> None:
-        self.site = site
+    def __init__(self, project: ProjectRoot) -> None:
+        self.project = project
         self.warnings: list[str] = []
         self._changes: dict[str, Change] = {}
-        self._receipts = {is_user: Receipts(site, is_user) for is_user in (False, True)}
+        self._receipts = {is_user: Receipts(project, is_user) for is_user in (False, True)}
         self._spent: list[tuple[bool, str]] = []
 
     @property
@@ -33,7 +33,7 @@ class Plan:
         return [change for change in self._changes.values() if change.before != change.after]
 
     def name_of(self, path: str) -> str:
-        return relative_to(self.site.root, path) or path
+        return relative_to(self.project.root, path) or path
 
     def install(self, target: Target, scope: str) -> None:
         if scope == "user" and not target.has_user_scope:
@@ -41,17 +41,17 @@ class Plan:
                 f"{target.name} has no user scope. Wire it in each project: "
                 f"recover init --host {target.name}"
             )
-        for file in target.files(scope, self.site.root):
+        for file in target.files(scope, self.project.root):
             receipt = self._put(file, scope == "user")
             if scope == "user" or isinstance(file, MarkedBlock):
                 continue
             is_private = scope == "local" and (not receipt.existed or ".local." in file.path)
-            is_tracked = is_tracked_by_git(self.site, file.path)
+            is_tracked = is_tracked_by_git(self.project, file.path)
             self._exclude(file.path, is_private and not is_tracked)
             if (
                 scope == "local"
                 and (is_tracked or not is_private)
-                and self.site.git_dir
+                and self.project.git_dir
                 and not file.path.endswith(".md")
             ):
                 self.warnings.append(
@@ -61,7 +61,7 @@ class Plan:
 
     def uninstall(self, target: Target, scope: str, keep: set[str]) -> None:
         """`keep` has the files that a target which stays also needs."""
-        for file in target.files(scope, self.site.root):
+        for file in target.files(scope, self.project.root):
             if file.path in keep:
                 continue
             self._take_out(file, scope == "user")
@@ -127,10 +127,10 @@ class Plan:
 
     def _exclude(self, path: str, is_excluded: bool) -> None:
         """Keeps a file with this machine's paths out of `git add`, in git's own untracked list."""
-        if self.site.common_dir is None:
+        if self.project.common_dir is None:
             return
         block = MarkedBlock(
-            os.path.join(self.site.common_dir, "info", "exclude"), "", _EXCLUDE_MARKERS
+            os.path.join(self.project.common_dir, "info", "exclude"), "", _EXCLUDE_MARKERS
         )
         old = set(block_lines(block, self._change(block.path).after or ""))
         line = "/" + re.sub(r"([\[\]*?])", r"\\\1", self.name_of(path))
@@ -152,11 +152,11 @@ class Plan:
     @cached_property
     def _others(self) -> list[str]:
         try:
-            listing = Git(self.site.root, 5).ask("worktree", "list", "--porcelain") or ""
+            listing = Git(self.project.root, 5).ask("worktree", "list", "--porcelain") or ""
         except GitUnavailable:
             return []
         roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listing))
-        return [root for root in roots if root != self.site.root]
+        return [root for root in roots if root != self.project.root]
 
     def _refusal(self, path: str, cause: Unparsable) -> Refusal:
         return Refusal(
@@ -165,8 +165,10 @@ class Plan:
         )
 
 
-def is_tracked_by_git(site: Site, path: str) -> bool:
+def is_tracked_by_git(project: ProjectRoot, path: str) -> bool:
     try:
-        return site.git_dir is not None and bool(Git(site.root, 5).ask("ls-files", "--", path))
+        return project.git_dir is not None and bool(
+            Git(project.root, 5).ask("ls-files", "--", path)
+        )
     except GitUnavailable:
         return False

@@ -11,12 +11,12 @@ from recovery.install.commands import hook_commands_in, is_as_installed
 from recovery.install.findings import NOTE, OK, PROBLEM
 from recovery.install.plan import is_tracked_by_git
 from recovery.install.targets import Target, read_settings
-from recovery.store.layout import Site
+from recovery.store.layout import ProjectRoot
 
 
-def probe(site: Site, target: Target, scope: str, path: str) -> tuple[str, str]:
+def probe(project: ProjectRoot, target: Target, scope: str, path: str) -> tuple[str, str]:
     """Runs the stored command, but never one that a stranger's commit could have chosen."""
-    wiring = target.wiring(scope, site.root)
+    wiring = target.wiring(scope, project.root)
     commands = list(hook_commands_in(read_settings(path)))
     stored = next((command for command in commands if f" {PROMPT}" in command), "")
     programs = {command.partition(" hook ")[0] for command in commands if command[:5] != "try {"}
@@ -28,7 +28,7 @@ def probe(site: Site, target: Target, scope: str, path: str) -> tuple[str, str]:
         words = []
     trusted = (
         [wiring]
-        if is_tracked_by_git(site, path)
+        if is_tracked_by_git(project, path)
         else [wiring, replace(wiring, program=tuple(words))]
     )
     if sys.platform == "win32" and stored in (
@@ -49,7 +49,7 @@ def probe(site: Site, target: Target, scope: str, path: str) -> tuple[str, str]:
             shell,
             shell=isinstance(shell, str),
             env=bare | {"RECOVER_PROBE": "1"},
-            cwd=site.root,
+            cwd=project.root,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=20,

@@ -8,7 +8,7 @@ import platformdirs
 from recovery.hosts.wiring import json_text
 from recovery.jsonio import parse_object
 from recovery.store import files
-from recovery.store.layout import Site, relative_to
+from recovery.store.layout import ProjectRoot, relative_to
 
 
 @dataclass
@@ -28,12 +28,12 @@ class Receipt:
 class Receipts:
     """Kept outside the work tree where there is git, so that `git clean` spares them."""
 
-    def __init__(self, site: Site, is_user: bool) -> None:
-        self._base = os.path.expanduser("~") if is_user else site.root
+    def __init__(self, project: ProjectRoot, is_user: bool) -> None:
+        self._base = os.path.expanduser("~") if is_user else project.root
         folder = (
             platformdirs.user_data_dir("recover", appauthor=False)
             if is_user
-            else site.git_dir or site.path()
+            else project.git_dir or project.path()
         )
         self._path = os.path.join(folder, "recover-receipts.json")
         self._saved = parse_object(files.read(self._path) or b"") or {}

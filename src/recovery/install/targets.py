@@ -14,7 +14,7 @@ from recovery.install.commands import HOOK_COMMAND
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import holds_ours
 from recovery.install.receipts import Receipts
-from recovery.store.layout import Site
+from recovery.store.layout import ProjectRoot
 
 SCOPES = ("local", "project", "user")
 
@@ -48,9 +48,9 @@ class Target:
             any(map(os.path.exists, places)) or any(map(shutil.which, host.programs))
         )
 
-    def was_wired(self, site: Site) -> bool:
+    def was_wired(self, project: ProjectRoot) -> bool:
         """`init` wrote its local config, and `uninstall` has not taken it out."""
-        return Receipts(site, False).has(self.files("local", site.root)[0].path)
+        return Receipts(project, False).has(self.files("local", project.root)[0].path)
 
     def wired_scopes(self, root: str) -> list[str]:
         return [

@@ -15,7 +15,7 @@ from recovery.memory.facts import read_facts
 from recovery.memory.places import JOURNALS, every_memory
 from recovery.store.reader import Log, every_log, lines_of, type_pattern
 from recovery.text import one_line
-from recovery.workspace.reading import Reading
+from recovery.workspace.view import StoreView
 
 _SEARCHED = ("prompt", "task.", "item.", "goal.")
 _IS_SEARCHED = re.compile(type_pattern(_SEARCHED)).search
@@ -42,18 +42,18 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("İ", "i").casefold().replace("ё", "е")
 
 
-def search(reading: Reading, query: str, limit: int) -> tuple[list[Hit], bool]:
+def search(view: StoreView, query: str, limit: int) -> tuple[list[Hit], bool]:
     """The hits that have every word, memory's first; and whether there are more."""
     words = folded(query).split()
     if not words:
         raise Refusal('Give something to look for: recover search "webhook retry"')
     logged = [
         hit
-        for log in every_log(reading.store, reading.log)
-        for hit in islice(_in_log(log, words, reading.state), limit + 1)
+        for log in every_log(view.store, view.log)
+        for hit in islice(_in_log(log, words, view.state), limit + 1)
     ]
     hits = [
-        *_in_memory(reading, words),
+        *_in_memory(view, words),
         *sorted(logged, key=lambda hit: hit.at or "", reverse=True),
     ]
     return hits[:limit], len(hits) > limit
@@ -109,8 +109,8 @@ def _no_longer_stands(event: Event, state: State) -> bool:
     return is_old_title or data.get("id") in state.closed
 
 
-def _in_memory(reading: Reading, words: list[str]) -> Iterator[Hit]:
-    places, redact = every_memory(reading.store), reading.settings.redact
+def _in_memory(view: StoreView, words: list[str]) -> Iterator[Hit]:
+    places, redact = every_memory(view.store), view.settings.redact
     for kind in JOURNALS:
         if not any(place.journal_files(kind) for place in places):
             continue

@@ -13,7 +13,7 @@ from recovery.store.layout import BOARD, GITIGNORE, Store
 from recovery.store.segments import Position, segment_path
 
 LARGEST_BOARD = 2_000_000
-_ECHO_SECONDS = 30
+_DUPLICATE_WITHIN = 30
 _KEPT = 40
 
 
@@ -31,11 +31,11 @@ class Checkpoint:
         # By session key: when it was last briefed or prompted, and whether its turn used a tool.
         self.briefed: dict[str, float] = {}
         self.acted: list[str] = []
-        self.arrivals: list[Json] = []
+        self.recent_deliveries: list[Json] = []
         self.notices: list[str] = []
         # Signatures of the views last appended to, and the files found changed by someone else.
         self.written: dict[str, list[int] | None] = {}
-        self.suspects: list[str] = []
+        self.changed_externally: list[str] = []
 
     def move_to(self, store: Store, end: Position) -> None:
         self.end, self.log_signature = end, files.signature(segment_path(store.log, end.segment))
@@ -62,15 +62,17 @@ class Checkpoint:
         task, line = self.reminders.get(session_key) or self.reminders[""]
         return task or None, line
 
-    def is_echo(self, what: str, entry: str, moment: float) -> bool:
+    def is_duplicate_delivery(self, what: str, entry: str, moment: float) -> bool:
         """Whether this event already came through another config entry. Notes its arrival."""
         key = files.checksum(what.encode())
-        self.arrivals = [a for a in self.arrivals if abs(moment - a["at"]) < _ECHO_SECONDS][-_KEPT:]
-        for arrival in self.arrivals:
-            if arrival["key"] == key and entry not in arrival["entries"]:
-                arrival["entries"].append(entry)
+        self.recent_deliveries = [
+            a for a in self.recent_deliveries if abs(moment - a["at"]) < _DUPLICATE_WITHIN
+        ][-_KEPT:]
+        for delivery in self.recent_deliveries:
+            if delivery["key"] == key and entry not in delivery["entries"]:
+                delivery["entries"].append(entry)
                 return True
-        self.arrivals.append({"key": key, "at": moment, "entries": [entry]})
+        self.recent_deliveries.append({"key": key, "at": moment, "entries": [entry]})
         return False
 
     def note_briefed(self, session_key: str, moment: float) -> None:
@@ -85,8 +87,8 @@ class Checkpoint:
         self.written.pop(name, None)
         self.written = dict([*self.written.items(), (name, files.signature(store.path(name)))][-8:])
 
-    def suspect(self, name: str) -> None:
-        self.suspects = sorted({*self.suspects, name})
+    def note_changed_externally(self, name: str) -> None:
+        self.changed_externally = sorted({*self.changed_externally, name})
 
     def notify(self, notice: str) -> None:
         """Keeps a message for the agent until an event can carry it."""

@@ -11,20 +11,20 @@ from recovery.store.checkpoint import load_cache, save_cache
 from recovery.store.layout import Store
 from recovery.store.segments import SEGMENT_SIZE
 
-# Nearly all of a log is these, and they are left out of `landmarks`.
+# Nearly all of a log is these, and they are left out of `indexed_offsets`.
 EVERY_TURN = ("prompt", "turn.", "session.", "snapshot")
 
 _DATE = re.compile(rb'"at": ?"(\d{4}-\d\d-\d\d)')
-_LANDMARK = re.compile(f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})'.encode())
+_INDEXED_TYPE = re.compile(f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})'.encode())
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`landmarks` has an offset inside each line that is not of the every-turn types."""
+    """`indexed_offsets` has an offset inside each line that is not of the every-turn types."""
 
     signature: list[int] | None
     latest_day: str
-    landmarks: list[int]
+    indexed_offsets: list[int]
 
 
 def summary_of(path: str, store: Store | None) -> Summary:
@@ -38,7 +38,7 @@ def summary_of(path: str, store: Store | None) -> Summary:
     content = files.read(path) or b""
     latest_day = max(_DATE.findall(content), default=b"").decode()
     summary = Summary(
-        signature, latest_day, [found.start() for found in _LANDMARK.finditer(content)]
+        signature, latest_day, [found.start() for found in _INDEXED_TYPE.finditer(content)]
     )
     if store and len(content) >= SEGMENT_SIZE:
         with suppress(OSError):

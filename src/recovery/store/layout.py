@@ -2,20 +2,20 @@
 
 import os
 
-from recovery.errors import Untouchable
+from recovery.errors import StoreUnusable
 
 FOLDER = ".recovery"
 BOARD = "CURRENT_SESSION_TASKS.md"
 BACKLOG = "BACKLOG.md"
 CONFIG = "config.toml"
-BIRTHMARK = "made-here"
+INODE_FILE = "made-here"
 PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache")
 
 # It ignores itself too: untracked and ignored, it survives a branch switch and `git stash -u`.
 GITIGNORE = b"*\n!/config.toml\n!/memory/\n!/memory/**\n/memory/**/*.tmp\n"
 
 
-class Site:
+class ProjectRoot:
     """The top of a work tree, whether or not it has a store."""
 
     def __init__(self, root: str, git_dir: str | None) -> None:
@@ -45,20 +45,20 @@ class Site:
         except OSError:
             return []
 
-    def awaits_store(self) -> bool:
+    def needs_store(self) -> bool:
         """True for a new linked worktree, after `git init`, or where only the log was deleted."""
         if bound_id := self.bound_id():
             has_lost_log = not os.path.lexists(self.path("log", bound_id))
             return has_lost_log and self.has_consent() and os.path.isfile(self.path(BOARD))
         return self.git_dir is not None and (self.has_consent() or self._was_made_here())
 
-    def birthmark(self) -> str:
+    def folder_inode(self) -> str:
         """Carries consent over to a new git folder. A copy of the store has another inode."""
         return str(os.lstat(self.path()).st_ino)
 
     def _was_made_here(self) -> bool:
-        path = self.path(BIRTHMARK)
-        return os.path.isfile(path) and _read_line(path) == self.birthmark()
+        path = self.path(INODE_FILE)
+        return os.path.isfile(path) and _read_line(path) == self.folder_inode()
 
     def store(self) -> "Store | None":
         if self.git_dir:
@@ -72,15 +72,15 @@ class Site:
     def refuse_links(self, *more: str) -> None:
         for place in (self.path(), *map(self.path, PRIVATE_FOLDERS), *more):
             if os.path.islink(place):
-                raise Untouchable(
+                raise StoreUnusable(
                     f"{place} is a symbolic link, and the store follows none. "
                     "Remove the link, then run: recover init"
                 )
 
 
-class Store(Site):
-    def __init__(self, site: Site, store_id: str) -> None:
-        vars(self).update(vars(site))
+class Store(ProjectRoot):
+    def __init__(self, project: ProjectRoot, store_id: str) -> None:
+        vars(self).update(vars(project))
         self.id = store_id
         self.log = self.path("log", store_id)
         self.mirror = self.shared and os.path.join(self.shared, "log", store_id)
@@ -94,21 +94,21 @@ class Store(Site):
         return own
 
 
-def find_site(start: str) -> Site:
+def find_project(start: str) -> ProjectRoot:
     """The enclosing git work tree; without one, the nearest folder with a store, or `start`."""
     start = folder = os.path.realpath(start)
     nearest = None
     while True:
         marker = os.path.join(folder, ".git")
         if os.path.isfile(os.path.join(marker, "HEAD")):
-            return Site(folder, marker)
+            return ProjectRoot(folder, marker)
         if (pointer := _read_line(marker)) and pointer.startswith("gitdir:"):
-            return Site(folder, os.path.normpath(os.path.join(folder, pointer[7:].strip())))
+            return ProjectRoot(folder, os.path.normpath(os.path.join(folder, pointer[7:].strip())))
         if nearest is None and os.path.isdir(os.path.join(folder, FOLDER, "log")):
             nearest = folder
         folder, name = os.path.split(folder)
         if not name:
-            return Site(nearest or start, None)
+            return ProjectRoot(nearest or start, None)
 
 
 def relative_to(root: str, path: str) -> str | None:

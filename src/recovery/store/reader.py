@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from recovery import clock
 from recovery.core.events import FORMAT, Event, parse_event
-from recovery.errors import Untouchable
+from recovery.errors import StoreUnusable
 from recovery.jsonio import parse_object
 from recovery.store import files
 from recovery.store.index import EVERY_TURN, Summary, summary_of
@@ -81,15 +81,15 @@ class Log:
     def of_types(self, prefixes: tuple[str, ...]) -> Iterator[Event]:
         pattern = type_pattern(prefixes)
         is_indexed = self.store and not any(prefix.startswith(EVERY_TURN) for prefix in prefixes)
-        events = self._landmarks(re.compile(pattern)) if is_indexed else self.matching(pattern)
+        events = self._indexed_events(re.compile(pattern)) if is_indexed else self.matching(pattern)
         return (event for event in events if event.type.startswith(prefixes))
 
     def event(self, seq: int) -> Event | None:
         return next((e for e in self.matching(rb'"seq": ?%d,' % seq) if e.seq == seq), None)
 
-    def _landmarks(self, pattern: re.Pattern[bytes]) -> Iterator[Event]:
+    def _indexed_events(self, pattern: re.Pattern[bytes]) -> Iterator[Event]:
         for number in self.numbers:
-            if offsets := self._summary(number).landmarks:
+            if offsets := self._summary(number).indexed_offsets:
                 content = self._content(number)
                 yield from _events_at(content, (at for at in offsets if pattern.match(content, at)))
 
@@ -160,7 +160,7 @@ def every_log(store: Store, own: Log) -> list[Log]:
 def _refuse_newer_format(line: bytes, folder: str) -> None:
     version = (parse_object(line) or {}).get("v")
     if isinstance(version, int) and version > FORMAT:
-        raise Untouchable(
+        raise StoreUnusable(
             f"The log in {folder} has format {version}, and this recover reads format {FORMAT}. "
             "It was left untouched. Upgrade recover."
         )

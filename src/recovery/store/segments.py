@@ -27,7 +27,7 @@ def segment_numbers(folder: str) -> list[int]:
     return [int(name[:6]) for name in names if name[6:] == ".jsonl" and name[:6].isdecimal()]
 
 
-def holds(folder: str, position: Position) -> bool:
+def log_contains(folder: str, position: Position) -> bool:
     """Whether the log still has that event at that place."""
     ending = f'"hash":"{position.hash}"}}\n'.encode()
     path = segment_path(folder, position.segment)

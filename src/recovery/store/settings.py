@@ -38,14 +38,14 @@ def load_settings(store: Store, checkpoint: Checkpoint | None) -> Settings:
 
     from recovery.config import read_config
 
-    reading = read_config(raw, cached.get("values", {}))
-    cause = "it is a symbolic link" if checksum == "link" else reading.error
+    result = read_config(raw, cached.get("values", {}))
+    cause = "it is a symbolic link" if checksum == "link" else result.error
     error = warning = None
     if cause:
         error = redact(f".recovery/config.toml cannot be used: {cause}. Correct that file.", [])
-    if reading.unknown_keys:
-        keys = ", ".join(reading.unknown_keys)
+    if result.unknown_keys:
+        keys = ", ".join(result.unknown_keys)
         warning = redact(f".recovery/config.toml has keys that mean nothing here: {keys}.", [])
     return Settings(
-        {"checksum": checksum, "values": reading.values, "error": error, "warning": warning}
+        {"checksum": checksum, "values": result.values, "error": error, "warning": warning}
     )

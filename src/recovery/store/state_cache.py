@@ -12,14 +12,14 @@ from recovery.store import files
 from recovery.store.checkpoint import load_cache, save_cache
 from recovery.store.layout import Store
 from recovery.store.reader import Log
-from recovery.store.segments import Position, holds
+from recovery.store.segments import Position, log_contains
 
 
 class LoadedState:
     def __init__(self, store: Store, end: Position) -> None:
         cached = load_cache(store, "state")
         start = Position(**cached["end"]) if cached else Position()
-        if not cached or start.seq > end.seq or not holds(store.log, start):
+        if not cached or start.seq > end.seq or not log_contains(store.log, start):
             cached, start = None, Position()
         self.cached_seq = start.seq
         self.state = _state_from(cached["state"]) if cached else State()

@@ -6,7 +6,7 @@ from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
 from recovery.store.reader import Log, find_end, lines_of
 from recovery.store.repair import cut_torn_tail, events_only_in_copy, restore_segments
-from recovery.store.segments import holds
+from recovery.store.segments import log_contains
 from recovery.store.settings import Settings
 from recovery.store.state_cache import drop_state
 from recovery.store.views import Staging, entries_for, views_touched_by
@@ -31,11 +31,11 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[s
         )
 
     log = Log(store.log, end)
-    has_only_grown = holds(store.log, checkpoint.end)
+    has_only_grown = log_contains(store.log, checkpoint.end)
     unfinished = list(log.events(checkpoint.end)) if has_only_grown else _last_transaction(log)
     is_explained = has_only_grown and (unfinished or was_torn)
     if checkpoint.log_signature and not is_explained:
-        checkpoint.suspect("log")
+        checkpoint.note_changed_externally("log")
         drop_state(store)
 
     spool.discard(store, unfinished)

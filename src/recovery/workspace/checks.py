@@ -37,7 +37,7 @@ class Ran:
 
 def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str]) -> Ran:
     worktree = Worktree(store.root, _FINGERPRINT_SECONDS)
-    look, before = worktree.look(), worktree.contents()
+    tree_status, before = worktree.status(), worktree.contents()
     with transaction(store, actor) as starting:
         task = (
             rules.open_task(starting.state, task_id)
@@ -49,8 +49,8 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
             "task": task and task.id,
             "command": shlex.join(command),
         }
-        record_snapshot(starting, look, task.id if task else None)
-        starting.record("check.started", **about, head=look.head)
+        record_snapshot(starting, tree_status, task.id if task else None)
+        starting.record("check.started", **about, head=tree_status.head)
 
     began = time.monotonic()
     exit_code, output = _stream(command)
@@ -77,7 +77,7 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
         exit_code,
         task.id if task else None,
         moved,
-        starting.reading().messages + finishing.reading().messages,
+        starting.view().messages + finishing.view().messages,
     )
 
 

@@ -3,10 +3,10 @@
 import os
 from contextlib import nullcontext
 
-from recovery.errors import Untouchable
+from recovery.errors import StoreUnusable
 from recovery.git import Git, GitUnavailable
 from recovery.store import files
-from recovery.store.layout import BIRTHMARK, CONFIG, FOLDER, GITIGNORE, Site, Store
+from recovery.store.layout import CONFIG, FOLDER, GITIGNORE, INODE_FILE, ProjectRoot, Store
 from recovery.store.lock import Lock
 from recovery.store.repair import restore_segments
 from recovery.store.segments import segment_numbers
@@ -20,67 +20,69 @@ LOG_RESTORED = "The log was deleted; it came back from the second copy."
 _MAY_BE_COMMITTED = (f"{FOLDER}/{CONFIG}", f"{FOLDER}/memory/")
 
 
-def create_store(site: Site) -> tuple[Store, int]:
+def create_store(project: ProjectRoot) -> tuple[Store, int]:
     """Safe to repeat. Returns the store, and how many events were restored."""
-    refuse_foreign_store(site)
-    if site.shared:
-        os.makedirs(os.path.join(site.shared, "log"), 0o700, exist_ok=True)
+    refuse_foreign_store(project)
+    if project.shared:
+        os.makedirs(os.path.join(project.shared, "log"), 0o700, exist_ok=True)
     # Two hooks can meet a new worktree at the same moment.
-    with Lock(os.path.join(site.shared, "lock")) if site.shared else nullcontext():
-        store_id = site.bound_id() or next(iter(site.ids_on_disk()), None) or os.urandom(6).hex()
-        store = Store(site, store_id)
-        os.makedirs(site.path(), exist_ok=True)
-        files.save(site.path(".gitignore"), GITIGNORE)
-        files.save(site.path(BIRTHMARK), site.birthmark().encode())
-        files.make_folder(site.path("log"))
+    with Lock(os.path.join(project.shared, "lock")) if project.shared else nullcontext():
+        store_id = (
+            project.bound_id() or next(iter(project.ids_on_disk()), None) or os.urandom(6).hex()
+        )
+        store = Store(project, store_id)
+        os.makedirs(project.path(), exist_ok=True)
+        files.save(project.path(".gitignore"), GITIGNORE)
+        files.save(project.path(INODE_FILE), project.folder_inode().encode())
+        files.make_folder(project.path("log"))
         restored = 0
         with Lock(store.path("lock")):
             files.make_folder(store.log)
             if not segment_numbers(store.log):
                 restored = restore_segments(store)
         if store.mirror:
-            files.save(os.path.join(store.mirror, "worktree"), os.fsencode(site.root))
+            files.save(os.path.join(store.mirror, "worktree"), os.fsencode(project.root))
         if restored:
             rebuild(store)
-        look = Worktree(site.root).look()
+        tree_status = Worktree(project.root).status()
         with transaction(store) as workspace:
             if workspace.state.seq == 0:
                 workspace.record("store.created", store=store_id)
             if workspace.state.snapshot is None:
-                record_snapshot(workspace, look)
-        if site.binding and not site.bound_id():
-            files.save(site.binding, f"{store_id}\n".encode(), sync=True)
+                record_snapshot(workspace, tree_status)
+        if project.binding and not project.bound_id():
+            files.save(project.binding, f"{store_id}\n".encode(), sync=True)
     return store, restored
 
 
-def missing_store(site: Site) -> tuple[str, str]:
+def missing_store(project: ProjectRoot) -> tuple[str, str]:
     """Why there is no store here, and the command that makes one."""
-    if site.awaits_store():
+    if project.needs_store():
         return "The store will be set up here by the next hook or command.", "recover init"
-    if site.has_consent() and site.bound_id():
+    if project.has_consent() and project.bound_id():
         return (
             "The store .recovery/ was deleted, but git's folder has a second copy of its log.",
             "recover init",
         )
-    return f"recover is not set up in {site.root}.", "recover init"
+    return f"recover is not set up in {project.root}.", "recover init"
 
 
-def refuse_foreign_store(site: Site) -> None:
+def refuse_foreign_store(project: ProjectRoot) -> None:
     """A committed log or board is a stranger's text, and a tracked history would be staged."""
-    site.refuse_links()
-    if tracked := tracked_private_files(site):
-        raise Untouchable(
+    project.refuse_links()
+    if tracked := tracked_private_files(project):
+        raise StoreUnusable(
             f"This repository tracks files that recover keeps private: {listed(tracked, 3)}. "
             f"Remove all but config.toml and memory/ from {FOLDER}/ with git rm, then run: "
             "recover init"
         )
 
 
-def tracked_private_files(site: Site) -> list[str]:
-    if site.git_dir is None or not os.path.isdir(site.path()):
+def tracked_private_files(project: ProjectRoot) -> list[str]:
+    if project.git_dir is None or not os.path.isdir(project.path()):
         return []
     try:
-        tracked = Git(site.root, 5).require("ls-files", "-z", "--", FOLDER).split("\0")[:-1]
+        tracked = Git(project.root, 5).require("ls-files", "-z", "--", FOLDER).split("\0")[:-1]
     except GitUnavailable:
         return []
     return [path for path in tracked if not path.startswith(_MAY_BE_COMMITTED)]

@@ -12,13 +12,13 @@ from recovery.jsonio import compact
 from recovery.store import files
 from recovery.store.edits import rewrite_bytes
 from recovery.store.faults import FAULTS
-from recovery.store.layout import Store, find_site
-from recovery.store.ledger import append_events
+from recovery.store.layout import Store, find_project
 from recovery.store.lock import Lock
 from recovery.store.reader import Log, every_log, find_end, lines_of
 from recovery.store.repair import cut_torn_tail
 from recovery.store.state_cache import LoadedState, drop_state
 from recovery.store.views import Staging, Views, views_on_disk
+from recovery.store.writer import append_events
 from recovery.text import inert
 from recovery.workspace.transaction import read, transaction
 
@@ -108,7 +108,7 @@ def stores_reached(store: Store, eraser: Eraser) -> tuple[list[Store], list[str]
     live, removed = [store], []
     for log in every_log(store, read(store).log)[1:] if eraser.seqs is None else ():
         other = (
-            find_site(log.worktree).store()
+            find_project(log.worktree).store()
             if log.worktree and os.path.isdir(log.worktree)
             else None
         )
@@ -161,7 +161,7 @@ def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
         workspace.checkpoint.notices = [
             eraser.in_text(text) for text in workspace.checkpoint.notices
         ]
-        workspace.checkpoint.arrivals = []
+        workspace.checkpoint.recent_deliveries = []
         workspace.replace_state(LoadedState(store, workspace.checkpoint.end).state)
 
 

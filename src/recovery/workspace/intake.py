@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _REPORTED = 10
 
 
-def take_in(workspace: Workspace, content: bytes) -> None:
+def apply_board_edit(workspace: Workspace, content: bytes) -> None:
     try:
         objections = _apply(workspace, content)
     except OSError:
@@ -38,7 +38,7 @@ def take_in(workspace: Workspace, content: bytes) -> None:
             f"your version is in {_set_aside(workspace, content)}."
         )
         workspace.record("edit.refused", reason=reason)
-        workspace.tell(workspace.settings.redact(reason))
+        workspace.notify(workspace.settings.redact(reason))
         return
     if objections:
         _report(workspace, objections, _set_aside(workspace, content))
@@ -55,7 +55,7 @@ def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
         line.number in state.closed or (line.status in CLOSED and line.number not in state.tasks)
         for line in edited.tasks
     )
-    closed = workspace.reading().closed_tasks() if cites_closed else {}
+    closed = workspace.view().closed_tasks() if cites_closed else {}
     return take_edit(workspace, edited, _base_of(workspace, edited), closed)
 
 
@@ -86,11 +86,11 @@ def _set_aside(workspace: Workspace, content: bytes) -> str:
 def _report(workspace: Workspace, objections: list[Objection], kept: str) -> None:
     for objection in objections[:_REPORTED]:
         workspace.record("edit.refused", line=objection.line, reason=objection.reason)
-        workspace.tell(
+        workspace.notify(
             f"{BOARD} line {objection.line} was put back: {one_line(objection.reason, 400)}"
         )
     more = len(objections) - _REPORTED
-    workspace.tell(
+    workspace.notify(
         (f"{more} more lines were put back. " if more > 0 else "")
         + f"The edited copy is in {kept}."
     )

@@ -8,7 +8,7 @@ from recovery.store.layout import Store
 from recovery.store.lock import Lock
 from recovery.store.reader import Progress
 from recovery.store.repair import restore_segments
-from recovery.store.segments import holds
+from recovery.store.segments import log_contains
 from recovery.store.views import Staging, Views, views_on_disk, views_touched_by
 from recovery.workspace.transaction import transaction
 
@@ -47,7 +47,7 @@ def _rebuild_views(store: Store, progress: Progress | None, stop_at_fault: bool)
             if not staging.is_in_place(name)
         }
         with transaction(store) as workspace:
-            if log.end.seq and not holds(store.log, log.end):
+            if log.end.seq and not log_contains(store.log, log.end):
                 raise Busy(
                     "The log was rewritten during the rebuild. Run it again: recover rebuild"
                 )

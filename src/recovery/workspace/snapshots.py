@@ -5,17 +5,19 @@ from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.workspace.transaction import Workspace
-from recovery.worktree import LISTED_FILES, Look, Worktree
+from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
 # File times come from a coarser clock than ours, and can lag it by a tick.
 _CLOCK_LAG = 0.005
 
 
-def changed_since(worktree: Worktree, snapshot: Snapshot | None, look: Look) -> list[str]:
-    if snapshot is None or look.problem:
+def changed_since(
+    worktree: Worktree, snapshot: Snapshot | None, tree_status: WorktreeStatus
+) -> list[str]:
+    if snapshot is None or tree_status.problem:
         return []
     partial_at = clock.epoch(snapshot.at) if snapshot.partial else None
-    return worktree.changed(snapshot.head, snapshot.files, partial_at, look)
+    return worktree.changed(snapshot.head, snapshot.files, partial_at, tree_status)
 
 
 def touched_after(worktree: Worktree, paths: list[str], at: str) -> list[str]:
@@ -24,55 +26,65 @@ def touched_after(worktree: Worktree, paths: list[str], at: str) -> list[str]:
 
 
 def breaches(
-    worktree: Worktree, state: State, look: Look, changed: list[str], since: Snapshot | None
+    worktree: Worktree,
+    state: State,
+    tree_status: WorktreeStatus,
+    changed: list[str],
+    since: Snapshot | None,
 ) -> list[tuple[str, str]]:
     """Constraint id and path, for each changed path that a constraint already covered."""
     found = []
     for item in state.items_of("constraint"):
         covered = [path for path in changed if globs.matches(path, item.paths)]
         if covered and worktree.has_git:
-            put_back = item.breached.keys() - standing_breaches(worktree, item, look)
+            put_back = item.breached.keys() - standing_breaches(worktree, item, tree_status)
             covered = [path for path in covered if path not in put_back]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
-    if since and since.head and look.head and since.head != look.head and found:
+    if since and since.head and tree_status.head and since.head != tree_status.head and found:
         # What came with a pull or a checkout is not the agent's doing.
-        own = worktree.committed_by_user(since.head, clock.epoch(since.at)) | set(look.paths)
+        own = worktree.committed_by_user(since.head, clock.epoch(since.at)) | set(tree_status.paths)
         return [(item_id, path) for item_id, path in found if path in own]
     return found
 
 
-def standing_breaches(worktree: Worktree, item: Item, look: Look) -> set[str]:
+def standing_breaches(worktree: Worktree, item: Item, tree_status: WorktreeStatus) -> set[str]:
     """Those recorded earlier that have not been put back. Only git can tell."""
     if not worktree.has_git:
         return set()
     bases = {breach.base for breach in item.breached.values()}
-    committed = {base: worktree.between_commits(base, look.head) for base in bases}
+    committed = {base: worktree.between_commits(base, tree_status.head) for base in bases}
     return {
         path
         for path, breach in item.breached.items()
-        if path in look.files or path in committed[breach.base]
+        if path in tree_status.files or path in committed[breach.base]
     }
 
 
-def record_snapshot(workspace: Workspace, look: Look, task_id: str | None = None) -> None:
+def record_snapshot(
+    workspace: Workspace, tree_status: WorktreeStatus, task_id: str | None = None
+) -> None:
     """Only if anything changed. The changes are put down to `task_id` or the current task."""
     state, worktree = workspace.state, Worktree(workspace.store.root)
     last = state.snapshot
-    changed = changed_since(worktree, last, look)
-    is_same = last is not None and (last.head, last.branch) == (look.head, look.branch)
-    if look.problem or (is_same and not changed):
+    changed = changed_since(worktree, last, tree_status)
+    is_same = last is not None and (last.head, last.branch) == (
+        tree_status.head,
+        tree_status.branch,
+    )
+    if tree_status.problem or (is_same and not changed):
         return
     current = state.current_task(workspace.actor)
     workspace.record(
         "snapshot",
         task=task_id or (current.id if current else None),
-        head=look.head,
-        branch=look.branch,
-        files=[list(pair) for pair in look.files.items()],
-        partial=True if look.unlisted else None,
+        head=tree_status.head,
+        branch=tree_status.branch,
+        files=[list(pair) for pair in tree_status.files.items()],
+        partial=True if tree_status.unlisted else None,
         changed=changed[:LISTED_FILES],
         breached=[
-            list(pair) for pair in breaches(worktree, state, look, changed, last)[:LISTED_FILES]
+            list(pair)
+            for pair in breaches(worktree, state, tree_status, changed, last)[:LISTED_FILES]
         ]
         or None,
     )

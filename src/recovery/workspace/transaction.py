@@ -11,7 +11,7 @@ from recovery.core.fold import apply
 from recovery.core.state import State
 from recovery.core.tasks import Task
 from recovery.errors import Busy, describe
-from recovery.store import files, ledger, spool
+from recovery.store import files, spool, writer
 from recovery.store.archive import archive_entry, archive_header, archive_name
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import BACKLOG, BOARD, GITIGNORE, Store
@@ -23,8 +23,8 @@ from recovery.store.settings import load_settings
 from recovery.store.state_cache import LoadedState, save_state
 from recovery.text import counted
 from recovery.workspace.board_file import read_board, replace_backlog, replace_board
-from recovery.workspace.reading import Reading, peek
 from recovery.workspace.reminder import guards, reminders
+from recovery.workspace.view import StoreView, peek
 from recovery.worktree import Worktree, fingerprint
 
 _READER_WAIT = 2.0
@@ -71,8 +71,10 @@ class Workspace:
     def log(self) -> Log:
         return Log(self.store.log, self.checkpoint.end, self.store)
 
-    def reading(self) -> Reading:
-        return Reading(self.store, self.state, self.log, self.settings, self.faults + self.messages)
+    def view(self) -> StoreView:
+        return StoreView(
+            self.store, self.state, self.log, self.settings, self.faults + self.messages
+        )
 
     def tree(self) -> str | None:
         if (
@@ -86,7 +88,7 @@ class Workspace:
         event = Event(
             event_type, clock.stamp(), self.actor.host, self.actor.session, data | {"by": self._by}
         )
-        self.add(ledger.make_safe(event, self.settings))
+        self.add(writer.redact_event(event, self.settings))
 
     def add(self, event: Event) -> None:
         """Queues an event that is already redacted."""
@@ -96,21 +98,21 @@ class Workspace:
         if closed:
             self.just_closed[closed.id] = closed
 
-    def tell(self, message: str) -> None:
+    def notify(self, message: str) -> None:
         """For the caller, and for the agent at the next event that can carry it."""
         self.messages.append(message)
         self.checkpoint.notify(message)
 
-    def settle(self) -> None:
+    def apply_pending(self) -> None:
         """Takes in what arrived since the last writer, as a transaction of its own."""
         if files.read(self.store.path(".gitignore"), size=1000) != GITIGNORE:
             files.save(self.store.path(".gitignore"), GITIGNORE)
         self._board = read_board(self.store)
         if files.checksum(self._board) != self.checkpoint.board:
-            self._take_in(self._board)
+            self._apply_board_edit(self._board)
         waiting = spool.waiting(self.store)
         for event in waiting:
-            self._take_spooled(event)
+            self._add_spooled(event)
         if waiting or self._rendered_rev != self.state.rev:
             self._append()
             spool.discard(self.store, waiting)
@@ -124,10 +126,10 @@ class Workspace:
                 or (late := self._write_board(render(self.state))) is None
             ):
                 break
-            self._take_in(late)
+            self._apply_board_edit(late)
             self._board = read_board(self.store)
             if self._board != late:
-                self._take_in(self._board)
+                self._apply_board_edit(self._board)
         else:
             # Editors keep saving. The next writer takes in whatever they leave.
             self._append()
@@ -149,21 +151,21 @@ class Workspace:
     def log_was_rewritten(self) -> None:
         self.checkpoint.move_to(self.store, find_end(self.store.log))
 
-    def _take_in(self, content: bytes | None) -> None:
+    def _apply_board_edit(self, content: bytes | None) -> None:
         self._rendered_rev = None
         if not content:
             return
-        from recovery.workspace.intake import take_in
+        from recovery.workspace.intake import apply_board_edit
 
         actor, self.actor, self._by = self.actor, self.editor, "edit"
         try:
-            take_in(self, content)
+            apply_board_edit(self, content)
         finally:
             self.actor, self._by = actor, None
 
-    def _take_spooled(self, event: Event) -> None:
-        if self.checkpoint.is_echo(
-            ledger.echo_key(event), event.data.get("via", ""), clock.epoch(event.at)
+    def _add_spooled(self, event: Event) -> None:
+        if self.checkpoint.is_duplicate_delivery(
+            writer.delivery_key(event), event.data.get("via", ""), clock.epoch(event.at)
         ):
             return
         if event.type == "prompt" and (
@@ -176,11 +178,11 @@ class Workspace:
         queue, self._queue = self._queue, []
         if not queue:
             return
-        ledger.commit_events(self.store, self.checkpoint, [event for event, _ in queue])
+        writer.commit_events(self.store, self.checkpoint, [event for event, _ in queue])
         for event, closed in queue:
             day = event.at[:10]
             if closed:
-                ledger.append_view(
+                writer.append_view(
                     self.store,
                     self.checkpoint,
                     archive_name(day),
@@ -188,12 +190,12 @@ class Workspace:
                     archive_entry(closed),
                 )
             elif event.type == "prompt":
-                ledger.append_history(self.store, self.checkpoint, event)
+                writer.append_history(self.store, self.checkpoint, event)
 
     def _write_board(self, rendering: Rendering) -> bytes | None:
         """Returns an edit that arrived meanwhile, if one did."""
         if kept := replace_backlog(self.store, self.checkpoint, self.settings, rendering.backlog):
-            self.tell(
+            self.notify(
                 f"{BACKLOG} is read-only, so its edits were not taken in; they are in {kept}. "
                 f"Edit {BOARD} instead."
             )
@@ -221,20 +223,18 @@ def transaction(
     """What the body records counts whole or, if it raises, not at all."""
     with Lock(store.path("lock"), wait):
         workspace = Workspace(store, actor, editor or actor)
-        workspace.settle()
+        workspace.apply_pending()
         yield workspace
         workspace.commit()
 
 
-def read(store: Store, actor: Actor = NOBODY) -> Reading:
+def read(store: Store, actor: Actor = NOBODY) -> StoreView:
     """Takes in edits first if it can. A locked or read-only store can still be read."""
     try:
         with transaction(store, actor, wait=_READER_WAIT) as workspace:
             pass
     except (Busy, OSError) as error:
-        reading = peek(store)
-        reading.messages.append(
-            f"Recent edits and spooled prompts may be missing. {describe(error)}"
-        )
-        return reading
-    return workspace.reading()
+        view = peek(store)
+        view.messages.append(f"Recent edits and spooled prompts may be missing. {describe(error)}")
+        return view
+    return workspace.view()

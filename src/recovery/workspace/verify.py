@@ -80,7 +80,7 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
 
     sizes = views_on_disk(store)
     expected = {*map(history_name, state.prompt_days), *map(archive_name, state.archive_days)}
-    suspects = set(checkpoint.suspects) | (
+    suspects = set(checkpoint.changed_externally) | (
         expected ^ sizes.keys()
         if is_recent(store.path("history")) or is_recent(store.path("archive")) or not sizes
         else set()
@@ -96,7 +96,7 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
         is_recent(segment_path(store.log, n)) for n in numbers[:-2]
     ):
         suspects.add("log")
-    checkpoint.suspects = []
+    checkpoint.changed_externally = []
     views = suspects - {"log"}
     altered = differing(
         store, entries_for(workspace.log, views), {n: sizes.get(n, 0) for n in views}

@@ -78,7 +78,7 @@ def list_ideas(everything: bool, as_json: bool) -> None:
     entries = chosen(memory.journal("idea"), everything)
     ideas = {id(entry): entry.record for entry in entries if isinstance(entry.record, Idea)}
     for record in ideas.values():
-        record.settle(memory.threshold)
+        record.apply_pending(memory.threshold)
 
     def describe(entry: Entry) -> str:
         record = ideas[id(entry)]

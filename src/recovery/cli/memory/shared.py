@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import click
 
-from recovery.cli.context import current_actor, reading, writing
+from recovery.cli.context import current_actor, read_store, writing
 from recovery.cli.output import Function, show, warn
 from recovery.config import Config
 from recovery.core.events import rewrite_strings
@@ -17,7 +17,7 @@ from recovery.memory.journal import Journal, add_record, read_journal
 from recovery.memory.places import Place, every_memory, global_memory, project_memory
 from recovery.memory.records import Entry
 from recovery.redact import redact
-from recovery.store.layout import find_site
+from recovery.store.layout import find_project
 from recovery.text import one_line
 
 global_option = click.option(
@@ -36,20 +36,16 @@ class Memory:
     """The global memory can be used outside any project."""
 
     def __init__(self, is_global: bool = False) -> None:
-        has_store = find_site(os.getcwd()).store() is not None
-        self.reading = reading() if has_store or not is_global else None
-        self.places = every_memory(self.reading.store if self.reading else None)
+        has_store = find_project(os.getcwd()).store() is not None
+        self.view = read_store() if has_store or not is_global else None
+        self.places = every_memory(self.view.store if self.view else None)
         self.target: Place = (
-            project_memory(self.reading.store)
-            if self.reading and not is_global
-            else global_memory()
+            project_memory(self.view.store) if self.view and not is_global else global_memory()
         )
         self.redact: Callable[[str], str] = (
-            self.reading.settings.redact if self.reading else lambda text: redact(text, [])
+            self.view.settings.redact if self.view else lambda text: redact(text, [])
         )
-        self.threshold = (
-            self.reading.settings.idea_threshold if self.reading else Config().idea_threshold
-        )
+        self.threshold = self.view.settings.idea_threshold if self.view else Config().idea_threshold
 
     def journal(self, kind: str) -> Journal:
         journal = read_journal(kind, self.places)
@@ -74,7 +70,7 @@ class Memory:
                 raise Refusal(f"{supersedes} is in the {scope} memory. {advice} --global.")
             if "topic" in fields:
                 fields["topic"] = fields["topic"] or old.fields.get("topic")
-        state = self.reading.state if self.reading and not self.target.is_global else None
+        state = self.view.state if self.view and not self.target.is_global else None
         task = state.current_task(current_actor(state)) if state else None
         about = {"supersedes": supersedes, "author": _author(), "task": task and task.id}
         entry = add_record(kind, self.target, fields | about, self.redact)

@@ -21,7 +21,7 @@ _KINDS = ("decision", "failure")
 
 
 @dataclass(frozen=True)
-class Pointer:
+class RecordSummary:
     id: str
     date: str | None
     text: str
@@ -30,7 +30,7 @@ class Pointer:
     spec: str | None
 
 
-class Pointers:
+class RecordSummaries:
     def __init__(self, store: Store, settings: Settings) -> None:
         try:
             places = every_memory(store)
@@ -54,7 +54,7 @@ class Pointers:
 
     def latest(
         self, kind: str, task_id: str | None, about: str, limit: int, project_only: bool = False
-    ) -> list[Pointer]:
+    ) -> list[RecordSummary]:
         """Those that touch the task first, then the newest."""
         wanted = stems(about)
 
@@ -68,12 +68,13 @@ class Pointers:
             if r["kind"] == kind and not (project_only and r["pointer"][4] == "global")
         ]
         return [
-            Pointer(*row["pointer"]) for row in sorted(rows, key=closeness, reverse=True)[:limit]
+            RecordSummary(*row["pointer"])
+            for row in sorted(rows, key=closeness, reverse=True)[:limit]
         ]
 
-    def citing_specs(self) -> list[Pointer]:
-        pointers = (Pointer(*row["pointer"]) for row in self._rows if row["pointer"][5])
-        return [pointer for pointer in pointers if pointer.scope == "project"]
+    def citing_specs(self) -> list[RecordSummary]:
+        summaries = (RecordSummary(*row["pointer"]) for row in self._rows if row["pointer"][5])
+        return [pointer for pointer in summaries if pointer.scope == "project"]
 
 
 def _read(places: list[Place], settings: Settings) -> list[Json]:

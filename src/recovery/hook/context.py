@@ -2,7 +2,7 @@
 
 from recovery import clock
 from recovery.core.actor import Actor, plain_id
-from recovery.hosts.base import Call, Host, Reply
+from recovery.hosts.base import HookInput, Host, Reply
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import Store
 from recovery.store.settings import load_settings
@@ -14,15 +14,15 @@ _LONGEST_NOTICE = 600
 ROOM_BESIDE_BRIEF = 700
 
 
-class Visit:
+class HookContext:
     def __init__(
-        self, store: Store, host: Host, event: str, via: str, call: Call, moment: float
+        self, store: Store, host: Host, event: str, via: str, hook_input: HookInput, moment: float
     ) -> None:
         self.store = store
         self.host = host
         self.event = event
         self.via = via
-        self.call = call
+        self.input = hook_input
         self.moment = moment
         self.at = clock.stamp(moment)
         self.reply = Reply()
@@ -31,11 +31,11 @@ class Visit:
         # Read with no lock. A handler that writes reads it again under the lock.
         self.checkpoint = load_checkpoint(store)
         self.settings = load_settings(store, self.checkpoint)
-        self.actor = Actor(host.name, plain_id(call.session))
+        self.actor = Actor(host.name, plain_id(hook_input.session))
 
     @property
-    def is_heard(self) -> bool:
-        return self.event in self.host.carries and self.call.is_heard
+    def output_reaches_agent(self) -> bool:
+        return self.event in self.host.context_events and self.input.output_reaches_agent
 
     def current_checkpoint(self) -> Checkpoint | None:
         """Under the lock: the checkpoint, unless something needs a full transaction."""
@@ -45,15 +45,15 @@ class Visit:
             checkpoint if checkpoint and is_usable and checkpoint.is_current(self.store) else None
         )
 
-    def is_owed_brief(self, checkpoint: Checkpoint) -> bool:
+    def needs_brief(self, checkpoint: Checkpoint) -> bool:
         last = checkpoint.briefed.get(self.actor.key)
-        if not self.is_heard or last is None:
-            return self.is_heard
-        return not self.call.is_one_conversation and self.moment - last > _NEW_CONVERSATION_AFTER
+        if not self.output_reaches_agent or last is None:
+            return self.output_reaches_agent
+        return not self.input.is_one_conversation and self.moment - last > _NEW_CONVERSATION_AFTER
 
     def deliver_notices(self, checkpoint: Checkpoint, room: int = 2000) -> None:
         """As many as fit; the rest wait for the next event."""
-        while self.is_heard and checkpoint.notices:
+        while self.output_reaches_agent and checkpoint.notices:
             notice = f"recover: {clip(checkpoint.notices[0], _LONGEST_NOTICE)}"
             if len(self.reply.context) + len(notice) > room:
                 return

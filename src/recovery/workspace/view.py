@@ -14,7 +14,7 @@ from recovery.store.state_cache import LoadedState
 
 
 @dataclass
-class Reading:
+class StoreView:
     """The store as of one moment, to be used with no lock held."""
 
     store: Store
@@ -37,8 +37,8 @@ class Reading:
         return closed
 
 
-def peek(store: Store) -> Reading:
+def peek(store: Store) -> StoreView:
     """The last whole transaction, with no lock and no write."""
     end = find_end(store.log)
     settings = load_settings(store, load_checkpoint(store))
-    return Reading(store, LoadedState(store, end).state, Log(store.log, end, store), settings)
+    return StoreView(store, LoadedState(store, end).state, Log(store.log, end, store), settings)

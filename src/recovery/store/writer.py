@@ -13,7 +13,7 @@ from recovery.text import storable
 LONGEST_TEXT = 16 * 1024 * 1024
 
 
-def make_safe(event: Event, settings: Settings) -> Event:
+def redact_event(event: Event, settings: Settings) -> Event:
     """Every event passes through here before it reaches any file."""
     tally: dict[str, int] = event.data.get("redacted", {})
     clipped = False
@@ -59,7 +59,7 @@ def commit_events(store: Store, checkpoint: Checkpoint, events: list[Event]) -> 
 def append_view(store: Store, checkpoint: Checkpoint, name: str, header: str, entry: str) -> None:
     found = files.signature(store.path(name))
     if checkpoint.written.get(name, found) != found:
-        checkpoint.suspect(name)
+        checkpoint.note_changed_externally(name)
     files.append(store.path(name), (entry if found else header + entry).encode())
     checkpoint.note_written(store, name)
 
@@ -69,6 +69,6 @@ def append_history(store: Store, checkpoint: Checkpoint, prompt: Event) -> None:
     append_view(store, checkpoint, history_name(day), history_header(day), history_entry(prompt))
 
 
-def echo_key(event: Event) -> str:
+def delivery_key(event: Event) -> str:
     """What two deliveries of one event have in common."""
     return f"{event.type} {event.host} {event.session} {event.data.get('text', '')}"
