@@ -90,7 +90,8 @@ def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
     try:
         stated = tomllib.loads(decode(raw))
     except (tomllib.TOMLDecodeError, Refusal, RecursionError) as error:
-        return ConfigResult(Config().model_dump() | last_good, str(error))
+        values = {key: last_good.get(key, value) for key, value in Config().model_dump().items()}
+        return ConfigResult(values, str(error))
     unknown = tuple(key for key in stated if key not in Config.model_fields)
     try:
         return ConfigResult(Config.model_validate(stated).model_dump(), None, unknown)

@@ -11,7 +11,7 @@ from recovery.jsonio import Json, compact
 from recovery.memory.likeness import stems
 from recovery.memory.places import Place, every_memory, project_memory
 from recovery.store import files
-from recovery.store.checkpoint import load_cache, save_cache
+from recovery.store.cache import load_cache, save_cache
 from recovery.store.layout import Store
 from recovery.store.settings import Settings
 from recovery.text import one_line
@@ -30,6 +30,9 @@ class RecordSummary:
     spec: str | None
 
 
+_SHAPE = f"kind task stems summary {RecordSummary.__annotations__}"
+
+
 class RecordSummaries:
     def __init__(self, store: Store, settings: Settings) -> None:
         try:
@@ -45,11 +48,13 @@ class RecordSummaries:
         key = [[ascii(path), files.signature(path)] for path in journals] + [
             settings.redact_patterns
         ]
-        cached: Json | None = load_cache(store, _CACHE) if journals else {"key": key, "rows": []}
+        cached: Json | None = (
+            load_cache(store, _CACHE, _SHAPE) if journals else {"key": key, "rows": []}
+        )
         if cached is None or cached["key"] != key:
             cached = {"key": key, "rows": _read(places, settings)}
             with suppress(OSError):  # A read-only store still gets its brief.
-                save_cache(store, _CACHE, compact(cached))
+                save_cache(store, _CACHE, _SHAPE, compact(cached))
         self._rows: list[Json] = cached["rows"]
 
     def latest(
@@ -65,16 +70,16 @@ class RecordSummaries:
         rows = [
             r
             for r in reversed(self._rows)
-            if r["kind"] == kind and not (project_only and r["pointer"][4] == "global")
+            if r["kind"] == kind and not (project_only and r["summary"]["scope"] == "global")
         ]
         return [
-            RecordSummary(*row["pointer"])
+            RecordSummary(**row["summary"])
             for row in sorted(rows, key=closeness, reverse=True)[:limit]
         ]
 
     def citing_specs(self) -> list[RecordSummary]:
-        summaries = (RecordSummary(*row["pointer"]) for row in self._rows if row["pointer"][5])
-        return [pointer for pointer in summaries if pointer.scope == "project"]
+        summaries = (RecordSummary(**r["summary"]) for r in self._rows if r["summary"]["spec"])
+        return [summary for summary in summaries if summary.scope == "project"]
 
 
 def _read(places: list[Place], settings: Settings) -> list[Json]:
@@ -89,20 +94,20 @@ def _read(places: list[Place], settings: Settings) -> list[Json]:
             record = entry.record
             text, detail = short(record.headline) or "", short(record.detail) or ""
             scope = "global" if entry.is_global else "project"
-            pointer = [
-                short(entry.ref, 40),
+            summary = RecordSummary(
+                short(entry.ref, 40) or "",
                 short(record.date, 10),
                 text,
                 detail,
                 scope,
                 short(getattr(record, "spec", None) if kind == "decision" else None, 500),
-            ]
+            )
             rows.append(
                 {
                     "kind": kind,
                     "task": record.task,
                     "stems": " ".join(stems(f"{text} {detail[5:]}")),
-                    "pointer": pointer,
+                    "summary": vars(summary),
                 }
             )
     return rows

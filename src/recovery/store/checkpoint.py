@@ -6,9 +6,9 @@ transaction that was cut short.
 
 import os
 
-from recovery import __version__
-from recovery.jsonio import Json, compact, parse_object
+from recovery.jsonio import Json, compact
 from recovery.store import files
+from recovery.store.cache import load_any_shape, save_cache
 from recovery.store.layout import BOARD, GITIGNORE, Store
 from recovery.store.segments import Position, segment_path
 
@@ -96,28 +96,25 @@ class Checkpoint:
             self.notices = [*self.notices, notice][-_KEPT:]
 
     def save(self, store: Store) -> None:
-        save_cache(store, "checkpoint", compact(vars(self) | {"end": vars(self.end)}))
+        save_cache(store, "checkpoint", _SHAPE, compact(vars(self) | {"end": vars(self.end)}))
+
+
+_SHAPE = " ".join(vars(Checkpoint()))
 
 
 def load_checkpoint(store: Store) -> Checkpoint | None:
-    fields = load_cache(store, "checkpoint")
+    """Return the saved checkpoint.
+
+    From another release's, only what the log cannot give back is taken: the waiting messages and
+    the last good config. It then matches no log, so the next writer works out the rest.
+    """
+    fields, has_shape = load_any_shape(store, "checkpoint", _SHAPE)
     if fields is None:
         return None
     checkpoint = Checkpoint()
-    vars(checkpoint).update(fields, end=Position(**fields["end"]))
+    if has_shape:
+        vars(checkpoint).update(fields, end=Position(**fields["end"]))
+    else:
+        checkpoint.notices = fields.get("notices", [])
+        checkpoint.settings = fields.get("settings", {})
     return checkpoint
-
-
-def save_cache(store: Store, name: str, json_text: str) -> None:
-    body = json_text.encode()
-    files.save(store.path("cache", name), _seal(store, body) + b"\n" + body)
-
-
-def load_cache(store: Store, name: str) -> Json | None:
-    """None if it is missing, corrupt, or made by another store or version."""
-    seal, _, body = (files.read(store.path("cache", name)) or b"").partition(b"\n")
-    return parse_object(body) if seal == _seal(store, body) else None
-
-
-def _seal(store: Store, body: bytes) -> bytes:
-    return f"{__version__} {store.id} {files.checksum(body)}".encode()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from recovery.jsonio import compact
 from recovery.store import files
-from recovery.store.checkpoint import load_cache, save_cache
+from recovery.store.cache import load_cache, save_cache
 from recovery.store.layout import Store
 from recovery.store.segments import SEGMENT_SIZE
 
@@ -27,12 +27,15 @@ class Summary:
     indexed_offsets: list[int]
 
 
+_SHAPE = repr((Summary.__annotations__, EVERY_TURN))
+
+
 def summary_of(path: str, store: Store | None) -> Summary:
     """It holds no text, so `forget` has nothing to erase in it."""
     signature = files.signature(path)
     folder, segment = os.path.split(path)
     name = f"index.{os.path.basename(folder)}.{segment[:6]}"
-    cached = load_cache(store, name) if store else None
+    cached = load_cache(store, name, _SHAPE) if store else None
     if cached and cached["signature"] == signature:
         return Summary(**cached)
     content = files.read(path) or b""
@@ -42,5 +45,5 @@ def summary_of(path: str, store: Store | None) -> Summary:
     )
     if store and len(content) >= SEGMENT_SIZE:
         with suppress(OSError):
-            save_cache(store, name, compact(vars(summary)))
+            save_cache(store, name, _SHAPE, compact(vars(summary)))
     return summary

@@ -12,17 +12,20 @@ _LARGEST_CONFIG = 1_000_000
 
 
 class Settings:
+    """The values of `config.Config`, without pydantic. A test keeps the two lists equal."""
+
+    stop_check: bool
+    require_verified: bool
+    brief_chars: int
+    redact_patterns: list[str]
+    specs_folder: str
+    idea_threshold: int
+
     def __init__(self, cached: Json) -> None:
         self.cached = cached
         self.error: str | None = cached["error"]
         self.warning: str | None = cached["warning"]
-        values = cached["values"]
-        self.stop_check: bool = values["stop_check"]
-        self.require_verified: bool = values["require_verified"]
-        self.brief_chars: int = values["brief_chars"]
-        self.redact_patterns: list[str] = values["redact_patterns"]
-        self.specs_folder: str = values["specs_folder"]
-        self.idea_threshold: int = values["idea_threshold"]
+        vars(self).update(cached["values"])
 
     def redact(self, text: str, tally: dict[str, int] | None = None) -> str:
         return redact(text, self.redact_patterns, tally)
@@ -33,7 +36,8 @@ def load_settings(store: Store, checkpoint: Checkpoint | None) -> Settings:
     path = store.config_path()
     raw = files.read(path, size=_LARGEST_CONFIG)
     checksum = files.checksum(raw) or ("link" if os.path.islink(path) else "missing")
-    if cached.get("checksum") == checksum:
+    has_same_keys = cached.get("values", {}).keys() == Settings.__annotations__.keys()
+    if cached.get("checksum") == checksum and has_same_keys:
         return Settings(cached)
 
     from recovery.config import read_config

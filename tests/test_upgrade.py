@@ -1,0 +1,79 @@
+"""A store as release 0.1.0 left it, with its cache and its hook commands, opens and carries on."""
+
+import json
+import shutil
+
+import pytest
+
+from recovery.config import Config
+from recovery.store.settings import Settings
+from tests.support.project import CHECKOUT, RECOVER, context_of, warning_of
+
+SAVED = CHECKOUT / "tests/formats/1-with-cache"
+
+
+@pytest.fixture
+def upgraded(folder):
+    shutil.copytree(SAVED / "store", folder.store)
+    settings = (SAVED / "claude-settings.json").read_text().replace("PROGRAM", RECOVER)
+    folder.write(".claude/settings.local.json", settings)
+    return folder
+
+
+def fire(project, event, **fields):
+    settings = json.loads((project.root / ".claude/settings.local.json").read_text())
+    stored = settings["hooks"][event][0]["hooks"][0]["command"]
+    output = project.execute(["sh", "-c", stored], stdin=project.payload(**fields)).stdout
+    assert warning_of(output) == ""
+    return output
+
+
+def test_stored_hook_commands_carry_on_with_the_released_cache(upgraded):
+    heard = context_of(fire(upgraded, "UserPromptSubmit", prompt="after the upgrade"))
+    assert "Retry failed payments" in heard
+    assert "line 13 was put back" in heard
+    write = {"tool_name": "Write", "tool_input": {"file_path": "src/hash.py"}}
+    assert "constraint C1" in fire(upgraded, "PreToolUse", **write)
+    for event in ("PostToolUse", "Stop", "SessionEnd", "SessionStart"):
+        fire(upgraded, event)
+    assert upgraded.prompts() == ["make payments retry", "cap it at three", "after the upgrade"]
+    assert upgraded.statuses() == {"1": "COMPLETED", "2": "IN_PROGRESS", "3": "PLANNING"}
+    upgraded.assert_sound()
+
+
+def test_released_history_and_archive_are_not_rewritten(upgraded):
+    history, archive = upgraded.history(), upgraded.archive()
+    upgraded.prompt("more")
+    upgraded.run("task", "done", "2")
+    upgraded.assert_sound()
+    assert history in upgraded.history()
+    assert archive in upgraded.archive()
+
+
+@pytest.mark.parametrize("config", [None, "not = toml ="], ids=["missing", "broken"])
+def test_last_good_patterns_outlive_the_upgrade(upgraded, config):
+    (upgraded.store / "config.toml").unlink()
+    if config:
+        upgraded.configure(config)
+    upgraded.prompt("bill acme-bank")
+    assert upgraded.files_holding("acme-bank") == []
+    assert "bill [REDACTED:custom]" in upgraded.history()
+
+
+def test_cache_made_before_a_config_key_or_a_field_existed_is_not_used(project):
+    project.patches = [
+        "from recovery.config import Config; dump = Config.model_dump",
+        "Config.model_dump = lambda self: dump(self, exclude={'brief_chars'})",
+        "import recovery.store.state_cache as cache; cache._SHAPE = 'older'",
+        """cache.encode = lambda _: '{"end": {"renamed": 1}}' """,
+    ]
+    project.configure("stop_check = true")
+    project.run("task", "add", "Pay", "--start")
+    project.patches = []
+    assert "Pay" in context_of(project.prompt("hello"))
+    assert project.prompts() == ["hello"]
+    project.assert_sound()
+
+
+def test_settings_has_each_config_key():
+    assert Settings.__annotations__.keys() == Config.model_fields.keys()
