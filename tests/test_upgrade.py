@@ -5,8 +5,13 @@ import shutil
 
 import pytest
 
+from recovery import clock
 from recovery.config import Config
+from recovery.core.events import Event
+from recovery.store.layout import find_project
+from recovery.store.reader import find_end
 from recovery.store.settings import Settings
+from recovery.store.writer import append_events
 from tests.support.project import CHECKOUT, RECOVER, context_of, warning_of
 
 SAVED = CHECKOUT / "tests/formats/1-with-cache"
@@ -73,6 +78,23 @@ def test_cache_made_before_a_config_key_or_a_field_existed_is_not_used(project):
     assert "Pay" in context_of(project.prompt("hello"))
     assert project.prompts() == ["hello"]
     project.assert_sound()
+
+
+def test_keys_and_types_from_a_later_release_are_no_damage(project):
+    store = find_project(str(project.root)).store()
+    later = [
+        Event("turn.ended", clock.stamp(), None, None, {"tool_calls": 3, "tools": {"Bash": [1]}}),
+        Event("from.the.future", clock.stamp(), None, None, {"ratio": 0.5}),
+    ]
+    append_events(store.log, find_end(store.log), later)
+    shutil.rmtree(project.store / "cache")
+    project.run("task", "add", "B")
+    events = project.events()
+    assert [event["seq"] for event in events] == [1, 2, 3, 4, 5]
+    assert [event["data"] for event in events[2:4]] == [event.data for event in later]
+    assert project.json("audit")["logs"][0]["fault"] is None
+    project.assert_sound()
+    assert not list(project.store.rglob("*.damaged"))
 
 
 def test_settings_has_each_config_key():

@@ -110,7 +110,11 @@ _FIELD_TYPES = {
     for host in (str, type(None))
     for session in (str, type(None))
 }
-_DATA_TYPES = STRUCTURAL | dict.fromkeys(_TEXT_LISTS, list)
+_TEXT_KEYS = (
+    *("text", "reply", "reason", "branch", "out_of_scope", "title", "at", "next", "spec", "note"),
+    *("done_when", "decides", "command", "output", "why", "supersedes", "source", "updated"),
+)
+_DATA_TYPES = STRUCTURAL | dict.fromkeys(_TEXT_LISTS, list) | dict.fromkeys(_TEXT_KEYS, str)
 
 
 def parse_event(line: bytes) -> Event | None:
@@ -133,7 +137,7 @@ def event_from(fields: Json) -> Event | None:
     event = Event.__new__(Event)
     vars(event).update(fields)
     for key, value in event.data.items():
-        if type(value) is not _DATA_TYPES.get(key, str):
+        if key in _DATA_TYPES and type(value) is not _DATA_TYPES[key]:
             return None
     if "breached" in event.data and not all(map(_is_pair, event.data["breached"])):
         return None
