@@ -3,9 +3,11 @@
 import hashlib
 import os
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from recovery.git import Git, GitUnavailable
+from recovery.redact import MARK
 from recovery.text import storable
 
 GONE = "gone"
@@ -37,8 +39,11 @@ class WorktreeStatus:
 
 
 class Worktree:
-    def __init__(self, root: str, seconds: float = 3) -> None:
+    """`redact` gives a path or a branch's name as the log holds it."""
+
+    def __init__(self, root: str, seconds: float = 3, redact: Callable[[str], str] = str) -> None:
         self.root = root
+        self.redact = redact
         self.seconds = seconds
         self.has_git = os.path.exists(os.path.join(root, ".git"))
 
@@ -74,10 +79,12 @@ class Worktree:
 
         `partial_at` is that look's time, if it could not list every file.
         """
-        before, after = dict(files), dict(now.files)
-        for path, (old, new) in self.between_commits(head, now.head).items():
+        committed = self.between_commits(head, now.head)
+        after = {path: new for path, (_, new) in committed.items()} | now.files
+        files = self._under_real_names(files, after)
+        before = dict(files)
+        for path, (old, _) in committed.items():
             before.setdefault(path, old)
-            after.setdefault(path, new)
         unlisted = set(now.unlisted)
 
         def differs(path: str) -> bool:
@@ -87,6 +94,28 @@ class Worktree:
             return unknown or before.get(path) != after.get(path)
 
         return sorted(filter(differs, before.keys() | after.keys() | unlisted))
+
+    def _under_real_names(self, stored: dict[str, str], now: dict[str, str]) -> dict[str, str]:
+        """Return `stored` with each redacted name replaced by the paths that redact to it.
+
+        Several paths can share one redacted name, which then holds all their ids.
+        """
+        files = dict(stored)
+        for name, paths in self.by_redacted_name(now, stored).items():
+            ids = files.pop(name).split()
+            files |= {path: now[path] if now[path] in ids else "" for path in paths}
+            if len(ids) > len(paths):  # One of them was put back.
+                files[name] = ""
+        return files
+
+    def by_redacted_name(self, paths: Iterable[str], stored: Iterable[str]) -> dict[str, list[str]]:
+        """Group the paths that are among the `stored` names only in redacted form."""
+        redacted = {name for name in stored if MARK in name}
+        groups: dict[str, list[str]] = {}
+        for path in paths if redacted else ():
+            if (name := self.redact(path)) in redacted:
+                groups.setdefault(name, []).append(path)
+        return groups
 
     def committed_by_user(self, old_head: str, moment: float) -> set[str]:
         """The paths in the user's own commits that were made since then."""

@@ -18,6 +18,9 @@ class InMemory:
     def __init__(self):
         self.state, self.actor, self.lines = State(), NOBODY, []
 
+    def redact(self, text):
+        return text
+
     def tree(self):
         return None
 

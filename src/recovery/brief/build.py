@@ -14,7 +14,7 @@ from recovery.hosts import MODULES, host_named
 from recovery.jsonio import Json
 from recovery.memory.summaries import RecordSummaries
 from recovery.workspace.view import StoreView
-from recovery.worktree import Worktree, WorktreeStatus
+from recovery.worktree import WorktreeStatus
 
 _POINTERS = 5
 _URGENCY = {IN_PROGRESS: 0, BLOCKED: 1, PLANNING: 2}
@@ -39,7 +39,7 @@ def build_brief(
     summaries = RecordSummaries(view.store, view.settings)
     about = " ".join(filter(None, (current.title, current.at, current.next))) if current else ""
     task_id = current.id if current else None
-    tree_status = Worktree(view.store.root).status()
+    tree_status = view.worktree().status()
 
     def quoted(prompts: list[Prompt]) -> list[Json]:
         others = [p for p in prompts if (p.at, p.session) != (being_answered, actor.session)]

@@ -14,7 +14,6 @@ from recovery.jsonio import Json
 from recovery.text import counted, one_line
 from recovery.workspace.snapshots import changed_since
 from recovery.workspace.view import StoreView
-from recovery.worktree import Worktree
 
 _SUBJECT_WIDTH = 72
 _MOST_OPEN = 8
@@ -86,7 +85,7 @@ def _latest_own(git: Git, tip: str) -> Commit | None:
 
 
 def _tasks_behind_the_diff(view: StoreView, events: list[Event]) -> list[str]:
-    worktree, state = Worktree(view.store.root), view.state
+    worktree, state = view.worktree(), view.state
     tree_status, current = worktree.status(), state.current_task(NOBODY)
     changes = [(e.data.get("task"), e.data.get("changed", [])) for e in events]
     changes.append((current and current.id, changed_since(worktree, state.snapshot, tree_status)))

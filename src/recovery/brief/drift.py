@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 
 from recovery.brief.model import Drift
 from recovery.brief.references import dead_reference
@@ -10,6 +11,7 @@ from recovery.core.state import State
 from recovery.core.tasks import STALE, evidence_label, file_of
 from recovery.git import Git, GitUnavailable
 from recovery.memory.summaries import RecordSummary
+from recovery.redact import MARK
 from recovery.text import counted, listed, one_line
 from recovery.workspace.snapshots import breaches, changed_since, standing_breaches
 from recovery.workspace.view import StoreView
@@ -31,7 +33,7 @@ def find_drift(
 ) -> list[Drift]:
     """The most pressing first."""
     state, store = view.state, view.store
-    worktree = Worktree(store.root, _GIT_SECONDS)
+    worktree = view.worktree(_GIT_SECONDS)
     changed = changed_since(worktree, state.snapshot, tree_status)
     drift = list(_constrained(state, worktree, tree_status, changed))
     for marker, name in _OPERATIONS.items():
@@ -40,8 +42,9 @@ def find_drift(
     try:
         if tree_status.problem:
             raise GitUnavailable(tree_status.problem)
+        branch = tree_status.branch and worktree.redact(tree_status.branch)
         git = Git(store.root, _GIT_SECONDS)
-        drift += _history(git, state.snapshot, tree_status)
+        drift += _history(git, state.snapshot, replace(tree_status, branch=branch))
         drift += _files(worktree, tree_status, changed)
         drift += _unpushed(git, tree_status)
     except GitUnavailable as error:
@@ -134,7 +137,11 @@ def _references(view: StoreView, decisions: list[RecordSummary]) -> Iterator[Dri
     for task in state.tasks.values():
         path = file_of(task.at or "")
         # `at` may also be words, such as "the checkout form".
-        is_path = "://" not in path and (path != task.at or " " not in path)
+        is_path = (
+            "://" not in path
+            and MARK not in (task.at or "")
+            and (path != task.at or " " not in path)
+        )
         if path and is_path and not os.path.lexists(os.path.join(root, path)):
             yield Drift(
                 "missing",

@@ -12,7 +12,6 @@ from recovery.core.tasks import DROPPED, Task
 from recovery.text import listed, one_line
 from recovery.workspace.snapshots import changed_since
 from recovery.workspace.view import StoreView
-from recovery.worktree import Worktree
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class _Past:
 
 def outdated_specs(view: StoreView) -> list[OutdatedSpec]:
     """A spec counts as kept up if it changed at any time since its task's first change."""
-    worktree = Worktree(view.store.root)
+    worktree = view.worktree()
     tree_status = worktree.status()
     past = _Past(view, changed_since(worktree, view.state.snapshot, tree_status))
     hacks = [pattern for hack in view.state.items_of("hack") for pattern in hack.paths]

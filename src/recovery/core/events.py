@@ -30,6 +30,8 @@ STRUCTURAL: dict[str, type] = {
 }
 # Free text that names things, and that the guard rail and drift depend on.
 NOT_WORDS = ("source", "updated", "branch", "paths", "files", "changed", "breached")
+# Made by recover and matched on, so never redacted, though they are hashed as free text.
+_TOKENS = ("source", "updated")
 _TEXT_LISTS = ("paths", "files", "changed", "breached", "rejected")
 
 
@@ -79,7 +81,7 @@ class Event:
         """Applies `rewrite` to all free text, and says whether any changed."""
         before = self.data
         self.data = {
-            key: value if key in STRUCTURAL else rewrite_strings(value, rewrite)
+            key: value if key in STRUCTURAL or key in _TOKENS else rewrite_strings(value, rewrite)
             for key, value in before.items()
         }
         return self.data != before

@@ -261,7 +261,10 @@ def _turn_ended(state: State, event: Event) -> None:
 def _snapshot(state: State, event: Event) -> None:
     """A breach is kept while it is uncommitted, and otherwise until work goes on a day later."""
     data, base = event.data, state.snapshot.head if state.snapshot else None
-    files = dict(data.get("files", []))
+    files: dict[str, str] = {}
+    for path, content in data.get("files", []):
+        # Redaction can give two paths one name.
+        files[path] = f"{files[path]} {content}" if path in files else content
     state.snapshot = Snapshot(
         event.at, data.get("head"), data.get("branch"), files, "partial" in data
     )

@@ -25,6 +25,7 @@ from recovery.core.tasks import (
     evidence_label,
 )
 from recovery.errors import Refusal
+from recovery.redact import MARK
 from recovery.text import listed
 
 _PARTICIPLES = {
@@ -44,6 +45,9 @@ class Recorder(Protocol):
 
     def record(self, event_type: str, /, **data: object) -> None:
         """Makes an event and applies it to `state`."""
+
+    def redact(self, text: str) -> str:
+        """Return the text as it would be stored."""
 
     def tree(self) -> str | None:
         """The fingerprint of the work tree's content, if it can be had."""
@@ -224,6 +228,11 @@ def add_item(
     recorder: Recorder, kind: str, text: str, paths: Sequence[str] = (), **details: str | None
 ) -> Item:
     _require_text(text, f"The {kind} needs some text.")
+    if hidden := next((path for path in map(recorder.redact, paths) if MARK in path), None):
+        raise Refusal(
+            f"The path would be stored redacted, as {hidden}, and match no file. "
+            "Put * in place of the part that is redacted."
+        )
     letter = KINDS[kind].letter
     item_id = f"{letter}{recorder.state.counters.get(letter, 0) + 1}"
     recorder.record(

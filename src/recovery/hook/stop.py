@@ -43,7 +43,7 @@ def handle(context: HookContext) -> None:
 def _end_turn(
     context: HookContext, workspace: Workspace, tree_status: WorktreeStatus, ended: Event
 ) -> str:
-    state, worktree = workspace.state, Worktree(context.store.root)
+    state, worktree = workspace.state, workspace.view().worktree()
     session = state.sessions.get(context.actor.key)
     changed, reports, hold = [], [], ""
     if session and session.turn_at:

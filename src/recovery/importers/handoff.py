@@ -1,5 +1,6 @@
 """Carrying on from a handoff. It is merged: nothing here is removed or taken back."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from recovery import clock
@@ -123,20 +124,28 @@ class _Merge:
             self.result.warnings.append(f"The handoff still has {closed}, which stays {outcome}.")
             return
         text, why = split_statement(line.kind, line.text)
-        item = rules.add_item(
-            self.workspace,
-            line.kind,
-            text,
-            line.paths,
-            why=why or None,
-            spec=line.spec,
-            source=source,
-        )
+        try:
+            item = rules.add_item(
+                self.workspace,
+                line.kind,
+                text,
+                line.paths,
+                why=why or None,
+                spec=line.spec,
+                source=source,
+            )
+        except Refusal as refusal:
+            self.result.warnings.append(f"{shown(line.text)} was not taken. {refusal}")
+            return
         self._note_added(line.id, item.id)
 
     def _ref(self, line: TaskLine) -> str:
         stated = _facts(line).get("ref", "").partition(",")[0]
-        return stated or f"{self.handoff.store}/{line.number or source_key(line.title)}"
+        if re.fullmatch(r"[0-9a-z]{1,40}/[0-9a-f.]{1,80}", stated):
+            return stated
+        # It is stored unredacted, so a hand-written one is hashed.
+        own_id = source_key(stated) if stated else line.number or source_key(line.title)
+        return f"{self.handoff.store}/{own_id}"
 
     def _known(self, line: TaskLine) -> str | None:
         store, _, own_id = (ref := self._ref(line)).partition("/")

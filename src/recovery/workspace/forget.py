@@ -68,7 +68,7 @@ class Eraser:
         rewrite: Callable[[str], str] = self.in_text if self.seqs is None else lambda _: ERASED
         before = event.data
         event.rewrite_text(rewrite)
-        kept = ("source", *(() if self.seqs is None else NOT_WORDS))
+        kept = () if self.seqs is None else NOT_WORDS
         event.data |= {key: before[key] for key in kept if key in before}
         if event.data == before:
             return False

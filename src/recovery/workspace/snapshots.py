@@ -38,7 +38,7 @@ def breaches(
         covered = [path for path in changed if globs.matches(path, item.paths)]
         if covered and worktree.has_git:
             put_back = item.breached.keys() - standing_breaches(worktree, item, tree_status)
-            covered = [path for path in covered if path not in put_back]
+            covered = [path for path in covered if worktree.redact(path) not in put_back]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
     if since and since.head and tree_status.head and since.head != tree_status.head and found:
         # What came with a pull or a checkout is not the agent's doing.
@@ -52,11 +52,15 @@ def standing_breaches(worktree: Worktree, item: Item, tree_status: WorktreeStatu
     if not worktree.has_git:
         return set()
     bases = {breach.base for breach in item.breached.values()}
-    committed = {base: worktree.between_commits(base, tree_status.head) for base in bases}
+    differing = {
+        base: {*tree_status.files, *worktree.between_commits(base, tree_status.head)}
+        for base in bases
+    }
     return {
         path
         for path, breach in item.breached.items()
-        if path in tree_status.files or path in committed[breach.base]
+        if path in differing[breach.base]
+        or worktree.by_redacted_name(differing[breach.base], [path])
     }
 
 
@@ -64,13 +68,11 @@ def record_snapshot(
     workspace: Workspace, tree_status: WorktreeStatus, task_id: str | None = None
 ) -> None:
     """Only if anything changed. The changes are put down to `task_id` or the current task."""
-    state, worktree = workspace.state, Worktree(workspace.store.root)
+    state, worktree = workspace.state, workspace.view().worktree()
     last = state.snapshot
     changed = changed_since(worktree, last, tree_status)
-    is_same = last is not None and (last.head, last.branch) == (
-        tree_status.head,
-        tree_status.branch,
-    )
+    branch = tree_status.branch and worktree.redact(tree_status.branch)
+    is_same = last is not None and (last.head, last.branch) == (tree_status.head, branch)
     if tree_status.problem or (is_same and not changed):
         return
     current = state.current_task(workspace.actor)

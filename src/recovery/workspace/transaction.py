@@ -76,6 +76,9 @@ class Workspace:
             self.store, self.state, self.log, self.settings, self.faults + self.messages
         )
 
+    def redact(self, text: str) -> str:
+        return self.settings.redact(text)
+
     def tree(self) -> str | None:
         if (
             self.known_tree is None

@@ -11,6 +11,7 @@ from recovery.store.layout import Store
 from recovery.store.reader import Log, find_end
 from recovery.store.settings import Settings, load_settings
 from recovery.store.state_cache import LoadedState
+from recovery.worktree import Worktree
 
 
 @dataclass
@@ -22,6 +23,9 @@ class StoreView:
     log: Log
     settings: Settings
     messages: list[str] = field(default_factory=list)
+
+    def worktree(self, seconds: float = 3) -> Worktree:
+        return Worktree(self.store.root, seconds, self.settings.redact)
 
     def closed_tasks(self) -> dict[str, Task]:
         return replay(self.log.of_types(BOARD_TYPES))[1]
