@@ -11,8 +11,16 @@ from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 LIGHT_MODULES = {
     *("recovery", "__main__", "clock", "errors", "globs", "jsonio", "text"),
     *("redact", "redact.labels", "redact.scan", "redact.shapes", "redact.values"),
-    *("core", "core.actor", "core.events", "hosts", "hosts.base", "hosts.claude"),
-    *("store", "store.checkpoint", "store.faults", "store.files", "store.history", "store.layout"),
+    *("core", "core.actor", "core.events", "core.schema", "hosts", "hosts.base", "hosts.claude"),
+    *(
+        "store",
+        "store.cache",
+        "store.checkpoint",
+        "store.faults",
+        "store.files",
+        "store.history",
+        "store.layout",
+    ),
     *("store.writer", "store.lock", "store.mirror", "store.segments", "store.settings"),
     *("hook", "hook.main", "hook.record", "hook.stdin", "hook.context"),
     *("hook.prompt_submit", "hook.pre_tool", "hook.post_tool"),

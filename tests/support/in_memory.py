@@ -24,11 +24,9 @@ class InMemory:
     def tree(self):
         return None
 
-    def record(self, event_type, /, **data):
-        event = Event(
-            event_type, "2026-12-25T14:00:00.000+01:00", self.actor.host, self.actor.session, data
-        )
-        self.add(event)
+    def record(self, payload):
+        at = "2026-12-25T14:00:00.000+01:00"
+        self.add(Event.of(payload, at, self.actor.host, self.actor.session))
 
     def add(self, event):
         event.seq = len(self.lines) + 1

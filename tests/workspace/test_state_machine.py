@@ -9,13 +9,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from recovery.core import rules
+from recovery.core import rules, schema
 from recovery.core.actor import Actor
 from recovery.core.fold import replay
 from recovery.core.items import KINDS
 from recovery.core.tasks import MAY_GO_TO
 from recovery.errors import Refusal
-from recovery.store.layout import Site
+from recovery.store.layout import ProjectRoot
 from recovery.workspace.create import create_store
 from recovery.workspace.transaction import read, transaction
 from recovery.workspace.verify import verify_store
@@ -30,7 +30,7 @@ class Operations(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.root = Path(tempfile.mkdtemp(dir="."))
-        self.store = create_store(Site(str(self.root.resolve()), None))[0]
+        self.store = create_store(ProjectRoot(str(self.root.resolve()), None))[0]
         self.board = self.root / ".recovery/CURRENT_SESSION_TASKS.md"
         self.ids, self.copies = [], []
 
@@ -84,8 +84,8 @@ class Operations(RuleBasedStateMachine):
 
     @rule(text=TEXT, session=SESSION, then=st.sampled_from(["turn.ended", "session.started"]))
     def turn(self, text, session, then):
-        self.change(lambda w: w.record("prompt", text=text, origin="user"), session)
-        self.change(lambda w: w.record(then), session)
+        self.change(lambda w: w.record(schema.PromptSent(text=text, origin="user")), session)
+        self.change(lambda w: w.record(schema.EVENT_TYPES[then]()), session)
 
     @precondition(lambda self: self.copies)
     @rule(

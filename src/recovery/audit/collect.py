@@ -9,6 +9,7 @@ from recovery.audit.compile import Compiler, decision_detail
 from recovery.audit.model import Entry, Report, Scope, TaskReport
 from recovery.audit.period import Period
 from recovery.audit.selection import Selection
+from recovery.core import schema
 from recovery.core.tasks import IN_PROGRESS
 from recovery.errors import Refusal
 from recovery.git import Commit, Git, GitUnavailable
@@ -95,7 +96,7 @@ def _commits(view: StoreView, period: Period, own: Selection) -> Iterator[Entry]
         view.messages.append(f"The report lists no commits: {error}.")
         return
     for commit in commits:
-        if recorded and commit.hash == recorded.data.get("head"):
+        if recorded and commit.hash == recorded.head:
             return  # This one and the rest were there before the record began.
         at = clock.stamp(_moment_of(commit, own.first_seen.get(commit.hash)))
         if period.includes(at):
@@ -133,11 +134,7 @@ def _task_behind(tasks: list[TaskReport], moment: float) -> TaskReport | None:
 def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:
     """Those written by hand or in another clone, which have a date but no time."""
     entries = read_journal("decision", [project_memory(view.store)]).entries
-    logged = (
-        {event.data.get("id") for event in view.log.of_types(("memory.added",))}
-        if entries
-        else set()
-    )
+    logged = {added.id for _, added in view.log.of_kind(schema.MemoryAdded)} if entries else set()
     redact = view.settings.redact
     for entry in entries:
         try:

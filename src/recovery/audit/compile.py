@@ -6,6 +6,7 @@ from sys import intern
 
 from recovery import clock
 from recovery.audit.model import Earlier, Entry, Kind, Scope, Span, Summary, TaskReport
+from recovery.core import schema
 from recovery.core.events import Event
 from recovery.core.tasks import (
     BLOCKED,
@@ -39,11 +40,13 @@ class Owners:
         """The `seq` of the prompt that this event takes for its task."""
         if event.session is None or event.type == "task.added":
             return None
-        if event.type == "prompt" and event.data.get("origin") == "user":
+        about = event.payload
+        if isinstance(about, schema.PromptSent) and about.origin == "user":
             self._unclaimed[event.session] = event.seq
         elif event.type.startswith(("task.", "turn.", "session.ended")):
             seq = self._unclaimed.pop(event.session, None)
-            return seq if event.data.get("status") == IN_PROGRESS else None
+            is_start = isinstance(about, schema.TaskEvent) and about.status == IN_PROGRESS
+            return seq if is_start else None
         return None
 
 
@@ -74,9 +77,8 @@ class Compiler:
         self._latest_prompt: dict[str | None, tuple[Entry, list[Entry]]] = {}
         owners = Owners()
         for event in events:
-            self._redactions.update(
-                {k: n for k, n in event.data.get("redacted", {}).items() if isinstance(n, int)}
-            )
+            if redacted := event.payload.redacted:
+                self._redactions.update({k: n for k, n in redacted.items() if isinstance(n, int)})
             if event.host and event.type != "erasure":
                 self._sessions.add((event.host, event.session))
             if owners.claim(event) is not None:
@@ -128,124 +130,108 @@ class Compiler:
         )
 
     def _add(self, event: Event) -> None:
-        data, session = event.data, (event.host, event.session)
-        if event.type == "prompt":
-            self._prompt(event)
-        elif event.type in ("turn.ended", "turn.interrupted"):
-            self._open_turns.pop(session, None)
-        elif (
-            event.type.startswith("session.")
-            and "mid_turn" not in data
-            and session in self._open_turns
-        ):
-            self._gap(self._open_turns.pop(session), CUT_OFF)
-        elif event.type.startswith("task.") and "task" in data:
-            self._task_event(event)
-        elif event.type.startswith("check."):
-            self._check(event)
-        elif event.type == "memory.added" and data.get("kind") == "decision":
-            self._decision(event)
-        elif "breached" in data:
-            paths = listed([f"{path} ({item_id})" for item_id, path in data["breached"]])
-            self._home_of(event).append(
-                self._entry(event, "note", f"Changed despite a constraint: {paths}")
-            )
-        elif event.type == "edit.refused":
-            line = f"line {data['line']}" if "line" in data else None
-            self.refused_edits.append(self._entry(event, "refused", data.get("reason", ""), line))
-        elif event.type == "erasure":
-            self.gaps.append(
-                self._entry(
-                    event,
-                    "gap",
-                    ERASURE,
-                    f"text in {counted(len(data.get('erased', {})), 'event')}",
-                )
-            )
+        about, session = event.payload, (event.host, event.session)
+        match about:
+            case schema.PromptSent():
+                self._prompt(event, about)
+            case schema.TurnEnded() | schema.TurnInterrupted():
+                self._open_turns.pop(session, None)
+            case schema.SessionStarted(mid_turn=None) | schema.SessionEnded() if (
+                session in self._open_turns
+            ):
+                self._gap(self._open_turns.pop(session), CUT_OFF)
+            case schema.TaskEnteredState():
+                self._transition(event, about)
+            case schema.TaskEvent():
+                self._task_note(event, about)
+            case schema.CheckEvent():
+                self._check(event, about)
+            case schema.MemoryAdded(kind="decision"):
+                self._decision(event, about)
+            case schema.SnapshotTaken(breached=list(breached)):
+                paths = listed([f"{path} ({item_id})" for item_id, path in breached])
+                text = f"Changed despite a constraint: {paths}"
+                self._home_of(event).append(self._entry(event, "note", text))
+            case schema.EditRefused():
+                line = None if about.line is None else f"line {about.line}"
+                self.refused_edits.append(self._entry(event, "refused", about.reason, line))
+            case schema.Erasure():
+                detail = f"text in {counted(len(about.erased), 'event')}"
+                self.gaps.append(self._entry(event, "gap", ERASURE, detail))
 
-    def _prompt(self, event: Event) -> None:
-        data = event.data
-        entry = self._entry(
-            event, "prompt", data.get("text", ""), "imported" if "imported" in data else None
-        )
-        if data.get("origin") != "user":
+    def _prompt(self, event: Event, sent: schema.PromptSent) -> None:
+        entry = self._entry(event, "prompt", sent.text, "imported" if sent.imported else None)
+        if sent.origin != "user":
             self.host_prompts.append(entry)
             return
         self._prompts += 1
         home = self._home_of(event)
         home.append(entry)
         self._latest_prompt[event.session] = (entry, home)
-        if "gap" in data:
+        if sent.gap:
             entry.detail = WITHHELD
             self._gap(entry, WITHHELD)
-        if "clipped" in data or "malformed" in data:
+        if sent.clipped or sent.malformed:
             self._gap(entry, INCOMPLETE)
         # A turn's end names no task, so a report on one task cannot tell whether there was one.
-        if "imported" not in data and self.scope.task is None:
+        if not sent.imported and self.scope.task is None:
             self._open_turns[event.host, event.session] = entry
 
-    def _task_event(self, event: Event) -> None:
-        data, task = event.data, self._task_of(event)
-        task.title = data.get("title", task.title)
-        if event.type not in ("task.added", "task.moved"):
-            changes = [
-                f"{name.replace('_', ' ')}: {data[name]}" for name in DETAILS if data.get(name)
-            ]
-            if text := "; ".join(filter(None, [data.get("note"), *changes])):
-                task.entries.append(self._entry(event, "note", text))
-            return
+    def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
+        task = self._task_of(event, about.task)
+        task.title = about.title or task.title
+        changes = [
+            f"{name.replace('_', ' ')}: {text}"
+            for name in DETAILS
+            if (text := getattr(about, name))
+        ]
+        if text := "; ".join(filter(None, [about.note, *changes])):
+            task.entries.append(self._entry(event, "note", text))
+
+    def _transition(self, event: Event, entered: schema.TaskEnteredState) -> None:
+        task = self._task_of(event, entered.task)
+        task.title = entered.title or task.title
         self._close_span(task, event.at)
         spent = task.spans and f"after {clock.span(task.spans[-1].seconds)} {in_words(task.status)}"
-        task.status, task.evidence = data.get("status", PLANNING), data.get("evidence")
-        task.imported = task.imported or "imported" in data
-        decides = data.get("decides") and f"decides: {data['decides']}"
-        text = "; ".join(
-            filter(
-                None,
-                (
-                    data.get("reason"),
-                    decides,
-                    task.evidence,
-                    "imported" if "imported" in data else None,
-                ),
-            )
+        task.status, task.evidence = entered.status or PLANNING, entered.evidence
+        task.imported = task.imported or entered.imported is not None
+        remarks = (
+            entered.reason,
+            entered.decides and f"decides: {entered.decides}",
+            task.evidence,
+            entered.imported and "imported",
         )
-        entry = self._entry(event, "transition", text, spent or None)
+        entry = self._entry(event, "transition", "; ".join(filter(None, remarks)), spent or None)
         entry.status = task.status
         task.entries.append(entry)
         if task.status not in CLOSED:
             task.spans.append(Span(task.status, event.at, event.at, 0))
 
-    def _decision(self, event: Event) -> None:
-        data = event.data
-        detail = decision_detail(data.get("why", ""), data.get("rejected", []))
-        entry = self._entry(event, "decision", data.get("text", ""), detail)
+    def _decision(self, event: Event, added: schema.MemoryAdded) -> None:
+        detail = decision_detail(added.why or "", added.rejected or [])
+        entry = self._entry(event, "decision", added.text, detail)
         self._home_of(event).append(entry)
-        self._decisions[data.get("id", "")] = entry
-        if replaced := self._decisions.get(data.get("supersedes", "")):
+        self._decisions[added.id] = entry
+        if replaced := self._decisions.get(added.supersedes or ""):
             replaced.detail = f"superseded; {replaced.detail}"
 
-    def _check(self, event: Event) -> None:
-        data = event.data
-        entry = self._open_checks.pop(data.get("check", ""), None)
+    def _check(self, event: Event, about: schema.CheckEvent) -> None:
+        entry = self._open_checks.pop(about.check, None)
         if entry is None:
-            entry = self._entry(event, "check", data.get("command", ""), "started, outcome unknown")
+            entry = self._entry(event, "check", about.command, "started, outcome unknown")
             self._home_of(event).append(entry)
-        if event.type == "check.started":
-            self._open_checks[data.get("check", "")] = entry
+        if isinstance(about, schema.CheckFinished):
+            entry.status = "passed" if about.exit_code == 0 else "failed"
+            entry.detail = f"exit {about.exit_code} after {clock.span(about.millis / 1000)}"
         else:
-            entry.status = "passed" if data.get("exit_code") == 0 else "failed"
-            entry.detail = (
-                f"exit {data.get('exit_code')} after {clock.span(data.get('millis', 0) / 1000)}"
-            )
+            self._open_checks[about.check] = entry
 
-    def _task_of(self, event: Event) -> TaskReport:
-        task_id = event.data["task"]
+    def _task_of(self, event: Event, task_id: str) -> TaskReport:
         known = self.tasks.get((self._worktree, task_id))
         return known or self.task(self._worktree, task_id, self._earlier(task_id, event.seq))
 
     def _home_of(self, event: Event) -> list[Entry]:
-        return self._task_of(event).entries if "task" in event.data else self.unassigned
+        return self._task_of(event, event.task).entries if event.task else self.unassigned
 
     def _entry(self, event: Event, kind: Kind, text: str, detail: str | None = None) -> Entry:
         host, session = event.host and intern(event.host), event.session and intern(event.session)

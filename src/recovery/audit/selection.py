@@ -42,8 +42,8 @@ class Selection:
                 chain.skip_to(event)
             previous = segment if event else previous
             chain.add_row(segment, line, event)
-            if event and "head" in event.data:
-                self.first_seen.setdefault(event.data["head"], event.at)
+            if event and event.head:
+                self.first_seen.setdefault(event.head, event.at)
             if event and self._is_shown(event, has_begun):
                 if not has_begun:
                     self.head.after, self.head.anchor = event.seq - 1, event.prev
@@ -87,7 +87,7 @@ class Selection:
         return (
             self.period.includes(event.at)
             and (session is None or (event.session or "").startswith(session))
-            and self._is_wanted(self._claimed.get(event.seq) or event.data.get("task"))
+            and self._is_wanted(self._claimed.get(event.seq) or event.task)
         )
 
     def _is_wanted(self, task_id: str | None) -> bool:
@@ -96,7 +96,7 @@ class Selection:
     def _claimed_prompts(self) -> dict[int, str]:
         owners = Owners()
         events = self._recent.events()
-        return {seq: event.data.get("task", "") for event in events if (seq := owners.claim(event))}
+        return {seq: event.task or "" for event in events if (seq := owners.claim(event))}
 
     def _for_export(self, event: Event) -> Event:
         if event.rewrite_text(self.settings.redact):

@@ -5,7 +5,7 @@ from recovery.board.item_edits import take_goal_and_items
 from recovery.board.parse import Board, TaskLine
 from recovery.board.proposal import Base, Objection, Proposal
 from recovery.board.render import DETAIL_FIELDS, shown
-from recovery.core import rules
+from recovery.core import rules, schema
 from recovery.core.tasks import BLOCKED, BLOCKER, CLOSED, IN_PROGRESS, PLANNING, Task
 from recovery.errors import Refusal
 
@@ -154,7 +154,7 @@ class _TaskEdits:
         source = self.proposal.source("remark", task_id, text)
         if text and source not in self.state.sources:
             rules.open_task(self.state, task_id)
-            self.recorder.record("task.edited", task=task_id, note=text, source=source)
+            self.recorder.record(schema.TaskEdited(task=task_id, note=text, source=source))
 
     def _order(self, edited: list[str]) -> None:
         if self.base is None:
@@ -168,7 +168,7 @@ class _TaskEdits:
             i for i in rendered if i in current
         ]
         if wanted != current and (is_reordered or self.added) and is_untouched:
-            self.recorder.record("task.ordered", order=wanted)
+            self.recorder.record(schema.TasksOrdered(order=wanted))
         elif is_reordered and wanted != current:
             self.proposal.object_to(
                 self.edited.tasks[0].line,

@@ -3,7 +3,7 @@
 from recovery.board.parse import ItemLine
 from recovery.board.proposal import Proposal
 from recovery.board.render import items_reading, shown
-from recovery.core import rules
+from recovery.core import rules, schema
 from recovery.core.items import KINDS, Item, split_statement
 from recovery.core.tasks import CLOSED
 from recovery.errors import Refusal
@@ -79,7 +79,7 @@ def _change_item(
                 item.id, item.statement, now.statement if now else None, command
             )
             if line.text:
-                proposal.recorder.record("item.edited", id=item.id, text=line.text)
+                proposal.recorder.record(schema.ItemEdited(id=item.id, text=line.text))
 
 
 def _add_item(proposal: Proposal, line: ItemLine) -> None:

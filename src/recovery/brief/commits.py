@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from recovery import clock
+from recovery.core import schema
 from recovery.core.actor import NOBODY
 from recovery.core.events import Event
 from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task, in_words
@@ -87,10 +88,17 @@ def _latest_own(git: Git, tip: str) -> Commit | None:
 def _tasks_behind_the_diff(view: StoreView, events: list[Event]) -> list[str]:
     worktree, state = view.worktree(), view.state
     tree_status, current = worktree.status(), state.current_task(NOBODY)
-    changes = [(e.data.get("task"), e.data.get("changed", [])) for e in events]
-    changes.append((current and current.id, changed_since(worktree, state.snapshot, tree_status)))
+    changes = [(event.task, _changed_files(event)) for event in events]
+    changes.append(
+        (current.id if current else None, changed_since(worktree, state.snapshot, tree_status))
+    )
     uncommitted = set(tree_status.paths)
     return [task for task, paths in changes if task and uncommitted.intersection(paths)]
+
+
+def _changed_files(event: Event) -> list[str]:
+    taken = event.payload
+    return (taken.changed or []) if isinstance(taken, schema.SnapshotTaken) else []
 
 
 def _between(view: StoreView, parent: Commit | None, commit: Commit | None) -> list[Event]:
@@ -99,8 +107,8 @@ def _between(view: StoreView, parent: Commit | None, commit: Commit | None) -> l
     since = parent.authored if parent else 0
     until, start = commit.authored + 1 if commit else float("inf"), None
     for event in view.log.since(since).events():
-        moment, head = clock.epoch(event.at), event.data.get("head")
-        if "imported" in event.data and event.type == "prompt":
+        moment, head = clock.epoch(event.at), event.head
+        if event.payload.imported and event.type == "prompt":
             events += [event] if since + 1 <= moment < until else []
         elif moment >= until or (commit and head == commit.hash):
             break
@@ -129,25 +137,23 @@ def _work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> 
     work, tasks = Work(), view.closed_tasks() | view.state.tasks
     statuses: dict[str, str | None] = {}
     for event in events:
-        data, about = event.data, {"seq": event.seq, "at": event.at}
-        if event.type == "prompt" and data.get("origin") == "user":
+        data, about = event.payload, {"seq": event.seq, "at": event.at}
+        if isinstance(data, schema.PromptSent) and data.origin == "user":
             work.prompts.append(
-                about | {"host": event.host, "session": event.session, "text": data.get("text", "")}
+                about | {"host": event.host, "session": event.session, "text": data.text}
             )
-        elif event.type == "check.finished":
+        elif isinstance(data, schema.CheckFinished):
             work.checks.append(
-                about | {name: data.get(name) for name in ("command", "exit_code", "task")}
+                about | {"command": data.command, "exit_code": data.exit_code, "task": data.task}
             )
-        elif event.type == "memory.added" and data.get("kind") == "decision":
-            work.decisions = [d for d in work.decisions if d["id"] != data.get("supersedes")]
-            work.decisions.append(
-                about
-                | {name: data.get(name) for name in ("id", "text", "why")}
-                | {"rejected": data.get("rejected", [])}
-            )
-        is_work = event.type.startswith(("task.", "check.")) or data.get("changed")
-        if is_work and data.get("task") in tasks and "imported" not in data:
-            statuses[data["task"]] = data.get("status") or statuses.get(data["task"])
+        elif isinstance(data, schema.MemoryAdded) and data.kind == "decision":
+            work.decisions = [d for d in work.decisions if d["id"] != data.supersedes]
+            stated = {"id": data.id, "text": data.text, "why": data.why}
+            work.decisions.append(about | stated | {"rejected": data.rejected or []})
+        is_work = isinstance(data, schema.TaskEvent | schema.CheckEvent) or _changed_files(event)
+        if is_work and event.task in tasks and not data.imported:
+            entered = data.status if isinstance(data, schema.TaskEvent) else None
+            statuses[event.task] = entered or statuses.get(event.task)
     for task_id in filter(tasks.__contains__, also):
         statuses.setdefault(task_id, tasks[task_id].status)
     for task_id, entered in statuses.items():

@@ -9,6 +9,7 @@ from recovery.board.render import DONE, entries_of, goal_lines, section_lines, s
 from recovery.brief.model import Brief, Drift
 from recovery.brief.wording import NOT_RECORDED, next_lines, record_line
 from recovery.core.events import FORMAT
+from recovery.core.schema import PromptSent
 from recovery.core.tasks import Task
 from recovery.text import counted, excerpt, fenced, inert, listed, one_line, visible
 from recovery.workspace.view import StoreView
@@ -111,6 +112,7 @@ def _context(view: StoreView, brief: Brief) -> list[str]:
         store = origin if relayed == "handoff" else view.store.id
         heading = f"### Prompt at {prompt['at']} in {prompt['host']}, store {store}"
         event = view.log.since(clock.epoch(prompt["at"])).event(prompt["seq"])
-        whole = view.settings.redact((event.data if event else prompt).get("text", ""))
+        sent = event.payload if event else None
+        whole = view.settings.redact(sent.text if isinstance(sent, PromptSent) else prompt["text"])
         lines += ["", heading, "", fenced(visible(excerpt(whole, _LONGEST_PROMPT)))]
     return lines

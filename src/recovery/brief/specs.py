@@ -6,6 +6,7 @@ from recovery import globs
 from recovery.brief.references import dead_reference, spec_path
 from recovery.core.actor import NOBODY
 from recovery.core.fold import BOARD_TYPES, apply
+from recovery.core.schema import SnapshotTaken
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import DROPPED, Task
@@ -39,10 +40,8 @@ class _Past:
         self.changes: list[_Change] = []
         state = State()
         for event in view.log.of_types((*BOARD_TYPES, "snapshot")):
-            data = event.data
-            if event.type == "snapshot":
-                paths = data.get("changed", [])
-                self.changes.append(_Change(data.get("task"), paths, state.snapshot))
+            if isinstance(taken := event.payload, SnapshotTaken):
+                self.changes.append(_Change(taken.task, taken.changed or [], state.snapshot))
             if closed := apply(state, event):
                 self.tasks[closed.id] = closed
         self.tasks |= state.tasks

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from recovery import clock
 from recovery.board.render import task_entry
 from recovery.brief.commits import work_behind
+from recovery.core import schema
 from recovery.core.actor import plain_id
 from recovery.core.events import rewrite_strings
 from recovery.core.public import task_json
@@ -69,7 +70,7 @@ def _item(view: StoreView, ref: str) -> Found:
     if not re.fullmatch(r"[A-Z][0-9]+", ref.upper()):
         return None
     events = [
-        event for event in view.log.of_types(("item.",)) if event.data.get("id") == ref.upper()
+        event for event, about in view.log.of_kind(schema.ItemEvent) if about.id == ref.upper()
     ]
     fields = {
         name: value for event in events for name, value in event.data.items() if name != "source"

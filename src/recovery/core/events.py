@@ -6,6 +6,7 @@ import hashlib
 import os
 
 from recovery import clock
+from recovery.core.schema import EVENT_TYPES, Payload, keys_holding, read_payload
 from recovery.jsonio import Json, canonical, compact, parse_object
 
 TYPE_CHECKING = False
@@ -28,11 +29,9 @@ STRUCTURAL: dict[str, type] = {
     "erased": dict,
     "redacted": dict,
 }
-# Free text that names things, and that the guard rail and drift depend on.
-NOT_WORDS = ("source", "updated", "branch", "paths", "files", "changed", "breached")
-# Made by recover and matched on, so never redacted, though they are hashed as free text.
-_TOKENS = ("source", "updated")
-_TEXT_LISTS = ("paths", "files", "changed", "breached", "rejected")
+# Hashed as free text like the words, but kept apart: these name things, or are matched on.
+_TOKENS = keys_holding("Token")
+NOT_WORDS = (_TOKENS | keys_holding("Path")) - STRUCTURAL.keys()
 
 
 class Event:
@@ -51,6 +50,25 @@ class Event:
         self.more = False
         self.salt = self.digest = self.prev = self.hash = ""
 
+    @staticmethod
+    def of(payload: Payload, at: str, host: str | None = None, session: str | None = None) -> Event:
+        return Event(payload.event_type, at, host, session, vars(payload))
+
+    @property
+    def payload(self) -> Payload:
+        """A typed view of `data`, which is what the hashes cover."""
+        return read_payload(self.type, self.data)
+
+    @property
+    def task(self) -> str | None:
+        """The id of the task that it is about, whatever its type."""
+        return self.data.get("task")
+
+    @property
+    def head(self) -> str | None:
+        """The commit that it noted as HEAD, whatever its type."""
+        return self.data.get("head")
+
     def seal(self, seq: int, prev: str, more: bool) -> None:
         """`more` says that the transaction goes on, so this event counts only with the next."""
         self.seq, self.prev, self.more = seq, prev, more
@@ -63,7 +81,7 @@ class Event:
         return _sha256(self.salt + canonical(text))
 
     def body(self) -> str:
-        """Stands for the whole event in a report that leaves the event out."""
+        """Return the event's hash without `prev`. A filtered report holds this in its place."""
         data = {key: value for key, value in self.data.items() if key in STRUCTURAL}
         fields = [self.v, self.seq, self.at, self.type, self.host, self.session, self.more]
         return _sha256(canonical([*fields, data, self.digest]))
@@ -112,11 +130,12 @@ _FIELD_TYPES = {
     for host in (str, type(None))
     for session in (str, type(None))
 }
-_TEXT_KEYS = (
-    *("text", "reply", "reason", "branch", "out_of_scope", "title", "at", "next", "spec", "note"),
-    *("done_when", "decides", "command", "output", "why", "supersedes", "source", "updated"),
-)
-_DATA_TYPES = STRUCTURAL | dict.fromkeys(_TEXT_LISTS, list) | dict.fromkeys(_TEXT_KEYS, str)
+_CONTAINERS = {"list": list, "dict": dict, "bool": bool, "int": int}
+_DATA_TYPES = {
+    event_type: STRUCTURAL
+    | {key: _CONTAINERS.get(kind.partition("[")[0], str) for key, kind in payload.key_types.items()}
+    for event_type, payload in (EVENT_TYPES | {"": Payload}).items()
+}
 
 
 def parse_event(line: bytes) -> Event | None:
@@ -138,11 +157,14 @@ def event_from(fields: Json) -> Event | None:
         return None
     event = Event.__new__(Event)
     vars(event).update(fields)
+    types = _DATA_TYPES.get(event.type) or _DATA_TYPES[""]
     for key, value in event.data.items():
-        if key in _DATA_TYPES and type(value) is not _DATA_TYPES[key]:
+        if key in types and type(value) is not types[key]:
             return None
-    if "breached" in event.data and not all(map(_is_pair, event.data["breached"])):
-        return None
+    if event.type == "snapshot":
+        pairs = [*event.data.get("files", ()), *event.data.get("breached", ())]
+        if not all(map(_is_pair, pairs)):
+            return None
     try:
         clock.epoch(event.at)
     except (ValueError, OverflowError):

@@ -4,8 +4,9 @@ Each one checks its rule before it records anything, so a refusal leaves no half
 """
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
+from recovery.core import schema
 from recovery.core.actor import Actor
 from recovery.core.items import KINDS, Item
 from recovery.core.state import State
@@ -43,7 +44,7 @@ class Recorder(Protocol):
     @property
     def require_verified(self) -> bool: ...
 
-    def record(self, event_type: str, /, **data: object) -> None:
+    def record(self, payload: schema.Payload) -> None:
         """Makes an event and applies it to `state`."""
 
     def redact(self, text: str) -> str:
@@ -71,7 +72,7 @@ def add_task(
     parent: str | None = None,
     side: bool = False,
     continues: str | None = None,
-    **details: str | None,
+    **details: Any,
 ) -> str:
     state = recorder.state
     _require_text(title, "A task needs a title.")
@@ -84,13 +85,14 @@ def add_task(
     task_id = state.next_task_id(SIDE if side else parent)
     current = state.current_task(recorder.actor) if side else None
     recorder.record(
-        "task.added",
-        task=task_id,
-        title=title,
-        parent=parent,
-        continues=continues,
-        interrupts=current.id if current else None,
-        **details,
+        schema.TaskAdded(
+            task=task_id,
+            title=title,
+            parent=parent,
+            continues=continues,
+            interrupts=current.id if current else None,
+            **details,
+        )
     )
     return task_id
 
@@ -101,21 +103,22 @@ def adopt_task(
     status: str,
     parent: str | None,
     imported: str,
-    **details: str | None,
+    **details: Any,
 ) -> str:
     """Adds a task in the state that another file gives it. `parent` may be closed, or SIDE."""
     task_id = recorder.state.next_task_id(parent)
     if status == BLOCKED and not details.get("reason"):
         details["reason"] = "no reason given in the imported file"
     recorder.record(
-        "task.added",
-        task=task_id,
-        title=title,
-        status=status,
-        parent=None if parent == SIDE else parent,
-        imported=imported,
-        evidence=evidence_label(None, None) if status == COMPLETED else None,
-        **details,
+        schema.TaskAdded(
+            task=task_id,
+            title=title,
+            status=status,
+            parent=None if parent == SIDE else parent,
+            imported=imported,
+            evidence=evidence_label(None, None) if status == COMPLETED else None,
+            **details,
+        )
     )
     return task_id
 
@@ -140,13 +143,14 @@ def move_task(
         return
     evidence = _earned_label(recorder, task) if status == COMPLETED else None
     recorder.record(
-        "task.moved",
-        task=task_id,
-        status=status,
-        reason=reason,
-        decides=decides,
-        evidence=evidence,
-        source=source,
+        schema.TaskMoved(
+            task=task_id,
+            status=status,
+            reason=reason,
+            decides=decides,
+            evidence=evidence,
+            source=source,
+        )
     )
 
 
@@ -180,7 +184,7 @@ def _start(recorder: Recorder, task: Task, source: str | None = None) -> None:
         _start(recorder, parent)
     interrupts = current.id if current and not f"{current.id}.".startswith(f"{task.id}.") else None
     recorder.record(
-        "task.moved", task=task.id, status=IN_PROGRESS, interrupts=interrupts, source=source
+        schema.TaskMoved(task=task.id, status=IN_PROGRESS, interrupts=interrupts, source=source)
     )
 
 
@@ -194,15 +198,13 @@ def _earned_label(recorder: Recorder, task: Task) -> str:
     return label
 
 
-def note_task(
-    recorder: Recorder, task_id: str, note: str | None = None, **details: str | None
-) -> None:
+def note_task(recorder: Recorder, task_id: str, note: str | None = None, **details: Any) -> None:
     """Records progress, and makes this the session's current task. "" clears a detail."""
     open_task(recorder.state, task_id)
-    recorder.record("task.noted", task=task_id, note=note or None, **details)
+    recorder.record(schema.TaskNoted(task=task_id, note=note or None, **details))
 
 
-def edit_task(recorder: Recorder, task_id: str, **details: str | None) -> None:
+def edit_task(recorder: Recorder, task_id: str, **details: Any) -> None:
     task = open_task(recorder.state, task_id)
     changes = {k: v for k, v in details.items() if v is not None and v != (getattr(task, k) or "")}
     if "title" in changes:
@@ -213,7 +215,7 @@ def edit_task(recorder: Recorder, task_id: str, **details: str | None) -> None:
             f'Block it first: recover task block {task_id} --reason "WHY"'
         )
     if changes:
-        recorder.record("task.edited", task=task_id, **changes)
+        recorder.record(schema.TaskEdited(task=task_id, **changes))
 
 
 def set_goal(recorder: Recorder, text: str | None, out_of_scope: str | None = None) -> None:
@@ -221,11 +223,11 @@ def set_goal(recorder: Recorder, text: str | None, out_of_scope: str | None = No
     if text is not None:
         _require_text(text, "A goal needs some text.")
     if text not in (None, state.goal) or out_of_scope not in (None, state.out_of_scope or ""):
-        recorder.record("goal.set", text=text, out_of_scope=out_of_scope)
+        recorder.record(schema.GoalSet(text=text, out_of_scope=out_of_scope))
 
 
 def add_item(
-    recorder: Recorder, kind: str, text: str, paths: Sequence[str] = (), **details: str | None
+    recorder: Recorder, kind: str, text: str, paths: Sequence[str] = (), **details: Any
 ) -> Item:
     _require_text(text, f"The {kind} needs some text.")
     if hidden := next((path for path in map(recorder.redact, paths) if MARK in path), None):
@@ -236,7 +238,7 @@ def add_item(
     letter = KINDS[kind].letter
     item_id = f"{letter}{recorder.state.counters.get(letter, 0) + 1}"
     recorder.record(
-        "item.added", id=item_id, kind=kind, text=text, paths=list(paths) or None, **details
+        schema.ItemAdded(id=item_id, kind=kind, text=text, paths=list(paths) or None, **details)
     )
     return recorder.state.items[item_id]
 
@@ -246,7 +248,7 @@ def close_item(recorder: Recorder, kind: str, item_id: str, outcome: str) -> str
     letter = KINDS[kind].letter
     item_id = letter + item_id.upper().removeprefix(letter)
     if item_id in recorder.state.items:
-        recorder.record("item.closed", id=item_id, kind=kind, outcome=outcome)
+        recorder.record(schema.ItemClosed(id=item_id, kind=kind, outcome=outcome))
     elif (ended := recorder.state.closed.get(item_id)) != outcome:
         found = f"{item_id} is already {ended}" if ended else f"There is no {kind} {item_id}"
         raise Refusal(f"{found}. See the open ones with: recover {kind} list")

@@ -8,6 +8,8 @@ from recovery.core.items import Item
 from recovery.core.sessions import Prompt, Session, Snapshot
 from recovery.core.tasks import BLOCKED, IN_PROGRESS, Check, Task
 
+KEPT_RECENT = 10
+
 
 @dataclass
 class State:
@@ -77,6 +79,12 @@ class State:
         for task in sorted(children.get(None, []), key=lambda task: task.is_side):
             visit(task, 0)
         return ordered
+
+
+def add_day(days: list[str], at: str) -> None:
+    day = at[:10]
+    if days[-1:] != [day] and day not in days:
+        days.append(day)
 
 
 def is_anothers(task: Task, actor: Actor) -> bool:

@@ -1,5 +1,6 @@
 """Logs the prompt, then reminds the agent of its task, or briefs a new session."""
 
+from recovery.core import schema
 from recovery.errors import Busy
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
 from recovery.hook.record import append_lightly, draft
@@ -14,13 +15,14 @@ def handle(context: HookContext) -> None:
     text = _text_of(context)
     prompt = draft(
         context,
-        "prompt",
-        text=text,
-        origin="host" if text[:200].lstrip().startswith(HOST_MADE) else "user",
-        gap=None if text else True,
-        malformed=context.is_malformed or None,
+        schema.PromptSent(
+            text=text,
+            origin="host" if text[:200].lstrip().startswith(HOST_MADE) else "user",
+            gap=None if text else True,
+            malformed=context.is_malformed or None,
+        ),
     )
-    if "clipped" in prompt.data:
+    if prompt.payload.clipped:
         context.faults.append("This prompt is over 16 MB; the rest of it was not recorded.")
 
     def finish(checkpoint: Checkpoint) -> None:

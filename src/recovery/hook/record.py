@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recovery.core.events import Event
+from recovery.core.schema import Payload, PromptSent
 from recovery.errors import Busy, Refusal, describe
 from recovery.store import writer
 from recovery.store.lock import HOOK_WAIT, Lock
@@ -15,14 +16,9 @@ if TYPE_CHECKING:
     from recovery.store.checkpoint import Checkpoint
 
 
-def draft(context: HookContext, event_type: str, **data: object) -> Event:
-    event = Event(
-        event_type,
-        context.at,
-        context.actor.host,
-        context.actor.session,
-        data | {"via": context.via},
-    )
+def draft(context: HookContext, payload: Payload) -> Event:
+    payload.via = context.via
+    event = Event.of(payload, context.at, context.actor.host, context.actor.session)
     return writer.redact_event(event, context.settings)
 
 
@@ -38,10 +34,10 @@ def append_lightly(
                 if not checkpoint.is_duplicate_delivery(
                     writer.delivery_key(event), context.via, context.moment
                 ):
-                    if event.type == "prompt" and (
+                    if isinstance(sent := event.payload, PromptSent) and (
                         task := checkpoint.reminder_for(context.actor.key)[0]
                     ):
-                        event.data["task"] = task
+                        sent.task = task
                     writer.commit_events(context.store, checkpoint, [event])
                     is_logged = True
                     if finish:

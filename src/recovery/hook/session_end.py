@@ -1,13 +1,14 @@
 """Records the end of a session, or an interrupted turn."""
 
+from recovery.core import schema
 from recovery.hook.context import HookContext
 from recovery.hook.record import append_lightly, draft
 from recovery.store.lock import HOOK_WAIT
 
 
 def handle(context: HookContext) -> None:
-    event_type = "turn.interrupted" if context.input.is_interrupt else "session.ended"
-    if append_lightly(context, draft(context, event_type, reason=context.input.reason)):
+    kind = schema.TurnInterrupted if context.input.is_interrupt else schema.SessionEnded
+    if append_lightly(context, draft(context, kind(reason=context.input.reason))):
         return
     from recovery.workspace.transaction import transaction
 

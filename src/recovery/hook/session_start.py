@@ -3,6 +3,7 @@
 from recovery import clock
 from recovery.brief.build import build_brief
 from recovery.brief.text import Budget, brief_text
+from recovery.core import schema
 from recovery.core.actor import NOBODY
 from recovery.errors import Busy, describe
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
@@ -44,7 +45,7 @@ def _record_start(context: HookContext, workspace: Workspace) -> bool:
         and abs(context.moment - clock.epoch(turn_at)) < _SAME_MOMENT
     )
     is_compaction = context.input.is_compaction
-    started = draft(context, "session.started", mid_turn=is_compaction or is_overtaken or None)
+    started = draft(context, schema.SessionStarted(mid_turn=is_compaction or is_overtaken or None))
     if checkpoint.is_duplicate_delivery(delivery_key(started), context.via, context.moment):
         return False
     workspace.add(started)

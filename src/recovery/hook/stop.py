@@ -1,6 +1,7 @@
 """Records the turn's end. If files changed and no task did, asks once for an update."""
 
 from recovery import clock
+from recovery.core import schema
 from recovery.core.events import Event
 from recovery.core.sessions import Session
 from recovery.errors import Busy
@@ -22,7 +23,7 @@ _LONGEST_REASON = 2000
 def handle(context: HookContext) -> None:
     tally: dict[str, int] = {}
     reply = clip(context.settings.redact(context.input.reply or "", tally), _KEPT_OF_REPLY)
-    ended = draft(context, "turn.ended", reply=reply or None, redacted=tally or None)
+    ended = draft(context, schema.TurnEnded(reply=reply or None, redacted=tally or None))
     tree_status = Worktree(context.store.root).status()
     try:
         with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:

@@ -7,7 +7,7 @@ from recovery import clock
 from recovery.board.outline import split_field
 from recovery.board.parse import ItemLine, TaskLine
 from recovery.board.render import items_reading, shown
-from recovery.core import rules
+from recovery.core import rules, schema
 from recovery.core.events import Event, source_key
 from recovery.core.items import split_statement
 from recovery.core.tasks import (
@@ -25,6 +25,7 @@ from recovery.core.tasks import (
 )
 from recovery.errors import Refusal
 from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
+from recovery.jsonio import Json
 from recovery.store.writer import redact_event
 from recovery.workspace.transaction import Workspace
 
@@ -101,7 +102,7 @@ class _Merge:
         task = self.state.tasks.get(self.ids.get(self.handoff.next, ""))
         if task and task.status == IN_PROGRESS:
             self.workspace.record(
-                "task.noted", task=task.id, imported="handoff", updated=task.updated
+                schema.TaskNoted(task=task.id, imported="handoff", updated=task.updated)
             )
 
     def _closed_item(self, line: ItemLine) -> None:
@@ -208,10 +209,10 @@ class _Merge:
 
     def _move(self, line: TaskLine, task_id: str, facts: dict[str, str], updated: str) -> None:
         task, status = self.state.tasks[task_id], line.status or PLANNING
-        blocker = {name: line.details.get(name) for name in BLOCKER}
-        marks = {"task": task_id, "imported": "handoff", "updated": updated}
+        blocker: Json = {name: line.details.get(name) for name in BLOCKER}
+        marks: Json = {"task": task_id, "imported": "handoff", "updated": updated}
         if changes := _differences(line, task):
-            self.workspace.record("task.edited", **marks, **changes)
+            self.workspace.record(schema.TaskEdited(**marks, **changes))
         if status in (task.status, PLANNING):
             return
         rules.check_move(
@@ -221,15 +222,16 @@ class _Merge:
             blocker["reason"],
         )
         if status not in MAY_GO_TO[task.status]:
-            self.workspace.record("task.moved", **marks, status=IN_PROGRESS)
+            self.workspace.record(schema.TaskMoved(**marks, status=IN_PROGRESS))
         evidence = UNVERIFIED if status == COMPLETED else None
         self.workspace.record(
-            "task.moved",
-            **marks,
-            status=status,
-            evidence=evidence,
-            command=facts.get("check"),
-            **blocker,
+            schema.TaskMoved(
+                **marks,
+                status=status,
+                evidence=evidence,
+                command=facts.get("check"),
+                **blocker,
+            )
         )
 
     def _note_added(self, theirs: str | None, ours: str) -> None:
@@ -240,13 +242,15 @@ class _Merge:
     def _prompt(self, prompt: PendingPrompt) -> None:
         source = source_key("handoff", prompt.store, clock.epoch(prompt.at))
         if source not in self.state.sources and prompt.store != self.workspace.store.id:
-            data = {"text": prompt.text, "origin": "user", "imported": "handoff", "source": source}
-            event = Event("prompt", prompt.at, prompt.host, f"handoff-{prompt.store}", data)
+            sent = schema.PromptSent(
+                text=prompt.text, origin="user", imported="handoff", source=source
+            )
+            event = Event.of(sent, prompt.at, prompt.host, f"handoff-{prompt.store}")
             self.workspace.add(redact_event(event, self.workspace.settings))
             self.result.prompts += 1
 
 
-def _differences(line: TaskLine, task: Task) -> dict[str, str]:
+def _differences(line: TaskLine, task: Task) -> Json:
     stated = {"title": line.title, **line.details}
     return {
         name: text

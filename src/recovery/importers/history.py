@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from recovery import clock
 from recovery.core.actor import is_window, plain_id
 from recovery.core.events import ERASED, Event, source_key
+from recovery.core.schema import PromptSent
 from recovery.errors import describe
 from recovery.importers.transcripts import TranscriptPrompt, Transcripts
 from recovery.store.lock import Lock
@@ -69,9 +70,9 @@ def import_history(
 
 
 def _draft(view: StoreView, said: TranscriptPrompt) -> Event:
-    data = {"text": said.text, "origin": "user", "imported": "history"}
+    sent = PromptSent(text=said.text, origin="user", imported="history")
     return redact_event(
-        Event("prompt", clock.stamp(said.moment), said.host, plain_id(said.session), data),
+        Event.of(sent, clock.stamp(said.moment), said.host, plain_id(said.session)),
         view.settings,
     )
 
@@ -82,7 +83,8 @@ class _Logged:
     def __init__(self, log: Log) -> None:
         self._times: dict[tuple[str | None, str | None], dict[str, list[float]]] = {}
         for event in log.of_types(("prompt",)):
-            if event.data.get("origin") == "user" and "gap" not in event.data:
+            sent = event.payload
+            if isinstance(sent, PromptSent) and sent.origin == "user" and not sent.gap:
                 has_id = event.session and not is_window(event.session)
                 texts = self._times.setdefault((event.host, event.session if has_id else None), {})
                 texts.setdefault(_text_key(event), []).append(clock.epoch(event.at))
@@ -109,5 +111,5 @@ class _Logged:
 
 
 def _text_key(event: Event) -> str:
-    text = event.data.get("text", "")
+    text = sent.text if isinstance(sent := event.payload, PromptSent) else ""
     return ERASED if ERASED in text else source_key(text.strip())

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from recovery.core import schema
 from recovery.core.events import ERASED, rewrite_strings
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.facts import fact_files
@@ -21,7 +22,7 @@ def check_memory(place: Place, log: Log) -> tuple[list[str], list[str]]:
 
     A missing record is no fault, since it may be on another branch.
     """
-    logged = {event.data.get("id") for event in log.of_types(("memory.added",))}
+    logged = {added.id for _, added in log.of_kind(schema.MemoryAdded)}
     edited = [
         f"{where}: record {fields['id']} was edited after recover wrote it. Undo that, "
         "and add a correction instead."

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from recovery.core import schema
 from recovery.core.events import Event, parse_event
 from recovery.core.state import State
 from recovery.errors import Refusal
@@ -84,10 +85,12 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
 
 
 def _event_hit(log: Log, event: Event, snippet: str, state: State) -> Hit:
-    kind = event.data.get("kind") or event.type.partition(".")[0]
+    about, kind = event.payload, event.type.partition(".")[0]
+    if isinstance(about, schema.ItemAdded | schema.ItemClosed):
+        kind = about.kind
     ref = f"e{event.seq}@{log.store_id}" if log.worktree else f"e{event.seq}"
     if kind == "task" and not log.worktree:
-        ref = event.data.get("task", ref)
+        ref = event.task or ref
     return Hit(
         ref,
         kind,
@@ -102,11 +105,12 @@ def _event_hit(log: Log, event: Event, snippet: str, state: State) -> Hit:
 
 def _no_longer_stands(event: Event, state: State) -> bool:
     """A closed item, such as a lifted constraint, or an earlier title or goal."""
-    data, task = event.data, state.tasks.get(event.data.get("task", ""))
-    if event.type == "goal.set":
-        return data.get("text", state.goal) != state.goal
-    is_old_title = task is not None and data.get("title", task.title) != task.title
-    return is_old_title or data.get("id") in state.closed
+    about = event.payload
+    if isinstance(about, schema.GoalSet):
+        return about.text not in (None, state.goal)
+    if isinstance(about, schema.TaskEvent) and about.task in state.tasks:
+        return about.title not in (None, state.tasks[about.task].title)
+    return isinstance(about, schema.ItemEvent) and about.id in state.closed
 
 
 def _in_memory(view: StoreView, words: list[str]) -> Iterator[Hit]:

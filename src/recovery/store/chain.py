@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from recovery.core.events import GENESIS, Event, link
+from recovery.core.schema import Erasure
 from recovery.store.reader import Log
 
 
@@ -28,7 +29,8 @@ class Chain:
             self.fault(f"was changed: it does not match its hash{place}")
         elif has_text and (digest := event.text_digest()) != event.digest:
             self._altered[event.seq] = digest
-        for seq, digest in event.data.get("erased", {}).items():
+        erasure = event.payload if event.type == Erasure.event_type else None
+        for seq, digest in erasure.erased.items() if isinstance(erasure, Erasure) else ():
             if seq.isdecimal() and self._altered.get(int(seq)) == digest:
                 del self._altered[int(seq)]
         self._advance(event.seq, event.hash)

@@ -2,6 +2,7 @@
 
 from recovery import clock
 from recovery.core.events import Event
+from recovery.core.schema import PromptSent
 from recovery.text import fenced
 
 
@@ -13,19 +14,16 @@ def history_header(day: str) -> str:
     return f"# Prompt history, {day}\n"
 
 
-def history_entry(event: Event) -> str:
-    data = event.data
+def history_entry(event: Event, sent: PromptSent) -> str:
     facts = [
         clock.to_second(event.at),
         event.host or "unknown host",
         f"session {event.session or 'unknown'}",
-        f"task {data['task']}" if "task" in data else "no task",
+        f"task {sent.task}" if sent.task else "no task",
         f"#{event.seq}",
-        "sent by the host" if data.get("origin") == "host" else "",
-        "imported" if "imported" in data else "",
-        "from a malformed payload" if "malformed" in data else "",
+        "sent by the host" if sent.origin == "host" else "",
+        "imported" if sent.imported else "",
+        "from a malformed payload" if sent.malformed else "",
     ]
-    body = (
-        "The host withheld this prompt's text." if "gap" in data else fenced(data.get("text", ""))
-    )
+    body = "The host withheld this prompt's text." if sent.gap else fenced(sent.text)
     return f"\n## {' · '.join(filter(None, facts))}\n\n{body}\n"

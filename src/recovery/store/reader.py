@@ -4,15 +4,19 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from recovery import clock
 from recovery.core.events import FORMAT, Event, parse_event
+from recovery.core.schema import EVENT_TYPES, Payload
 from recovery.errors import StoreUnusable
 from recovery.jsonio import parse_object
 from recovery.store import files
 from recovery.store.index import EVERY_TURN, Summary, summary_of
 from recovery.store.layout import Store
 from recovery.store.segments import Position, segment_numbers, segment_path
+
+Kind = TypeVar("Kind", bound=Payload)
 
 # Called with how much is done, and how much there is.
 Progress = Callable[[int, int], None]
@@ -83,6 +87,13 @@ class Log:
         is_indexed = self.store and not any(prefix.startswith(EVERY_TURN) for prefix in prefixes)
         events = self._indexed_events(re.compile(pattern)) if is_indexed else self.matching(pattern)
         return (event for event in events if event.type.startswith(prefixes))
+
+    def of_kind(self, kind: type[Kind]) -> Iterator[tuple[Event, Kind]]:
+        """Yield each event whose payload is of that class, with the payload."""
+        names = tuple(name for name, known in EVENT_TYPES.items() if issubclass(known, kind))
+        for event in self.of_types(names):
+            if isinstance(payload := event.payload, kind):
+                yield event, payload
 
     def event(self, seq: int) -> Event | None:
         return next((e for e in self.matching(rb'"seq": ?%d,' % seq) if e.seq == seq), None)

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
+from recovery.core import schema
 from recovery.core.events import Event, link, parse_event
 from recovery.store import files
 from recovery.store.layout import Store
@@ -41,8 +42,8 @@ def restore_segments(
     vouched = {
         digest
         for folder in folders
-        for event in Log(folder, find_end(folder)).of_types(("erasure",))
-        for digest in event.data.get("erased", {}).values()
+        for _, erasure in Log(folder, find_end(folder)).of_kind(schema.Erasure)
+        for digest in erasure.erased.values()
     }
     restored = 0
     for number in sorted({n for folder in folders for n in segment_numbers(folder) if n >= first}):

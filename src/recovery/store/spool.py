@@ -12,7 +12,7 @@ _ABANDONED_AFTER = 60
 
 def put(store: Store, event: Event) -> None:
     """The file's name goes into the event, so a writer killed while draining never doubles it."""
-    name = event.data["spool"] = files.unique_name()
+    name = event.payload.spool = files.unique_name()
     files.save(store.path("spool", f"{name}.json"), event.line(), sync=True)
 
 
@@ -27,7 +27,7 @@ def waiting(store: Store) -> list[Event]:
             ):
                 continue
             event = parse_event(files.read(path) or b"")
-            if event and name == f"{event.data.get('spool')}.json":
+            if event and name == f"{event.payload.spool}.json":
                 events.append(event)
             else:
                 files.make_folder(store.path("edits"))
@@ -39,5 +39,5 @@ def waiting(store: Store) -> list[Event]:
 
 def discard(store: Store, events: list[Event]) -> None:
     for event in events:
-        if name := event.data.get("spool"):
+        if name := event.payload.spool:
             files.remove(store.path("spool", f"{os.path.basename(name)}.json"))

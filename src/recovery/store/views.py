@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from recovery.core.events import Event
 from recovery.core.fold import BOARD_TYPES, apply
+from recovery.core.schema import PromptSent, TaskEvent
 from recovery.core.state import State
 from recovery.core.tasks import CLOSED
 from recovery.store import files
@@ -32,8 +33,12 @@ class Views:
             day, closed = event.at[:10], apply(self.state, event)
             if closed:
                 name, header, entry = archive_name(day), archive_header(day), archive_entry(closed)
-            elif event.type == "prompt":
-                name, header, entry = history_name(day), history_header(day), history_entry(event)
+            elif isinstance(sent := event.payload, PromptSent):
+                name, header, entry = (
+                    history_name(day),
+                    history_header(day),
+                    history_entry(event, sent),
+                )
             else:
                 continue
             yield name, (entry if name in self._begun else header + entry).encode()
@@ -55,7 +60,8 @@ def views_touched_by(events: Iterable[Event]) -> set[str]:
     return {
         (history_name if event.type == "prompt" else archive_name)(event.at[:10])
         for event in events
-        if event.type == "prompt" or event.data.get("status") in CLOSED
+        if event.type == "prompt"
+        or (isinstance(about := event.payload, TaskEvent) and about.status in CLOSED)
     }
 
 

@@ -1,6 +1,7 @@
 """Appending to the log and to its views. The caller holds the lock and saves the checkpoint."""
 
 from recovery.core.events import GENESIS, Event
+from recovery.core.schema import PromptSent
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.history import history_entry, history_header, history_name
@@ -15,7 +16,7 @@ LONGEST_TEXT = 16 * 1024 * 1024
 
 def redact_event(event: Event, settings: Settings) -> Event:
     """Every event passes through here before it reaches any file."""
-    tally: dict[str, int] = event.data.get("redacted", {})
+    tally: dict[str, int] = event.payload.redacted or {}
     clipped = False
 
     def safe(text: str) -> str:
@@ -30,9 +31,9 @@ def redact_event(event: Event, settings: Settings) -> Event:
 
     event.rewrite_text(safe)
     if tally:
-        event.data["redacted"] = tally
+        event.payload.redacted = tally
     if clipped:
-        event.data["clipped"] = True
+        event.payload.clipped = True
     return event
 
 
@@ -66,9 +67,13 @@ def append_view(store: Store, checkpoint: Checkpoint, name: str, header: str, en
 
 def append_history(store: Store, checkpoint: Checkpoint, prompt: Event) -> None:
     day = prompt.at[:10]
-    append_view(store, checkpoint, history_name(day), history_header(day), history_entry(prompt))
+    if isinstance(sent := prompt.payload, PromptSent):
+        append_view(
+            store, checkpoint, history_name(day), history_header(day), history_entry(prompt, sent)
+        )
 
 
 def delivery_key(event: Event) -> str:
     """What two deliveries of one event have in common."""
-    return f"{event.type} {event.host} {event.session} {event.data.get('text', '')}"
+    text = sent.text if isinstance(sent := event.payload, PromptSent) else ""
+    return f"{event.type} {event.host} {event.session} {text}"

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO
 
-from recovery.core import rules
+from recovery.core import rules, schema
 from recovery.core.actor import Actor
 from recovery.store import files
 from recovery.store.layout import Store
@@ -44,13 +44,15 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
             if task_id
             else starting.state.current_task(actor)
         )
-        about = {
-            "check": os.urandom(4).hex(),
-            "task": task and task.id,
-            "command": shlex.join(command),
-        }
-        record_snapshot(starting, tree_status, task.id if task else None)
-        starting.record("check.started", **about, head=tree_status.head)
+        task_id, check_id, line = (
+            task.id if task else None,
+            os.urandom(4).hex(),
+            shlex.join(command),
+        )
+        record_snapshot(starting, tree_status, task_id)
+        starting.record(
+            schema.CheckStarted(check=check_id, task=task_id, command=line, head=tree_status.head)
+        )
 
     began = time.monotonic()
     exit_code, output = _stream(command)
@@ -65,17 +67,20 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
         tally: dict[str, int] = {}
         ending = finishing.settings.redact(output, tally)[-_RECORDED_CHARACTERS:]
         finishing.record(
-            "check.finished",
-            **about,
-            exit_code=exit_code,
-            millis=millis,
-            tree=tree,
-            output=ending,
-            redacted=tally or None,
+            schema.CheckFinished(
+                check=check_id,
+                task=task_id,
+                command=line,
+                exit_code=exit_code,
+                millis=millis,
+                tree=tree,
+                output=ending,
+                redacted=tally or None,
+            )
         )
     return Ran(
         exit_code,
-        task.id if task else None,
+        task_id,
         moved,
         starting.view().messages + finishing.view().messages,
     )

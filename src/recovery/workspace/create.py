@@ -3,6 +3,7 @@
 import os
 from contextlib import nullcontext
 
+from recovery.core import schema
 from recovery.errors import StoreUnusable
 from recovery.git import Git, GitUnavailable
 from recovery.store import files
@@ -47,7 +48,7 @@ def create_store(project: ProjectRoot) -> tuple[Store, int]:
         tree_status = Worktree(project.root).status()
         with transaction(store) as workspace:
             if workspace.state.seq == 0:
-                workspace.record("store.created", store=store_id)
+                workspace.record(schema.StoreCreated(store=store_id))
             if workspace.state.snapshot is None:
                 record_snapshot(workspace, tree_status)
         if project.binding and not project.bound_id():

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from recovery import clock
+from recovery.core import schema
 from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt, parse_event
 from recovery.errors import Refusal
 from recovery.jsonio import compact
@@ -74,7 +75,7 @@ class Eraser:
             return False
         # The old salt, and a key made from the text, would let a short secret be guessed.
         # A handoff's `store/id` is not made from it.
-        if "/" not in event.data.get("source", ""):
+        if "/" not in (event.payload.source or ""):
             event.data.pop("source", None)
         event.salt = new_salt()
         return True
@@ -95,12 +96,14 @@ def eraser_for_event(store: Store, seq: int) -> Eraser:
     if event is None or not event.texts():
         cause = f"Event {seq} ({event.type}) has no text" if event else f"There is no event {seq}"
         raise Refusal(f"{cause}, so nothing was erased. Find the number with: recover log")
-    seqs = {seq}
-    if check := event.data.get("check"):  # Its start and its end both hold the command.
-        seqs |= {e.seq for e in log.of_types(("check.",)) if e.data.get("check") == check}
+    seqs, payload = {seq}, event.payload
+    if isinstance(payload, schema.CheckEvent):  # Its start and its end both hold the command.
+        seqs |= {
+            e.seq for e, other in log.of_kind(schema.CheckEvent) if other.check == payload.check
+        }
     # These are also erased from copies of edits, where a short one would take ordinary words along.
     texts = [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT]
-    return Eraser(texts, seqs, event.data.get("id") if event.type == "memory.added" else None)
+    return Eraser(texts, seqs, payload.id if isinstance(payload, schema.MemoryAdded) else None)
 
 
 def stores_reached(store: Store, eraser: Eraser) -> tuple[list[Store], list[str]]:
@@ -125,9 +128,7 @@ def erase_from_removed(folder: str, eraser: Eraser, result: Erased) -> None:
         cut_torn_tail(folder, end)
         lines, digests = _erased_lines(Log(folder, end), eraser)
         if digests:
-            append_events(
-                folder, end, [Event("erasure", clock.stamp(), None, None, {"erased": digests})]
-            )
+            append_events(folder, end, [Event.of(schema.Erasure(erased=digests), clock.stamp())])
         result.events += len(digests)
         _rewrite_log_files(folder, lines, eraser, result)
 
@@ -137,7 +138,7 @@ def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
         lines, digests = _erased_lines(workspace.log, eraser)
         if digests:
             # First, so that after a crash each event still matches an old or a new digest.
-            workspace.record("erasure", erased=digests)
+            workspace.record(schema.Erasure(erased=digests))
             workspace.commit()
         result.events += len(digests)
         drop_state(store)

@@ -10,6 +10,7 @@ from recovery.board.edit import take_edit
 from recovery.board.parse import Board, parse_board
 from recovery.board.proposal import Base, Objection
 from recovery.board.render import render
+from recovery.core import schema
 from recovery.core.fold import BOARD_TYPES, replay
 from recovery.core.tasks import CLOSED
 from recovery.decoding import decode
@@ -37,7 +38,7 @@ def apply_board_edit(workspace: Workspace, content: bytes) -> None:
             f"{BOARD} could not be read: {describe(cause)}. The board was restored; "
             f"your version is in {_set_aside(workspace, content)}."
         )
-        workspace.record("edit.refused", reason=reason)
+        workspace.record(schema.EditRefused(reason=reason))
         workspace.notify(workspace.settings.redact(reason))
         return
     if objections:
@@ -85,7 +86,7 @@ def _set_aside(workspace: Workspace, content: bytes) -> str:
 
 def _report(workspace: Workspace, objections: list[Objection], kept: str) -> None:
     for objection in objections[:_REPORTED]:
-        workspace.record("edit.refused", line=objection.line, reason=objection.reason)
+        workspace.record(schema.EditRefused(line=objection.line, reason=objection.reason))
         workspace.notify(
             f"{BOARD} line {objection.line} was put back: {one_line(objection.reason, 400)}"
         )

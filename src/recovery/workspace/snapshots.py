@@ -1,6 +1,7 @@
 """Recording the work tree, and comparing it with what was recorded."""
 
 from recovery import clock, globs
+from recovery.core import schema
 from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
@@ -77,16 +78,17 @@ def record_snapshot(
         return
     current = state.current_task(workspace.actor)
     workspace.record(
-        "snapshot",
-        task=task_id or (current.id if current else None),
-        head=tree_status.head,
-        branch=tree_status.branch,
-        files=[list(pair) for pair in tree_status.files.items()],
-        partial=True if tree_status.unlisted else None,
-        changed=changed[:LISTED_FILES],
-        breached=[
-            list(pair)
-            for pair in breaches(worktree, state, tree_status, changed, last)[:LISTED_FILES]
-        ]
-        or None,
+        schema.SnapshotTaken(
+            task=task_id or (current.id if current else None),
+            head=tree_status.head,
+            branch=tree_status.branch,
+            files=[list(pair) for pair in tree_status.files.items()],
+            partial=True if tree_status.unlisted else None,
+            changed=changed[:LISTED_FILES],
+            breached=[
+                list(pair)
+                for pair in breaches(worktree, state, tree_status, changed, last)[:LISTED_FILES]
+            ]
+            or None,
+        )
     )

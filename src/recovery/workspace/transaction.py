@@ -8,6 +8,7 @@ from recovery.board.render import Rendering, render
 from recovery.core.actor import NOBODY, Actor
 from recovery.core.events import Event
 from recovery.core.fold import apply
+from recovery.core.schema import Payload, PromptSent
 from recovery.core.state import State
 from recovery.core.tasks import Task
 from recovery.errors import Busy, describe
@@ -87,10 +88,10 @@ class Workspace:
             self.known_tree = fingerprint(contents)
         return self.known_tree
 
-    def record(self, event_type: str, /, **data: object) -> None:
-        event = Event(
-            event_type, clock.stamp(), self.actor.host, self.actor.session, data | {"by": self._by}
-        )
+    def record(self, payload: Payload) -> None:
+        event = Event.of(payload, clock.stamp(), self.actor.host, self.actor.session)
+        if self._by:
+            event.payload.by = self._by
         self.add(writer.redact_event(event, self.settings))
 
     def add(self, event: Event) -> None:
@@ -168,13 +169,13 @@ class Workspace:
 
     def _add_spooled(self, event: Event) -> None:
         if self.checkpoint.is_duplicate_delivery(
-            writer.delivery_key(event), event.data.get("via", ""), clock.epoch(event.at)
+            writer.delivery_key(event), event.payload.via or "", clock.epoch(event.at)
         ):
             return
-        if event.type == "prompt" and (
+        if isinstance(sent := event.payload, PromptSent) and (
             task := self.state.current_task(Actor(event.host, event.session))
         ):
-            event.data["task"] = task.id
+            sent.task = task.id
         self.add(event)
 
     def _append(self) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from recovery.core import schema
 from recovery.core.fold import BOARD_TYPES, apply, replay
 from recovery.core.items import Item
 from recovery.core.state import State
@@ -33,9 +34,9 @@ class StoreView:
     def closed_items(self) -> list[tuple[Item, str]]:
         """Each with the time at which it was closed."""
         state, closed = State(), []
-        for event in self.log.of_types(("item.",)):
-            item = state.items.get(event.data.get("id", ""))
-            if item and event.type == "item.closed":
+        for event, about in self.log.of_kind(schema.ItemEvent):
+            item = state.items.get(about.id)
+            if item and isinstance(about, schema.ItemClosed):
                 closed.append((item, event.at))
             apply(state, event)
         return closed

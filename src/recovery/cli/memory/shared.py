@@ -9,6 +9,7 @@ import click
 from recovery.cli.context import current_actor, read_store, writing
 from recovery.cli.output import Function, show, warn
 from recovery.config import Config
+from recovery.core import schema
 from recovery.core.events import rewrite_strings
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
@@ -75,7 +76,7 @@ class Memory:
         about = {"supersedes": supersedes, "author": _author(), "task": task and task.id}
         entry = add_record(kind, self.target, fields | about, self.redact)
         if state:
-            _note_in_log(kind, entry)
+            _note_in_log(kind, entry, task.id if task else None)
         return entry
 
     def show(
@@ -95,18 +96,21 @@ class Memory:
         show(as_json, data, "\n".join([*lines, *filter(None, [footer])]) or "None recorded.")
 
 
-def _note_in_log(kind: str, entry: Entry) -> None:
+def _note_in_log(kind: str, entry: Entry, task_id: str | None) -> None:
     """The commit is noted so that the record falls on the right side of one in the same second."""
     head, fields = _ask_git("rev-parse", "--verify", "--quiet", "HEAD"), entry.fields
     with writing() as workspace:
         workspace.record(
-            "memory.added",
-            id=entry.ref,
-            kind=kind,
-            text=entry.record.headline,
-            rejected=fields.get("alternatives_considered") or None,
-            head=head,
-            **{name: fields.get(name) for name in ("task", "why", "supersedes")},
+            schema.MemoryAdded(
+                id=entry.ref,
+                kind=kind,
+                text=entry.record.headline,
+                rejected=fields.get("alternatives_considered") or None,
+                head=head,
+                task=task_id,
+                why=fields.get("why"),
+                supersedes=fields.get("supersedes"),
+            )
         )
 
 

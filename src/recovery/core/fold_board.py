@@ -1,0 +1,203 @@
+"""How tasks, items, checks and snapshots change the state. `fold.py` lists the handlers."""
+
+from copy import copy
+from typing import TypeVar
+
+from recovery import clock
+from recovery.core import schema
+from recovery.core.events import Event
+from recovery.core.fold_sessions import session_of
+from recovery.core.items import KINDS, Breach, Item
+from recovery.core.sessions import Snapshot
+from recovery.core.state import KEPT_RECENT, State, add_day
+from recovery.core.tasks import (
+    BLOCKED,
+    COMPLETED,
+    DETAILS,
+    IN_PROGRESS,
+    MAY_GO_TO,
+    PLANNING,
+    Check,
+    Step,
+    Task,
+)
+
+Found = TypeVar("Found")
+
+
+class DamagedEvent(Exception):
+    """An event names a task, item or state that does not exist, as after a damaged one."""
+
+
+def board_changed(state: State, event: Event, payload: schema.Payload) -> None:
+    """Note what every change to the board has in common."""
+    state.rev, state.updated = event.seq, event.at
+    session_of(state, event).changed_board()
+    if event.type.startswith("task."):
+        state.last_task_seq = event.seq
+    if isinstance(payload, schema.TaskEvent):
+        parent, _, number = payload.task.rpartition(".")
+        _count(state, parent, number)
+        if payload.source:
+            state.sources[payload.source] = payload.task
+    elif isinstance(payload, schema.ItemEvent) and payload.source:
+        state.sources[payload.source] = payload.id
+
+
+def task_added(state: State, event: Event, added: schema.TaskAdded) -> None:
+    task = Task(added.task, added.title or "", PLANNING, event.at, event.at)
+    for name in (*DETAILS[1:], "parent", "continues", "interrupts", "imported", "source", "note"):
+        setattr(task, name, getattr(added, name))
+    if task.parent and not task.id.startswith(f"{task.parent}."):
+        raise DamagedEvent
+    state.tasks[task.id] = task
+    _enter_state(task, event, added)
+    if task.note:
+        task.timeline.append(Step(event.at, None, task.note))
+
+
+def task_moved(state: State, event: Event, moved: schema.TaskMoved) -> None:
+    task = _look_up(state.tasks, moved.task)
+    _enter_state(task, event, moved)
+    if task.status == IN_PROGRESS:
+        task.interrupts = moved.interrupts or task.interrupts
+        _make_current(state, event, task)
+
+
+def task_edited(state: State, event: Event, edited: schema.TaskEvent) -> None:
+    task = _look_up(state.tasks, edited.task)
+    changes = [] if edited.note is None else [edited.note]
+    for name in DETAILS:
+        if (text := getattr(edited, name)) is not None:
+            setattr(task, name, text or None)
+            changes.append(f"{name.replace('_', ' ')}: {text or '(cleared)'}")
+    task.note = task.note if edited.note is None else edited.note
+    task.updated = made_at(event)
+    if changes:
+        task.timeline.append(Step(event.at, None, "; ".join(changes)))
+
+
+def task_noted(state: State, event: Event, noted: schema.TaskNoted) -> None:
+    task_edited(state, event, noted)
+    _make_current(state, event, state.tasks[noted.task])
+
+
+def tasks_ordered(state: State, _: Event, ordered: schema.TasksOrdered) -> None:
+    """Let the named tasks swap places among themselves; the others keep theirs."""
+    moved = dict.fromkeys(i for i in map(str, ordered.order) if i in state.tasks)
+    incoming = iter(moved)
+    order = [next(incoming) if i in moved else i for i in state.tasks]
+    state.tasks = {i: state.tasks[i] for i in order}
+
+
+def close_task(state: State, event: Event, task: Task) -> Task:
+    """Take a completed or dropped task off the board, and return to the one that it interrupted."""
+    del state.tasks[task.id]
+    state.closed[task.id] = task.status
+    add_day(state.archive_days, event.at)
+    if task.status == COMPLETED:
+        state.recently_done = [*state.recently_done, task][-KEPT_RECENT:]
+    resumed = state.tasks.get(task.interrupts or task.parent or "")
+    if resumed and resumed.status != PLANNING and task.focus_seq:
+        _make_current(state, event, resumed)
+    return task
+
+
+def goal_set(state: State, _: Event, goal: schema.GoalSet) -> None:
+    if goal.text is not None:
+        state.goal = goal.text or None
+    if goal.out_of_scope is not None:
+        state.out_of_scope = goal.out_of_scope or None
+
+
+def item_added(state: State, event: Event, added: schema.ItemAdded) -> None:
+    item = Item(added.id, added.kind, added.text, event.seq, event.at)
+    item.why, item.spec, item.source = added.why, added.spec, added.source
+    item.paths = [str(path) for path in added.paths or ()]
+    _count(state, _look_up(KINDS, item.kind).letter, item.id[1:])
+    state.items[item.id] = item
+
+
+def item_edited(state: State, _: Event, edited: schema.ItemEdited) -> None:
+    item = _look_up(state.items, edited.id)
+    item.text, item.why = edited.text, None
+
+
+def item_closed(state: State, _: Event, closed: schema.ItemClosed) -> None:
+    state.closed[closed.id] = closed.outcome
+    state.items.pop(closed.id, None)
+
+
+def check_started(state: State, event: Event, started: schema.CheckStarted) -> None:
+    check = Check(started.check, event.at, started.command, started.task, started.head)
+    state.checks = [*state.checks, check][-KEPT_RECENT:]
+    if check.task:
+        _look_up(state.tasks, check.task).check = copy(check)
+
+
+def check_finished(state: State, event: Event, finished: schema.CheckFinished) -> None:
+    task = state.tasks.get(finished.task or "")
+    for check in (*state.checks, task.check if task else None):
+        if check and check.id == finished.check:
+            check.exit_code, check.tree = finished.exit_code, finished.tree
+    if task:
+        outcome = f"check `{finished.command}` exited {finished.exit_code}"
+        task.timeline.append(Step(event.at, None, outcome))
+
+
+def snapshot_taken(state: State, event: Event, taken: schema.SnapshotTaken) -> None:
+    """A breach is kept while it is uncommitted, and otherwise until work goes on a day later."""
+    base = state.snapshot.head if state.snapshot else None
+    files: dict[str, str] = {}
+    for path, content in taken.files or ():
+        # Redaction can give two paths one name.
+        files[path] = f"{files[path]} {content}" if path in files else content
+    state.snapshot = Snapshot(event.at, taken.head, taken.branch, files, bool(taken.partial))
+    for item in state.items_of("constraint"):
+        item.breached = {
+            path: breach
+            for path, breach in item.breached.items()
+            if path in files or clock.epoch(event.at) - clock.epoch(breach.at) < clock.DAY
+        }
+        for path in (path for item_id, path in taken.breached or () if item_id == item.id):
+            item.breached.setdefault(path, Breach(event.at, base)).at = event.at
+
+
+def made_at(event: Event) -> str:
+    """Return when a change was made. One that came in a handoff keeps the sender's time."""
+    updated = event.payload.updated
+    try:
+        return updated if updated and clock.epoch(updated) else event.at
+    except ValueError:
+        return event.at
+
+
+def _enter_state(task: Task, event: Event, entered: schema.TaskEnteredState) -> None:
+    status = entered.status or PLANNING
+    if status not in MAY_GO_TO:
+        raise DamagedEvent
+    task.status, task.updated = status, made_at(event)
+    task.reason, task.evidence = entered.reason, entered.evidence
+    task.decides = entered.decides if status == BLOCKED else None
+    if entered.command is not None:
+        task.check = Check("", event.at, entered.command, task.id, imported=True)
+    remarks = [task.reason, "imported" if entered.imported else None]
+    task.timeline.append(Step(event.at, status, "; ".join(filter(None, remarks))))
+
+
+def _make_current(state: State, event: Event, task: Task) -> None:
+    task.focus_seq, task.focus_session = event.seq, event.session
+    session = session_of(state, event)
+    session.tasks = [*(i for i in session.tasks if i != task.id), task.id][-KEPT_RECENT:]
+
+
+def _count(state: State, series: str, number: str) -> None:
+    if not number.isdecimal():
+        raise DamagedEvent
+    state.counters[series] = max(state.counters.get(series, 0), int(number))
+
+
+def _look_up(known: dict[str, Found], key: str) -> Found:
+    if key not in known:
+        raise DamagedEvent
+    return known[key]

@@ -1,0 +1,228 @@
+"""Every event type, with the keys of its `data`. docs/format.md says what each key means.
+
+To add one, declare its class here; if it changes the state, add its handler in `fold.py`.
+Annotations stay strings and are read as the table, since `typing` is too slow for a hook.
+
+A new key must hold a string: release 0.1.0 takes any other unknown key for damage.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, ClassVar, dataclass_transform
+else:
+
+    def dataclass_transform(**_):
+        return lambda cls: cls
+
+
+Text = str  # Words: redacted, searched and erasable.
+Path = str  # A name in the work tree: redacted, and erased only by its text.
+Token = str  # Made by recover: never redacted, so its characters are checked.
+
+EVENT_TYPES: dict[str, type[Payload]] = {}
+
+_TOKEN_PUNCTUATION = str.maketrans("", "", " +-./:_")
+
+
+@dataclass_transform(kw_only_default=True)
+class _Record:
+    event_type: ClassVar[str] = ""
+    # Each key's annotation, and the keys that have no default.
+    key_types: ClassVar[dict[str, str]] = {}
+    required: ClassVar[set[str]] = set()
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        own = cls.__annotations__
+        cls.key_types = cls.key_types | {k: v.removesuffix(" | None") for k, v in own.items()}
+        cls.required = cls.required | {key for key in own if key not in vars(cls)}
+        if name and issubclass(cls, Payload):
+            cls.event_type, EVENT_TYPES[name] = name, cls
+
+    def __init__(self, **data: object) -> None:
+        stated = {key: value for key, value in data.items() if value is not None}
+        if wrong := (data.keys() - self.key_types.keys()) | (self.required - stated.keys()):
+            raise TypeError(f"{self.event_type} got unknown keys or lacks some: {sorted(wrong)}")
+        for key, value in stated.items():
+            if self.key_types[key] == "Token" and not _is_token(value):
+                raise ValueError(f"{self.event_type} got a `{key}` that is not a token")
+        vars(self).update(stated)
+
+
+class Payload(_Record):
+    """The keys that any event may have. An event of an unknown type is read as this."""
+
+    via: Token | None = None
+    spool: Token | None = None
+    by: Token | None = None
+    imported: Token | None = None
+    source: Token | None = None
+    updated: Token | None = None
+    clipped: bool | None = None
+    redacted: dict[str, int] | None = None
+
+
+class StoreCreated(Payload, name="store.created"):
+    store: Token
+
+
+class PromptSent(Payload, name="prompt"):
+    text: Text
+    origin: Token
+    task: Token | None = None
+    gap: bool | None = None
+    malformed: bool | None = None
+
+
+class SessionStarted(Payload, name="session.started"):
+    mid_turn: bool | None = None
+
+
+class SessionEnded(Payload, name="session.ended"):
+    reason: Text | None = None
+
+
+class TurnEnded(Payload, name="turn.ended"):
+    reply: Text | None = None
+    changed: list[Path] | None = None
+    asked: bool | None = None
+
+
+class TurnInterrupted(Payload, name="turn.interrupted"):
+    reason: Text | None = None
+
+
+class SnapshotTaken(Payload, name="snapshot"):
+    task: Token | None = None
+    head: Token | None = None
+    branch: Path | None = None
+    files: list[list[Path]] | None = None
+    partial: bool | None = None
+    changed: list[Path] | None = None
+    breached: list[list[Path]] | None = None
+
+
+class GoalSet(Payload, name="goal.set"):
+    text: Text | None = None
+    out_of_scope: Text | None = None
+
+
+class TaskEvent(Payload):
+    task: Token
+    status: Token | None = None
+    title: Text | None = None
+    note: Text | None = None
+    at: Text | None = None
+    next: Text | None = None
+    spec: Text | None = None
+    done_when: Text | None = None
+    reason: Text | None = None
+    decides: Text | None = None
+
+
+class TaskEnteredState(TaskEvent):
+    evidence: Token | None = None
+    interrupts: Token | None = None
+    command: Text | None = None
+
+
+class TaskAdded(TaskEnteredState, name="task.added"):
+    parent: Token | None = None
+    continues: Token | None = None
+
+
+class TaskMoved(TaskEnteredState, name="task.moved"):
+    pass
+
+
+class TaskNoted(TaskEvent, name="task.noted"):
+    pass
+
+
+class TaskEdited(TaskEvent, name="task.edited"):
+    pass
+
+
+class TasksOrdered(Payload, name="task.ordered"):
+    order: list[Token]
+
+
+class ItemEvent(Payload):
+    id: Token
+
+
+class ItemAdded(ItemEvent, name="item.added"):
+    kind: Token
+    text: Text
+    why: Text | None = None
+    spec: Text | None = None
+    paths: list[Path] | None = None
+
+
+class ItemEdited(ItemEvent, name="item.edited"):
+    text: Text
+
+
+class ItemClosed(ItemEvent, name="item.closed"):
+    kind: Token
+    outcome: Token
+
+
+class CheckEvent(Payload):
+    check: Token
+    command: Text
+    task: Token | None = None
+
+
+class CheckStarted(CheckEvent, name="check.started"):
+    head: Token | None = None
+
+
+class CheckFinished(CheckEvent, name="check.finished"):
+    exit_code: int
+    millis: int
+    tree: Token | None = None
+    output: Text | None = None
+
+
+class MemoryAdded(Payload, name="memory.added"):
+    id: Token
+    kind: Token
+    text: Text
+    task: Token | None = None
+    why: Text | None = None
+    rejected: list[Text] | None = None
+    supersedes: Text | None = None
+    head: Token | None = None
+
+
+class EditRefused(Payload, name="edit.refused"):
+    reason: Text
+    line: int | None = None
+
+
+class Erasure(Payload, name="erasure"):
+    erased: dict[Token, Token]
+
+
+def keys_holding(kind: str) -> set[str]:
+    """Return the keys whose annotation names `Text`, `Path` or `Token`, in any event type."""
+    return {
+        key
+        for payload in EVENT_TYPES.values()
+        for key, annotation in payload.key_types.items()
+        if kind in annotation
+    }
+
+
+def read_payload(event_type: str, data: dict[str, Any]) -> Payload:
+    """Return a typed view of `data` itself. Unknown keys are passed over, and nothing raises."""
+    kind = EVENT_TYPES.get(event_type, Payload)
+    payload = object.__new__(kind if data.keys() >= kind.required else Payload)
+    payload.__dict__ = data
+    return payload
+
+
+def _is_token(value: object) -> bool:
+    return isinstance(value, str) and f"0{value.translate(_TOKEN_PUNCTUATION)}".isalnum()
