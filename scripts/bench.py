@@ -13,8 +13,8 @@ from pathlib import Path
 
 from recovery import clock
 from recovery.core import rules
-from recovery.core.events import Event
 from recovery.store.layout import find_project
+from recovery.store.safe_event import SafeEvent
 from recovery.workspace.transaction import transaction
 from tests.support.project import CHECKOUT, Project
 
@@ -67,7 +67,7 @@ def fill(project, prompts):
                     ]
             for second, (kind, data) in enumerate(events):
                 workspace.add(
-                    Event(kind, clock.stamp(start + 60 * second), "claude", f"day-{day}", data)
+                    SafeEvent(kind, clock.stamp(start + 60 * second), "claude", f"day-{day}", data)
                 )
             workspace.commit()
         for number in range(OPEN_TASKS if prompts else 0):

@@ -21,7 +21,14 @@ LIGHT_MODULES = {
         "store.history",
         "store.layout",
     ),
-    *("store.writer", "store.lock", "store.mirror", "store.segments", "store.settings"),
+    *(
+        "store.writer",
+        "store.safe_event",
+        "store.lock",
+        "store.mirror",
+        "store.segments",
+        "store.settings",
+    ),
     *("hook", "hook.main", "hook.record", "hook.stdin", "hook.context"),
     *("hook.prompt_submit", "hook.pre_tool", "hook.post_tool"),
 }

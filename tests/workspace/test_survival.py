@@ -21,7 +21,7 @@ import pytest
 from recovery.store.layout import find_project
 from recovery.workspace.transaction import read
 from recovery.workspace.verify import verify_store
-from tests.support.project import CHECKOUT, context_of, warning_of
+from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 
 KILLER = str(CHECKOUT / "tests/support/kill_at_step.py")
 MEGABYTES = "0123456789abcdé\n" * 130_000
@@ -71,13 +71,13 @@ def test_sixteen_writers_mixing_prompts_commands_and_hand_edits(project):
     project.assert_sound()
 
 
-@pytest.mark.parametrize("is_briefed", [True, False], ids=["light path", "through the spool"])
-def test_prompt_hook_killed_at_each_step(project, is_briefed):
+@pytest.mark.parametrize("is_board_edited", [False, True], ids=["light path", "through the spool"])
+def test_prompt_hook_killed_at_each_step(project, is_board_edited):
     project.hook("session-start")
     for step in itertools.count(1):
-        payload = project.payload(
-            "s1" if is_briefed else f"new{step}", prompt=f"p{step} {MEGABYTES}"
-        )
+        if is_board_edited:
+            project.add_to_board("\n")
+        payload = project.payload(prompt=f"p{step} {MEGABYTES}")
         done = project.execute(
             [sys.executable, KILLER, str(step), "hook", "claude", "prompt-submit"], stdin=payload
         )
@@ -177,6 +177,24 @@ def test_held_lock_sends_the_prompt_to_the_spool_and_still_gives_a_brief(project
     project.prompt("afterwards")
     assert project.prompts() == ["while locked", "afterwards"]
     project.assert_sound()
+
+
+@pytest.mark.parametrize(
+    "broken", ["recovery.store.settings.load_settings", "recovery.store.checkpoint.load_checkpoint"]
+)
+def test_prompt_is_spooled_when_set_up_fails_and_redacted_when_it_is_filed(project, broken):
+    project.configure('redact_patterns = ["acme-[a-z]+"]')
+    module, _, name = broken.rpartition(".")
+    project.patches = [f"import {module}; {broken} = lambda *_: {{}}['{name}']"]
+    done = project.execute(
+        project.argv("hook", "claude", "prompt-submit"),
+        stdin=project.payload(prompt=f"bill acme-bank with {made_up_key()}"),
+    )
+    assert "safe in .recovery/spool/" in warning_of(done.stdout)
+    assert project.files_holding(made_up_key()) == []
+    project.patches = []
+    assert project.prompts() == ["bill [REDACTED:custom] with [REDACTED:anthropic]"]
+    assert project.files_holding("acme-bank") == []
 
 
 def room_for(size):

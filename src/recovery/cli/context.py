@@ -12,8 +12,9 @@ from recovery.core.state import State
 from recovery.errors import Busy, Refusal
 from recovery.hosts import MODULES, all_hosts, host_named
 from recovery.store.layout import Store, find_project, relative_to
-from recovery.workspace.transaction import Workspace, read, transaction
+from recovery.workspace.transaction import read, transaction
 from recovery.workspace.view import StoreView
+from recovery.workspace.workspace import Workspace
 
 
 def find_store() -> Store:

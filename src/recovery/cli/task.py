@@ -25,8 +25,8 @@ from recovery.errors import Refusal
 from recovery.store.layout import find_project
 from recovery.text import one_line
 from recovery.workspace.snapshots import record_snapshot
-from recovery.workspace.transaction import Workspace
 from recovery.workspace.view import peek
+from recovery.workspace.workspace import Workspace
 from recovery.worktree import Worktree, fingerprint
 
 _FINGERPRINT_SECONDS = 30

@@ -2,10 +2,10 @@
 
 from recovery import clock
 from recovery.core.actor import Actor, plain_id
-from recovery.hosts.base import HookInput, Host, Reply
+from recovery.hosts.base import PROMPT, HookInput, Host, Reply
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import Store
-from recovery.store.settings import load_settings
+from recovery.store.settings import load_settings, redaction_only
 from recovery.text import clip
 
 # A session whose id may span conversations is briefed again after this long without a prompt.
@@ -29,21 +29,20 @@ class HookContext:
         self.faults: list[str] = []
         self.is_malformed = False
         # Read with no lock. A handler that writes reads it again under the lock.
-        self.checkpoint = load_checkpoint(store)
-        self.settings = load_settings(store, self.checkpoint)
+        self.checkpoint: Checkpoint | None = None
+        try:
+            self.checkpoint = load_checkpoint(store)
+            self.settings = load_settings(store, self.checkpoint)
+        except Exception:
+            if event != PROMPT:
+                raise
+            # They match no checkpoint, so the prompt is spooled; filing it then names the cause.
+            self.settings = redaction_only(self.checkpoint)
         self.actor = Actor(host.name, plain_id(hook_input.session))
 
     @property
     def output_reaches_agent(self) -> bool:
         return self.event in self.host.context_events and self.input.output_reaches_agent
-
-    def current_checkpoint(self) -> Checkpoint | None:
-        """Under the lock: the checkpoint, unless something needs a full transaction."""
-        checkpoint = load_checkpoint(self.store)
-        is_usable = checkpoint is not None and checkpoint.settings == self.settings.cached
-        return (
-            checkpoint if checkpoint and is_usable and checkpoint.is_current(self.store) else None
-        )
 
     def needs_brief(self, checkpoint: Checkpoint) -> bool:
         last = checkpoint.briefed.get(self.actor.key)

@@ -157,9 +157,13 @@ class _Hook:
 
     def _handle(self, context: HookContext) -> None:
         if context.checkpoint is None or not context.checkpoint.matches_log(context.store):
+            from contextlib import suppress
+
             from recovery.store.reader import find_end
 
-            find_end(context.store.log)  # Refuses a newer format before anything is written.
+            # This refuses a newer format before anything is written.
+            with suppress(OSError):
+                find_end(context.store.log)
         if self.event in (START, PROMPT):
             self.faults += filter(
                 None,

@@ -4,6 +4,7 @@ from recovery.errors import Busy
 from recovery.hook.context import HookContext
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.lock import HOOK_WAIT, Lock
+from recovery.store.writer import checkpoint_if_up_to_date
 
 
 def handle(context: HookContext) -> None:
@@ -17,7 +18,7 @@ def handle(context: HookContext) -> None:
         return
     try:
         with Lock(context.store.path("lock"), HOOK_WAIT):
-            if checkpoint := context.current_checkpoint():
+            if checkpoint := checkpoint_if_up_to_date(context.store, context.settings):
                 _note(context, checkpoint)
                 checkpoint.save(context.store)
                 return

@@ -1,36 +1,29 @@
 """Logs the prompt, then reminds the agent of its task, or briefs a new session."""
 
-from recovery.core import schema
+from recovery.core.schema import PromptSent
 from recovery.errors import Busy
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
-from recovery.hook.record import append_lightly, draft
+from recovery.hook.record import record
 from recovery.hosts.base import HOST_MADE
 from recovery.jsonio import compact
-from recovery.store.checkpoint import Checkpoint
-from recovery.store.lock import HOOK_WAIT
-from recovery.store.writer import append_history
+from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.lock import HOOK_WAIT, Lock
+from recovery.store.writer import LOGGED
 
 
 def handle(context: HookContext) -> None:
     text = _text_of(context)
-    prompt = draft(
-        context,
-        schema.PromptSent(
-            text=text,
-            origin="host" if text[:200].lstrip().startswith(HOST_MADE) else "user",
-            gap=None if text else True,
-            malformed=context.is_malformed or None,
-        ),
+    sent = PromptSent(
+        text=text,
+        origin="host" if text[:200].lstrip().startswith(HOST_MADE) else "user",
+        gap=None if text else True,
+        malformed=context.is_malformed or None,
     )
-    if prompt.payload.clipped:
-        context.faults.append("This prompt is over 16 MB; the rest of it was not recorded.")
+    if record(context, sent) == LOGGED and _begin_turn(context):
+        from recovery.hook.session_start import give_brief
+        from recovery.workspace.view import peek
 
-    def finish(checkpoint: Checkpoint) -> None:
-        append_history(context.store, checkpoint, prompt)
-        _begin_turn(context, checkpoint)
-
-    if not append_lightly(context, prompt, finish):
-        _file_from_spool(context)
+        give_brief(context, peek(context.store))
 
 
 def _text_of(context: HookContext) -> str:
@@ -45,30 +38,26 @@ def _text_of(context: HookContext) -> str:
     return prompt
 
 
-def _begin_turn(context: HookContext, checkpoint: Checkpoint, remind: bool = True) -> None:
-    checkpoint.note_acted(context.actor.key, False)
-    if context.output_reaches_agent:
-        checkpoint.note_briefed(context.actor.key, context.moment)
-        if remind:
-            context.deliver_notices(checkpoint)
-            context.say(checkpoint.reminder_for(context.actor.key)[1])
-        else:
-            context.deliver_notices(checkpoint, ROOM_BESIDE_BRIEF)
-
-
-def _file_from_spool(context: HookContext) -> None:
-    from recovery.core.actor import NOBODY
-    from recovery.workspace.transaction import transaction
-
+def _begin_turn(context: HookContext) -> bool:
+    """Note the new turn and remind the agent. Return whether it needs the brief instead."""
     try:
-        # What was edited between turns is the user's doing, not this session's.
-        with transaction(context.store, context.actor, editor=NOBODY, wait=HOOK_WAIT) as workspace:
-            needs_brief = context.needs_brief(workspace.checkpoint)
-            context.faults += workspace.faults
-            _begin_turn(context, workspace.checkpoint, remind=not needs_brief)
+        with Lock(context.store.path("lock"), HOOK_WAIT):
+            if (checkpoint := load_checkpoint(context.store)) is None:
+                return False
+            needs_brief = context.needs_brief(checkpoint)
+            checkpoint.note_acted(context.actor.key, False)
+            if context.output_reaches_agent:
+                _remind(context, checkpoint, needs_brief)
+            checkpoint.save(context.store)
     except Busy:
-        return  # The prompt is in the spool, and whoever holds the lock is a writer.
-    if needs_brief:
-        from recovery.hook.session_start import give_brief
+        return False  # The prompt is logged, and the next one brings the reminder.
+    return needs_brief
 
-        give_brief(context, workspace.view())
+
+def _remind(context: HookContext, checkpoint: Checkpoint, needs_brief: bool) -> None:
+    checkpoint.note_briefed(context.actor.key, context.moment)
+    if needs_brief:
+        context.deliver_notices(checkpoint, ROOM_BESIDE_BRIEF)
+    else:
+        context.deliver_notices(checkpoint)
+        context.say(checkpoint.reminder_for(context.actor.key)[1])

@@ -1,75 +1,52 @@
-"""Getting a hook's event onto the disk: straight into the log if possible, else into the spool."""
+"""Handing a hook's event to the writer, and telling the user if it has to wait."""
 
-from __future__ import annotations
-
+from recovery.core.actor import NOBODY, Actor
 from recovery.core.events import Event
-from recovery.core.schema import Payload, PromptSent
-from recovery.errors import Busy, Refusal, describe
-from recovery.store import writer
-from recovery.store.lock import HOOK_WAIT, Lock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from recovery.hook.context import HookContext
-    from recovery.store.checkpoint import Checkpoint
+from recovery.core.schema import Payload
+from recovery.errors import Busy, describe
+from recovery.hook.context import HookContext
+from recovery.store.lock import HOOK_WAIT
+from recovery.store.safe_event import SafeEvent
+from recovery.store.writer import LOGGED, SPOOLED, submit
 
 
-def draft(context: HookContext, payload: Payload) -> Event:
+def event_of(context: HookContext, payload: Payload) -> Event:
+    """Return the payload as an event of this hook's time, session and config entry."""
     payload.via = context.via
-    event = Event.of(payload, context.at, context.actor.host, context.actor.session)
-    return writer.redact_event(event, context.settings)
+    return Event.of(payload, context.at, context.actor.host, context.actor.session)
 
 
-def append_lightly(
-    context: HookContext, event: Event, finish: Callable[[Checkpoint], None] | None = None
-) -> bool:
-    """False if the event was spooled for a full transaction, which the caller then runs."""
-    is_logged = False
-    try:
-        with Lock(context.store.path("lock"), HOOK_WAIT):
-            checkpoint = context.current_checkpoint()
-            if checkpoint and not (event.type == "prompt" and context.needs_brief(checkpoint)):
-                if not checkpoint.is_duplicate_delivery(
-                    writer.delivery_key(event), context.via, context.moment
-                ):
-                    if isinstance(sent := event.payload, PromptSent) and (
-                        task := checkpoint.reminder_for(context.actor.key)[0]
-                    ):
-                        sent.task = task
-                    writer.commit_events(context.store, checkpoint, [event])
-                    is_logged = True
-                    if finish:
-                        finish(checkpoint)
-                is_logged = True
-                checkpoint.save(context.store)
-                return True
-    except (Busy, OSError) as error:
-        if is_logged:
-            raise
-        set_aside(context, event, error)
-        return True
-    to_spool(context, event)
-    return False
+def record(context: HookContext, payload: Payload, editor: Actor = NOBODY) -> str:
+    """Get an event into the log, by way of the spool if need be. Return the writer's outcome.
+
+    `editor` is whom a hand edit that is found on the way is put down to.
+    """
+    submitted = submit(context.store, context.settings, event_of(context, payload))
+    if submitted.event.payload.clipped:
+        context.faults.append("This prompt is over 16 MB; the rest of it was not recorded.")
+    if submitted.outcome != SPOOLED:
+        return submitted.outcome
+    cause = submitted.cause or _file_spool(context, editor)
+    # Whoever took the lock since is a writer, and files the spool.
+    if cause and (submitted.cause or not isinstance(cause, Busy)):
+        report_spooled(context, submitted.event, cause)
+    return SPOOLED if cause else LOGGED
 
 
-def set_aside(context: HookContext, event: Event, cause: Exception) -> None:
-    to_spool(context, event)
+def report_spooled(context: HookContext, event: SafeEvent, cause: Exception) -> None:
     context.faults.append(
-        f"{_noun(event)} is safe in .recovery/spool/ and will be filed by the next command. "
-        f"{describe(cause)}"
+        f"This {event.noun} is safe in .recovery/spool/ and will be filed by the next command. "
+        + describe(cause)
     )
 
 
-def to_spool(context: HookContext, event: Event) -> None:
-    from recovery.store import spool
-
+def _file_spool(context: HookContext, editor: Actor) -> Exception | None:
+    """Run a full transaction, and return what kept it from finishing."""
     try:
-        spool.put(context.store, event)
-    except OSError as error:
-        raise Refusal(f"{_noun(event)} could NOT be recorded. {describe(error)}") from error
+        from recovery.workspace.transaction import transaction
 
-
-def _noun(event: Event) -> str:
-    return "This prompt" if event.type == "prompt" else "This event"
+        with transaction(context.store, context.actor, editor, HOOK_WAIT) as workspace:
+            context.faults += workspace.faults
+    except Exception as error:
+        return error
+    return None

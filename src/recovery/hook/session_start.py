@@ -7,11 +7,12 @@ from recovery.core import schema
 from recovery.core.actor import NOBODY
 from recovery.errors import Busy, describe
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
-from recovery.hook.record import draft
+from recovery.hook.record import event_of
 from recovery.store.lock import HOOK_WAIT
-from recovery.store.writer import delivery_key
-from recovery.workspace.transaction import Workspace, transaction
+from recovery.store.safe_event import redact_event
+from recovery.workspace.transaction import transaction
 from recovery.workspace.view import StoreView, peek
+from recovery.workspace.workspace import Workspace
 
 # Kept free for a fault, which hosts with one channel put beside the brief.
 _ROOM_FOR_WARNING = 640
@@ -45,10 +46,9 @@ def _record_start(context: HookContext, workspace: Workspace) -> bool:
         and abs(context.moment - clock.epoch(turn_at)) < _SAME_MOMENT
     )
     is_compaction = context.input.is_compaction
-    started = draft(context, schema.SessionStarted(mid_turn=is_compaction or is_overtaken or None))
-    if checkpoint.is_duplicate_delivery(delivery_key(started), context.via, context.moment):
+    started = schema.SessionStarted(mid_turn=is_compaction or is_overtaken or None)
+    if not workspace.add(redact_event(event_of(context, started), context.settings)):
         return False
-    workspace.add(started)
     if is_overtaken and not is_compaction and key in checkpoint.briefed:
         return False
     checkpoint.briefed.pop(key, None)

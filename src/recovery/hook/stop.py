@@ -2,18 +2,19 @@
 
 from recovery import clock
 from recovery.core import schema
-from recovery.core.events import Event
 from recovery.core.sessions import Session
 from recovery.errors import Busy
 from recovery.hook.context import HookContext
-from recovery.hook.record import draft, set_aside
+from recovery.hook.record import event_of, report_spooled
 from recovery.hosts.base import CONTINUATION
 from recovery.store.lock import HOOK_WAIT
-from recovery.store.writer import delivery_key, redact_event
+from recovery.store.safe_event import redact_event
+from recovery.store.writer import spool_event
 from recovery.text import clip, listed, one_line
 from recovery.workspace.snapshots import breaches, changed_since, record_snapshot, touched_after
-from recovery.workspace.transaction import Workspace, transaction
+from recovery.workspace.transaction import transaction
 from recovery.workspace.verify import altered_since
+from recovery.workspace.workspace import Workspace
 from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
 _KEPT_OF_REPLY = 300
@@ -23,26 +24,23 @@ _LONGEST_REASON = 2000
 def handle(context: HookContext) -> None:
     tally: dict[str, int] = {}
     reply = clip(context.settings.redact(context.input.reply or "", tally), _KEPT_OF_REPLY)
-    ended = draft(context, schema.TurnEnded(reply=reply or None, redacted=tally or None))
+    ended = schema.TurnEnded(reply=reply or None, redacted=tally or None)
     tree_status = Worktree(context.store.root).status()
     try:
         with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:
             context.faults += workspace.faults
-            if not workspace.checkpoint.is_duplicate_delivery(
-                delivery_key(ended), context.via, context.moment
-            ):
-                hold = _end_turn(context, workspace, tree_status, ended)
-            else:
-                hold = ""
+            hold = _end_turn(context, workspace, tree_status, ended)
     except Busy as error:
-        set_aside(context, ended, error)
+        event = redact_event(event_of(context, ended), context.settings)
+        spool_event(context.store, event)
+        report_spooled(context, event, error)
         return
     # Only now is the asking on record, and so sure not to be repeated.
     context.reply.hold = hold
 
 
 def _end_turn(
-    context: HookContext, workspace: Workspace, tree_status: WorktreeStatus, ended: Event
+    context: HookContext, workspace: Workspace, tree_status: WorktreeStatus, ended: schema.TurnEnded
 ) -> str:
     state, worktree = workspace.state, workspace.view().worktree()
     session = state.sessions.get(context.actor.key)
@@ -70,13 +68,14 @@ def _end_turn(
             and context.host.can_block_stop != "no"
         ):
             hold = clip(f"{CONTINUATION} {' '.join(wishes)}", _LONGEST_REASON)
+    record_snapshot(workspace, tree_status)
+    ended.changed, ended.asked = changed[:LISTED_FILES], True if hold else None
+    if not workspace.add(redact_event(event_of(context, ended), context.settings)):
+        return ""
     context.faults += reports
     if not hold or context.host.can_block_stop != "yes":
         for report in reports:
             workspace.checkpoint.notify(report)
-    record_snapshot(workspace, tree_status)
-    ended.data |= {"changed": changed[:LISTED_FILES]} | ({"asked": True} if hold else {})
-    workspace.add(redact_event(ended, context.settings))
     return hold
 
 

@@ -26,8 +26,8 @@ from recovery.core.tasks import (
 from recovery.errors import Refusal
 from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
 from recovery.jsonio import Json
-from recovery.store.writer import redact_event
-from recovery.workspace.transaction import Workspace
+from recovery.store.safe_event import redact_event
+from recovery.workspace.workspace import Workspace
 
 _GOAL_NOTE = "The handoff's {}: "
 _GOAL_PARTS = (("text", "goal", "goal"), ("out_of_scope", "out_of_scope", "boundary"))

@@ -12,7 +12,7 @@ from recovery.errors import describe
 from recovery.importers.transcripts import TranscriptPrompt, Transcripts
 from recovery.store.lock import Lock
 from recovery.store.reader import Log
-from recovery.store.writer import redact_event
+from recovery.store.safe_event import SafeEvent, redact_event
 from recovery.workspace.transaction import read, transaction
 from recovery.workspace.view import StoreView
 
@@ -69,7 +69,7 @@ def import_history(
     return result
 
 
-def _draft(view: StoreView, said: TranscriptPrompt) -> Event:
+def _draft(view: StoreView, said: TranscriptPrompt) -> SafeEvent:
     sent = PromptSent(text=said.text, origin="user", imported="history")
     return redact_event(
         Event.of(sent, clock.stamp(said.moment), said.host, plain_id(said.session)),

@@ -10,7 +10,7 @@ from recovery.core.tasks import BLOCKED, BLOCKER, DEEPEST_NESTING, SIDE
 from recovery.errors import Refusal
 from recovery.importers.task_file import FoundTask, TaskFile
 from recovery.jsonio import Json
-from recovery.workspace.transaction import Workspace
+from recovery.workspace.workspace import Workspace
 
 
 @dataclass

@@ -1,7 +1,9 @@
 """The text of SESSION_COMPLETED.md."""
 
 from recovery import clock
+from recovery.core.events import Event
 from recovery.core.tasks import Task
+from recovery.store.layout import ViewEntry
 from recovery.text import inert, one_line
 
 
@@ -9,11 +11,15 @@ def archive_name(day: str) -> str:
     return f"archive/{day.replace('-', '_')}__SESSION_COMPLETED.md"
 
 
-def archive_header(day: str) -> str:
-    return f"# Tasks closed on {day}\n"
+def archive_entry(event: Event, closed: Task | None) -> ViewEntry | None:
+    """Return what an event adds to its day's archive, given the task that it closed."""
+    if closed is None:
+        return None
+    day = event.at[:10]
+    return ViewEntry(archive_name(day), f"# Tasks closed on {day}\n", _task_text(closed))
 
 
-def archive_entry(task: Task) -> str:
+def _task_text(task: Task) -> str:
     check = task.check and f" ({task.check.command}: {task.check.outcome})"
     details = {
         "evidence": task.evidence and task.evidence + (check or ""),

@@ -5,7 +5,11 @@ transaction that was cut short.
 """
 
 import os
+import time
 
+from recovery import clock
+from recovery.core.events import Event
+from recovery.core.schema import PromptSent
 from recovery.jsonio import Json, compact
 from recovery.store import files
 from recovery.store.cache import load_any_shape, save_cache
@@ -62,17 +66,24 @@ class Checkpoint:
         task, line = self.reminders.get(session_key) or self.reminders[""]
         return task or None, line
 
-    def is_duplicate_delivery(self, what: str, entry: str, moment: float) -> bool:
-        """Whether this event already came through another config entry. Notes its arrival."""
-        key = files.checksum(what.encode())
+    def is_duplicate_delivery(self, event: Event) -> bool:
+        """Return whether a hook's event already came through another config entry, and note it."""
+        payload = event.payload
+        if payload.via is None:
+            return False
+        text = payload.text if isinstance(payload, PromptSent) else ""
+        key = files.checksum(f"{event.type} {event.host} {event.session} {text}".encode())
+        moment = time.time() if payload.spool is None else clock.epoch(event.at)
         self.recent_deliveries = [
-            a for a in self.recent_deliveries if abs(moment - a["at"]) < _DUPLICATE_WITHIN
-        ][-_KEPT:]
+            delivery
+            for delivery in self.recent_deliveries[-_KEPT:]
+            if abs(moment - delivery["at"]) < _DUPLICATE_WITHIN
+        ]
         for delivery in self.recent_deliveries:
-            if delivery["key"] == key and entry not in delivery["entries"]:
-                delivery["entries"].append(entry)
+            if delivery["key"] == key and payload.via not in delivery["entries"]:
+                delivery["entries"].append(payload.via)
                 return True
-        self.recent_deliveries.append({"key": key, "at": moment, "entries": [entry]})
+        self.recent_deliveries.append({"key": key, "at": moment, "entries": [payload.via]})
         return False
 
     def note_briefed(self, session_key: str, moment: float) -> None:

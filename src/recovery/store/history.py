@@ -3,6 +3,7 @@
 from recovery import clock
 from recovery.core.events import Event
 from recovery.core.schema import PromptSent
+from recovery.store.layout import ViewEntry
 from recovery.text import fenced
 
 
@@ -10,11 +11,10 @@ def history_name(day: str) -> str:
     return f"history/{day.replace('-', '_')}__PROMPT_HISTORY.md"
 
 
-def history_header(day: str) -> str:
-    return f"# Prompt history, {day}\n"
-
-
-def history_entry(event: Event, sent: PromptSent) -> str:
+def history_entry(event: Event) -> ViewEntry | None:
+    """Return what an event adds to its day's history; None unless it is a prompt."""
+    if not isinstance(sent := event.payload, PromptSent):
+        return None
     facts = [
         clock.to_second(event.at),
         event.host or "unknown host",
@@ -26,4 +26,5 @@ def history_entry(event: Event, sent: PromptSent) -> str:
         "from a malformed payload" if sent.malformed else "",
     ]
     body = "The host withheld this prompt's text." if sent.gap else fenced(sent.text)
-    return f"\n## {' · '.join(filter(None, facts))}\n\n{body}\n"
+    day, heading = event.at[:10], " · ".join(filter(None, facts))
+    return ViewEntry(history_name(day), f"# Prompt history, {day}\n", f"\n## {heading}\n\n{body}\n")

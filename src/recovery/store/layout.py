@@ -15,6 +15,15 @@ PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache")
 GITIGNORE = b"*\n!/config.toml\n!/memory/\n!/memory/**\n/memory/**/*.tmp\n"
 
 
+class ViewEntry:
+    """Text to add to a history or archive file, and the header that a new such file starts with."""
+
+    def __init__(self, name: str, header: str, text: str) -> None:
+        self.name = name
+        self.header = header
+        self.text = text
+
+
 class ProjectRoot:
     """The top of a work tree, whether or not it has a store."""
 

@@ -31,6 +31,12 @@ class Settings:
         return redact(text, self.redact_patterns, tally)
 
 
+def redaction_only(checkpoint: Checkpoint | None) -> Settings:
+    """Return settings that can do nothing but redact, for when the config cannot be loaded."""
+    known = checkpoint.settings.get("values", {}).get("redact_patterns", []) if checkpoint else []
+    return Settings({"values": {"redact_patterns": known}, "error": None, "warning": None})
+
+
 def load_settings(store: Store, checkpoint: Checkpoint | None) -> Settings:
     cached = checkpoint.settings if checkpoint else {}
     path = store.config_path()

@@ -6,11 +6,12 @@ import time
 from recovery.core.events import Event, parse_event
 from recovery.store import files
 from recovery.store.layout import Store
+from recovery.store.safe_event import SafeEvent
 
 _ABANDONED_AFTER = 60
 
 
-def put(store: Store, event: Event) -> None:
+def put(store: Store, event: SafeEvent) -> None:
     """The file's name goes into the event, so a writer killed while draining never doubles it."""
     name = event.payload.spool = files.unique_name()
     files.save(store.path("spool", f"{name}.json"), event.line(), sync=True)

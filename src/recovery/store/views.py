@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterable, Iterator
 
 from recovery.core.events import Event
 from recovery.core.fold import BOARD_TYPES, apply
-from recovery.core.schema import PromptSent, TaskEvent
+from recovery.core.schema import TaskEvent
 from recovery.core.state import State
 from recovery.core.tasks import CLOSED
 from recovery.store import files
-from recovery.store.archive import archive_entry, archive_header, archive_name
+from recovery.store.archive import archive_entry, archive_name
 from recovery.store.edits import keep_copy
-from recovery.store.history import history_entry, history_header, history_name
+from recovery.store.history import history_entry, history_name
 from recovery.store.layout import Store
 from recovery.store.reader import Log, type_pattern
 from recovery.store.settings import Settings
@@ -30,19 +30,10 @@ class Views:
 
     def entries(self, events: Iterable[Event]) -> Iterator[tuple[str, bytes]]:
         for event in events:
-            day, closed = event.at[:10], apply(self.state, event)
-            if closed:
-                name, header, entry = archive_name(day), archive_header(day), archive_entry(closed)
-            elif isinstance(sent := event.payload, PromptSent):
-                name, header, entry = (
-                    history_name(day),
-                    history_header(day),
-                    history_entry(event, sent),
-                )
-            else:
-                continue
-            yield name, (entry if name in self._begun else header + entry).encode()
-            self._begun.add(name)
+            if entry := archive_entry(event, apply(self.state, event)) or history_entry(event):
+                header = "" if entry.name in self._begun else entry.header
+                yield entry.name, (header + entry.text).encode()
+                self._begun.add(entry.name)
 
 
 def views_on_disk(store: Store) -> dict[str, int]:

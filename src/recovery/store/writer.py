@@ -1,44 +1,114 @@
-"""Appending to the log and to its views. The caller holds the lock and saves the checkpoint."""
+"""The one writer: hooks, commands and `forget` all append to the log through `Writer`."""
 
+from recovery.core.actor import Actor
 from recovery.core.events import GENESIS, Event
 from recovery.core.schema import PromptSent
+from recovery.errors import Refusal, describe
 from recovery.store import files
-from recovery.store.checkpoint import Checkpoint
-from recovery.store.history import history_entry, history_header, history_name
-from recovery.store.layout import Store
+from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.history import history_entry
+from recovery.store.layout import Store, ViewEntry
+from recovery.store.lock import HOOK_WAIT, Lock
 from recovery.store.mirror import copy_new_bytes
+from recovery.store.safe_event import SafeEvent, redact_event
 from recovery.store.segments import SEGMENT_SIZE, Position, segment_path
 from recovery.store.settings import Settings
-from recovery.text import storable
 
-LONGEST_TEXT = 16 * 1024 * 1024
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
-
-def redact_event(event: Event, settings: Settings) -> Event:
-    """Every event passes through here before it reaches any file."""
-    tally: dict[str, int] = event.payload.redacted or {}
-    clipped = False
-
-    def safe(text: str) -> str:
-        nonlocal clipped
-        # Redacted first, so that a secret is never cut into a half that no rule knows.
-        text = settings.redact(storable(text), tally)
-        if len(text) * 4 <= LONGEST_TEXT or len(raw := text.encode()) <= LONGEST_TEXT:
-            return text
-        clipped = True
-        kept = raw[:LONGEST_TEXT].decode(errors="ignore")
-        return f"{kept}\n[CLIPPED: {len(raw) - LONGEST_TEXT:,} more bytes were not kept]"
-
-    event.rewrite_text(safe)
-    if tally:
-        event.payload.redacted = tally
-    if clipped:
-        event.payload.clipped = True
-    return event
+LOGGED, DUPLICATE, SPOOLED = "logged", "duplicate", "spooled"
 
 
-def append_events(folder: str, end: Position, events: list[Event]) -> Position:
-    """One transaction, on the disk when this returns."""
+class Writer:
+    """Queues events and appends them as one transaction. The caller holds the lock."""
+
+    def __init__(self, store: Store, checkpoint: Checkpoint) -> None:
+        self.store = store
+        self.checkpoint = checkpoint
+        self.queue: list[SafeEvent] = []
+        # The archive entry that a queued event gives rise to, by its `seq`.
+        self.archive_entries: dict[int, ViewEntry] = {}
+
+    def add(self, event: SafeEvent) -> bool:
+        """Queue the event and give it its `seq`. Return False for a second delivery of it."""
+        if self.checkpoint.is_duplicate_delivery(event):
+            return False
+        self.queue.append(event)
+        event.seq = self.checkpoint.end.seq + len(self.queue)
+        return True
+
+    def append(self) -> None:
+        """Seal the queue, append and fsync it, then bring the second copy and the views level."""
+        events, self.queue = self.queue, []
+        if not events:
+            return
+        store, checkpoint = self.store, self.checkpoint
+        checkpoint.move_to(store, append_events(store.log, checkpoint.end, events))
+        copy_new_bytes(store, [checkpoint.end.segment])
+        for event in events:
+            if entry := self.archive_entries.pop(event.seq, None) or history_entry(event):
+                self._append_view(entry)
+
+    def commit(self) -> None:
+        """Append, and save the checkpoint last, which marks the transaction as finished."""
+        self.append()
+        self.checkpoint.save(self.store)
+
+    def _append_view(self, entry: ViewEntry) -> None:
+        path = self.store.path(entry.name)
+        found = files.signature(path)
+        if self.checkpoint.written.get(entry.name, found) != found:
+            self.checkpoint.note_changed_externally(entry.name)
+        files.append(path, (entry.text if found else entry.header + entry.text).encode())
+        self.checkpoint.note_written(self.store, entry.name)
+
+
+class Submitted:
+    """What became of a hook's event. `cause` is why it was spooled, if the log could not be had."""
+
+    def __init__(self, event: SafeEvent, outcome: str, cause: Exception | None = None) -> None:
+        self.event = event
+        self.outcome = outcome
+        self.cause = cause
+
+
+def submit(store: Store, settings: Settings, event: Event) -> Submitted:
+    """Put a hook's event in the log if the checkpoint is up to date, and else in the spool."""
+    safe = redact_event(event, settings)  # Before the lock: a prompt can be 16 MB.
+    checkpoint, cause = None, None
+    try:
+        with Lock(store.path("lock"), HOOK_WAIT):
+            if checkpoint := checkpoint_if_up_to_date(store, settings):
+                return Submitted(safe, _log_one(Writer(store, checkpoint), safe))
+    except Exception as error:  # Even a bug must not cost the prompt.
+        if checkpoint and safe.hash and checkpoint.end.hash == safe.hash:
+            raise  # It reached the log, so spooling it would double it.
+        cause = error
+    spool_event(store, safe)
+    return Submitted(safe, SPOOLED, cause)
+
+
+def spool_event(store: Store, event: SafeEvent) -> None:
+    """Leave an event for the next writer, or refuse in words that say that it is lost."""
+    from recovery.store import spool
+
+    try:
+        spool.put(store, event)
+    except OSError as error:
+        raise Refusal(f"This {event.noun} could NOT be recorded. {describe(error)}") from error
+
+
+def checkpoint_if_up_to_date(store: Store, settings: Settings) -> Checkpoint | None:
+    """Return the checkpoint, unless something changed that needs a full transaction."""
+    checkpoint = load_checkpoint(store)
+    is_usable = checkpoint is not None and checkpoint.settings == settings.cached
+    return checkpoint if checkpoint and is_usable and checkpoint.is_current(store) else None
+
+
+def append_events(folder: str, end: Position, events: "Sequence[Event]") -> Position:
+    """Seal and append one transaction, which is on the disk when this returns."""
     seq, prev = end.seq, end.hash or GENESIS
     for event in events:
         seq += 1
@@ -52,28 +122,10 @@ def append_events(folder: str, end: Position, events: list[Event]) -> Position:
     return Position(segment, offset + len(lines), seq, prev)
 
 
-def commit_events(store: Store, checkpoint: Checkpoint, events: list[Event]) -> None:
-    checkpoint.move_to(store, append_events(store.log, checkpoint.end, events))
-    copy_new_bytes(store, [checkpoint.end.segment])
-
-
-def append_view(store: Store, checkpoint: Checkpoint, name: str, header: str, entry: str) -> None:
-    found = files.signature(store.path(name))
-    if checkpoint.written.get(name, found) != found:
-        checkpoint.note_changed_externally(name)
-    files.append(store.path(name), (entry if found else header + entry).encode())
-    checkpoint.note_written(store, name)
-
-
-def append_history(store: Store, checkpoint: Checkpoint, prompt: Event) -> None:
-    day = prompt.at[:10]
-    if isinstance(sent := prompt.payload, PromptSent):
-        append_view(
-            store, checkpoint, history_name(day), history_header(day), history_entry(prompt, sent)
-        )
-
-
-def delivery_key(event: Event) -> str:
-    """What two deliveries of one event have in common."""
-    text = sent.text if isinstance(sent := event.payload, PromptSent) else ""
-    return f"{event.type} {event.host} {event.session} {text}"
+def _log_one(writer: Writer, event: SafeEvent) -> str:
+    task = writer.checkpoint.reminder_for(Actor(event.host, event.session).key)[0]
+    if task and isinstance(sent := event.payload, PromptSent):
+        sent.task = task
+    is_new = writer.add(event)
+    writer.commit()
+    return LOGGED if is_new else DUPLICATE

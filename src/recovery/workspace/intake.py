@@ -1,10 +1,7 @@
 """Taking in a hand-edited board."""
 
-from __future__ import annotations
-
 import os
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from recovery.board.edit import take_edit
 from recovery.board.parse import Board, parse_board
@@ -21,9 +18,7 @@ from recovery.store.edits import keep_copy
 from recovery.store.layout import BOARD, FOLDER, relative_to
 from recovery.text import one_line
 from recovery.workspace.board_file import LARGEST_COPY
-
-if TYPE_CHECKING:
-    from recovery.workspace.transaction import Workspace
+from recovery.workspace.workspace import Workspace
 
 _REPORTED = 10
 

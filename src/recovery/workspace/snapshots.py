@@ -5,7 +5,7 @@ from recovery.core import schema
 from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
-from recovery.workspace.transaction import Workspace
+from recovery.workspace.workspace import Workspace
 from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
 # File times come from a coarser clock than ours, and can lag it by a tick.

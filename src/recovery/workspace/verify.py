@@ -15,7 +15,8 @@ from recovery.store.reader import Log, Progress, find_end
 from recovery.store.segments import segment_numbers, segment_path
 from recovery.store.views import Views, differing, entries_for, views_on_disk
 from recovery.text import counted
-from recovery.workspace.transaction import Workspace, transaction
+from recovery.workspace.transaction import transaction
+from recovery.workspace.workspace import Workspace
 
 
 @dataclass
