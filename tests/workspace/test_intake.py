@@ -137,3 +137,11 @@ def test_a_bug_in_taking_in_an_edit_keeps_the_edit_and_stops_nothing(project, mo
     (kept,) = project.store.glob("edits/*")
     assert "Typed by hand" in kept.read_text()
     project.assert_sound()
+
+
+def test_editor_that_opened_the_board_before_it_was_replaced_loses_nothing(project):
+    with project.board.open("a") as editor:
+        project.run("task", "add", "By command")
+        editor.write("- [ ] By hand\n")
+    for _ in range(2):
+        assert [task["title"] for task in project.tasks().values()] == ["By command", "By hand"]

@@ -3,6 +3,9 @@
 import os
 import sys
 import time
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
@@ -13,6 +16,8 @@ from recovery.store.settings import Settings
 # Larger than the largest board that is read, so that one can still be copied aside whole.
 LARGEST_COPY = 16_000_000
 _SAVE_IN_PROGRESS = 0.25
+_REPLACED = ("cache", "replaced-boards")
+_KEPT_NANOSECONDS = 3 * 10**9
 
 
 def read_board(store: Store) -> bytes | None:
@@ -33,18 +38,34 @@ def replace_board(store: Store, seen: bytes | None, fresh: bytes) -> bytes | Non
     if (found := read_board(store)) not in (seen, None):
         files.remove(staged)
         return found
-    if found is None or sys.platform == "win32":
-        files.move(staged, path)
-        return None
-    # An editor that opened the file just now writes to the old inode, so that is read once more.
-    with open(files.open_file(path, os.O_RDONLY), "rb") as replaced:
-        files.move(staged, path)
-        deadline = time.monotonic() + _SAVE_IN_PROGRESS
-        while (
-            not (late := replaced.read(LARGEST_COPY + 1)) and seen and time.monotonic() < deadline
-        ):
-            time.sleep(0.005)
-    return late if late and late != seen else None
+    if found is not None and sys.platform != "win32":
+        # An editor that opened the file just now writes to the old inode, so that is kept a while.
+        with suppress(OSError):  # Not every file system has hard links.
+            files.make_folder(store.path(*_REPLACED))
+            name = f"{time.time_ns()}-{zlib.crc32(found):x}"
+            os.link(path, store.path(*_REPLACED, name), follow_symlinks=False)
+    files.move(staged, path)
+    return None
+
+
+def late_saves(store: Store, discard: bool = False) -> Iterator[bytes]:
+    """Yield what editors wrote to a board after it was replaced, each text once.
+
+    The replaced boards are removed once they are old or, with `discard`, at once.
+    """
+    for name in files.names_in(store.path(*_REPLACED)):
+        path = store.path(*_REPLACED, name)
+        made, _, checksum = name.partition("-")
+        is_old = not made.isdecimal() or abs(time.time_ns() - int(made)) > _KEPT_NANOSECONDS
+        content = files.read(path, size=LARGEST_COPY + 1) or b""
+        # A writer that was killed before it replaced the board left a link to the live one.
+        is_late = (
+            content and checksum != f"{zlib.crc32(content):x}" and os.lstat(path).st_nlink == 1
+        )
+        if is_late:
+            yield content
+        if is_late or is_old or discard:
+            files.remove(path)
 
 
 def replace_backlog(

@@ -135,6 +135,7 @@ def erase_from_removed(folder: str, eraser: Eraser, result: Erased) -> None:
 
 def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
     with transaction(store) as workspace:
+        workspace.apply_late_saves(discard=True)
         lines, digests = _erased_lines(workspace.log, eraser)
         if digests:
             # First, so that after a crash each event still matches an old or a new digest.
@@ -164,6 +165,8 @@ def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
         ]
         workspace.checkpoint.recent_deliveries = []
         workspace.replace_state(LoadedState(store, workspace.checkpoint.end).state)
+        workspace.commit()
+        workspace.apply_late_saves(discard=True)  # The board just replaced still has the text.
 
 
 def _scrub_file(path: str, eraser: Eraser, result: Erased) -> None:

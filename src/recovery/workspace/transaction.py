@@ -11,6 +11,7 @@ from recovery.core.state import State
 from recovery.errors import Busy, describe
 from recovery.store import files, spool
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.edits import rewrite_bytes
 from recovery.store.layout import BACKLOG, BOARD, GITIGNORE, Store
 from recovery.store.lock import COMMAND_WAIT, Lock
 from recovery.store.mirror import copy_new_bytes
@@ -20,7 +21,7 @@ from recovery.store.segments import segment_numbers
 from recovery.store.settings import load_settings
 from recovery.store.state_cache import LoadedState, save_state
 from recovery.text import counted
-from recovery.workspace.board_file import read_board, replace_backlog, replace_board
+from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board
 from recovery.workspace.reminder import guards, reminders
 from recovery.workspace.view import StoreView, peek
 from recovery.workspace.workspace import Workspace
@@ -58,6 +59,7 @@ class Transaction(Workspace):
         """Take in the hand edits and the spool, as a transaction of their own."""
         if files.read(self.store.path(".gitignore"), size=1000) != GITIGNORE:
             files.save(self.store.path(".gitignore"), GITIGNORE)
+        self.apply_late_saves()
         self._board = read_board(self.store)
         if files.checksum(self._board) != self.checkpoint.board:
             self._apply_board_edit(self._board)
@@ -68,6 +70,12 @@ class Transaction(Workspace):
             self.writer.append()
             spool.discard(self.store, waiting)
             self.commit()
+
+    def apply_late_saves(self, discard: bool = False) -> None:
+        """Take in what editors wrote to a board that had just been replaced."""
+        for content in late_saves(self.store, discard):
+            self._apply_board_edit(content)
+            self.writer.append()
 
     def commit(self) -> None:
         """Append what was recorded, then write the board, the state cache and the checkpoint."""
@@ -144,7 +152,11 @@ class Transaction(Workspace):
             late = replace_board(self.store, self._board, fresh)
             if late is not None:
                 return late
-            self._board = fresh
+            old, self._board = self._board or b"", fresh
+            # An old board that a secret was typed into is read once more, and not kept.
+            has_secret = not is_ours and rewrite_bytes(old, self.redact) != old
+            if has_secret and (saves := list(late_saves(self.store, discard=True))):
+                return saves[-1]
         self.checkpoint.board, self._rendered_rev = files.checksum(self._board), self.state.rev
         return None
 
