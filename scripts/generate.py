@@ -17,7 +17,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 def hook_files():
     def written(host, scope, variant=None):
         wiring = Wiring(host_named(host), scope, "", None, variant=variant)
-        return {file.path: with_ours(file, None) for file in wiring.host.config_files(wiring)}
+        return {file.path: with_ours(file, None) for file in wiring.config_files()}
 
     about = {"name": "recover", "description": "Makes AI coding sessions recoverable."}
     maker = {"name": "session-recovery"}

@@ -10,7 +10,7 @@ from recovery.core.public import check_json, item_json, task_json
 from recovery.core.sessions import CUT_OFF, OPEN, Prompt
 from recovery.core.state import State, is_anothers
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of
-from recovery.hosts import MODULES, host_named
+from recovery.hosts import HOST_NAMES, host_named
 from recovery.jsonio import Json
 from recovery.memory.summaries import RecordSummaries
 from recovery.workspace.view import StoreView
@@ -114,7 +114,9 @@ def _unfinished(state: State, actor: Actor) -> list[Unfinished]:
     found = []
     for key, session in reversed(state.sessions.items()):
         if key != actor.key and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF):
-            template = host_named(session.host).resume_command if session.host in MODULES else None
+            template = (
+                host_named(session.host).resume_command if session.host in HOST_NAMES else None
+            )
             can_resume = session.id and not is_window(session.id)
             command = template.format(session.id) if template and can_resume else None
             found.append(

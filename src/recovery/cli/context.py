@@ -10,7 +10,7 @@ from recovery.cli.output import warn
 from recovery.core.actor import NOBODY, Actor, is_window, plain_id
 from recovery.core.state import State
 from recovery.errors import Busy, Refusal
-from recovery.hosts import MODULES, all_hosts, host_named
+from recovery.hosts import HOST_NAMES, all_hosts, host_named
 from recovery.store.layout import Store, find_project, relative_to
 from recovery.workspace.transaction import read, transaction
 from recovery.workspace.view import StoreView
@@ -49,7 +49,7 @@ def current_actor(state: State | None = None) -> Actor:
 def _session_at_work(state: State | None) -> Actor:
     """Some hosts leave no trace in the agent's shell, so a turn under way is taken to be it."""
     session = next(reversed(state.sessions.values()), None) if state else None
-    if session is None or session.host not in MODULES or not session.turn_open:
+    if session is None or session.host not in HOST_NAMES or not session.turn_open:
         return NOBODY
     is_traceless = not host_named(session.host).marks_its_shell or is_window(session.id)
     is_recent = time.time() - clock.epoch(session.last_at) < clock.HOUR
@@ -92,7 +92,7 @@ def read_store() -> StoreView:
 def _hears_no_hook(actor: Actor) -> bool:
     return (
         actor.host is not None
-        and actor.host in MODULES
+        and actor.host in HOST_NAMES
         and not host_named(actor.host).context_events
     )
 

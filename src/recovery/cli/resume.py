@@ -9,12 +9,14 @@ from recovery.brief.status import status_of, status_text
 from recovery.brief.text import FOR_A_TERMINAL, Budget, brief_text
 from recovery.cli.context import current_actor, read_store
 from recovery.cli.output import json_option, show_page
-from recovery.hosts import MODULES, host_named
+from recovery.hosts import HOST_NAMES, host_named
 
 
 @click.command(epilog="Example: recover resume --host kiro")
 @click.option(
-    "--host", type=click.Choice(list(MODULES)), help="Print it as that host's hook would inject it."
+    "--host",
+    type=click.Choice(list(HOST_NAMES)),
+    help="Print it as that host's hook would inject it.",
 )
 @json_option
 def resume(host: str | None, as_json: bool) -> None:

@@ -12,7 +12,7 @@ from recovery.cli.importing import import_task_file
 from recovery.cli.output import json_option, say, show_page
 from recovery.config import default_config
 from recovery.errors import Refusal
-from recovery.hosts import MODULES
+from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import EVENTS
 from recovery.install.doctor import diagnose
 from recovery.install.findings import PROBLEM
@@ -242,7 +242,7 @@ hook = click.Command(
     "hook",
     help=(
         "Answer a host's hook; init installs these calls.\n\n"
-        f"It reads the host's payload on standard input. HOST is one of: {', '.join(MODULES)}. "
+        f"It reads the host's payload on standard input. HOST is one of: {', '.join(HOST_NAMES)}. "
         f"EVENT is one of: {', '.join(EVENTS)}."
     ),
     params=[

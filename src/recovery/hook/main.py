@@ -9,7 +9,7 @@ import time
 from recovery.errors import StoreUnusable, describe
 from recovery.hook.context import HookContext
 from recovery.hook.stdin import read_stdin
-from recovery.hosts import MODULES, host_named
+from recovery.hosts import HOST_NAMES, host_named
 from recovery.hosts.base import (
     END,
     EVENTS,
@@ -102,7 +102,7 @@ class _Hook:
             index = words.index("--via")
             via = words[index + 1]
             del words[index : index + 2]
-        name = next((word for word in words if word in MODULES), "generic")
+        name = next((word for word in words if word in HOST_NAMES), "generic")
         event = next((word for word in words if word in EVENTS), "")
         if words != [name, event]:
             self.faults.append(

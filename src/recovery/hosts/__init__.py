@@ -1,26 +1,40 @@
-"""One small adapter per host. Each is imported only when it is needed."""
+"""One folder per host. `__init__.py` is its adapter, and the only module that a prompt loads.
+
+Beside it, `config.py` gives the files that `init` writes, and `transcripts.py`, where a host has
+one, reads its session files.
+"""
 
 import sys
 
 from recovery.hosts.base import Host
 
-MODULES = {
-    "claude": "recovery.hosts.claude",
-    "kiro": "recovery.hosts.kiro",
-    "codex": "recovery.hosts.codex",
-    "gemini": "recovery.hosts.gemini",
-    "copilot": "recovery.hosts.copilot",
-    "cursor": "recovery.hosts.cursor",
-    "windsurf": "recovery.hosts.windsurf",
-    "generic": "recovery.hosts.generic",
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+HOST_NAMES = ("claude", "kiro", "codex", "gemini", "copilot", "cursor", "windsurf", "generic")
 
 
 def host_named(name: str) -> Host:
-    __import__(MODULES[name])
-    host: Host = sys.modules[MODULES[name]].HOST
+    host: Host = _imported(f"{__name__}.{name}").HOST
     return host
 
 
 def all_hosts() -> list[Host]:
-    return [host_named(name) for name in MODULES]
+    return [host_named(name) for name in HOST_NAMES]
+
+
+def host_module(name: str, part: str) -> "ModuleType | None":
+    """Return a module in a host's folder, such as `config`; None if that host has no such."""
+    module = f"{__name__}.{name}.{part}"
+    try:
+        return _imported(module)
+    except ModuleNotFoundError as error:
+        if error.name != module:
+            raise
+        return None
+
+
+def _imported(module: str) -> "ModuleType":
+    __import__(module)
+    return sys.modules[module]

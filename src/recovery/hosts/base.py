@@ -11,8 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from recovery.hosts.wiring import ConfigFile, Wiring
-
     Environment = Mapping[str, str]
 
 START, PROMPT, PRE_TOOL, POST_TOOL, STOP, END = EVENTS = (
@@ -90,6 +88,8 @@ class Host:
     has_rule_file = False
     denies_by_exit_code = False
     may_send_nothing = False
+    # True where a comment or a trailing comma can make the host ignore its whole config file.
+    needs_strict_json = False
     # True where the start hook runs beside the first prompt's, so that either may come first.
     starts_with_prompt = False
     session_variable: str | None = None
@@ -130,9 +130,6 @@ class Host:
         if reply.warning:
             out["systemMessage"] = reply.warning
         return Output(out)
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        raise NotImplementedError
 
     def home(self, environment: Environment) -> str:
         moved = environment.get(self.home_variable or "")

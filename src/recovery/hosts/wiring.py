@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from recovery.hosts import host_module
 from recovery.hosts.base import PRE_TOOL, Host
 from recovery.jsonio import Json
 
@@ -51,6 +52,11 @@ class Wiring:
     program: tuple[str, ...] | None
     windows: bool = False
     variant: str | None = None
+
+    def config_files(self) -> list[ConfigFile]:
+        """Return the files that wire the host, its hook file first."""
+        config = host_module(self.host.name, "config")
+        return list(config.config_files(self)) if config else []
 
     def path(self, in_project: str, in_home: str) -> str:
         if self.scope == "user":

@@ -1,22 +1,26 @@
 """Filing past prompts under their own dates, each once."""
 
+import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from recovery import clock
 from recovery.core.actor import is_window, plain_id
 from recovery.core.events import ERASED, Event, source_key
 from recovery.core.schema import PromptSent
 from recovery.errors import describe
-from recovery.importers.transcripts import TranscriptPrompt, Transcripts
+from recovery.hosts import HOST_NAMES, host_module, host_named
+from recovery.hosts.session_files import SessionFiles, TranscriptPrompt
 from recovery.store.lock import Lock
 from recovery.store.reader import Log
 from recovery.store.safe_event import SafeEvent, redact_event
 from recovery.workspace.transaction import read, transaction
 from recovery.workspace.view import StoreView
 
-HOSTS = ("claude", "codex", "gemini", "copilot", "kiro")
+_READERS = {name: reader for name in HOST_NAMES if (reader := host_module(name, "transcripts"))}
+HOSTS = sorted(_READERS)
 # Small transactions, so that no live prompt waits for the import.
 _BATCH = 200
 # How far a hook's time and the host's own can be apart for one prompt.
@@ -36,28 +40,32 @@ class ImportedHistory:
 def import_history(
     view: StoreView, hosts: list[str], progress: Callable[[int, int], None] | None = None
 ) -> ImportedHistory:
-    result, transcripts = ImportedHistory(), Transcripts(view.store.root)
-    sources = [source for host in hosts for source in transcripts.files(host)]
-    found: dict[object, TranscriptPrompt] = {}
-    for done, (path, reader) in enumerate(sources, 1):
+    result, files = ImportedHistory(), SessionFiles(view.store.root)
+    sources = [
+        (host, path)
+        for host in hosts
+        for pattern in _READERS[host].file_patterns(files.root)
+        for path in sorted(Path(host_named(host).home(os.environ)).glob(pattern))
+    ]
+    found: dict[object, tuple[str, TranscriptPrompt]] = {}
+    for done, (host, path) in enumerate(sources, 1):
         try:
-            prompts = list(reader(path))
+            prompts = list(_READERS[host].past_prompts(files, path))
         except OSError as error:
             result.warnings.append(describe(error))
             continue
         result.files += bool(prompts)
-        for index, said in enumerate(prompts):
-            found.setdefault((said.host, said.row_id or (path, index)), said)
+        for index, prompt in enumerate(prompts):
+            found.setdefault((host, prompt.row_id or (path, index)), (host, prompt))
         if progress:
             progress(done, len(sources))
-    result.unreadable_lines = transcripts.unreadable_lines
+    result.unreadable_lines = files.unreadable_lines
 
     # Two imports at once would each find the same prompts missing.
     with Lock(view.store.path("cache", "import.lock")):
         logged = _Logged(read(view.store).log)
-        drafts = [
-            _draft(view, said) for said in sorted(found.values(), key=lambda said: said.moment)
-        ]
+        in_order = sorted(found.values(), key=lambda pair: pair[1].moment)
+        drafts = [_draft(view, host, prompt) for host, prompt in in_order]
         unmatched = [event for event in drafts if not logged.take_same(event)]
         fresh = [event for event in unmatched if not logged.take_altered(event)]
         for start in range(0, len(fresh), _BATCH):
@@ -69,10 +77,10 @@ def import_history(
     return result
 
 
-def _draft(view: StoreView, said: TranscriptPrompt) -> SafeEvent:
-    sent = PromptSent(text=said.text, origin="user", imported="history")
+def _draft(view: StoreView, host: str, prompt: TranscriptPrompt) -> SafeEvent:
+    sent = PromptSent(text=prompt.text, origin="user", imported="history")
     return redact_event(
-        Event.of(sent, clock.stamp(said.moment), said.host, plain_id(said.session)),
+        Event.of(sent, clock.stamp(prompt.moment), host, plain_id(prompt.session)),
         view.settings,
     )
 

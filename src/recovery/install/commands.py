@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from recovery.hosts import MODULES
+from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import EVENTS
 
 HOOK_COMMAND = re.compile(
-    rf"""(?<![\w-])recover(?:y|\.exe)?['"]* hook (?:{"|".join(MODULES)}) ({"|".join(EVENTS)})\b"""
+    rf"""(?<![\w-])recover(?:y|\.exe)?['"]* hook (?:{"|".join(HOST_NAMES)}) """
+    rf"""({"|".join(EVENTS)})\b"""
     r"(?: --via ([\w.-]+))?"
 )
 # Every ending that a release has written. They are listed here, since old ones must stay known.

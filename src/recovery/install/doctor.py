@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from recovery import clock
 from recovery.errors import Refusal, describe
-from recovery.hosts import MODULES
+from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.host_check import check_host
@@ -59,7 +59,7 @@ def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
         for target in all_targets().values()
         for finding in check_host(project, store, target, now)
     ]
-    has_fired = store and any(last_fired(store, name, PROMPT) for name in MODULES)
+    has_fired = store and any(last_fired(store, name, PROMPT) for name in HOST_NAMES)
     if all(finding.level == NOTE for finding in hosts):
         hosts.append(
             Finding(

@@ -130,9 +130,9 @@ def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
     if not file.path.endswith((".json", ".hook")):
         return None
     settings = Document(text).root.value
-    if target.host.name == "claude" and parse_object(text.lstrip("\ufeff")) is None:
+    if target.host.needs_strict_json and parse_object(text.lstrip("\ufeff")) is None:
         return (
-            f"{name} is not strict JSON, so Claude Code may ignore all of it.",
+            f"{name} is not strict JSON, so {target.host.title} may ignore all of it.",
             "Remove its comments and trailing commas.",
         )
     entries = dig(settings, "hooks")

@@ -38,7 +38,7 @@ class Target:
         return Wiring(self.host, scope, root, program, sys.platform == "win32", self.variant)
 
     def files(self, scope: str, root: str) -> list[ConfigFile]:
-        return self.host.config_files(self.wiring(scope, root))
+        return self.wiring(scope, root).config_files()
 
     def is_in_use(self, root: str) -> bool:
         host = self.host

@@ -20,7 +20,6 @@ from recovery.jsonio import Json, first_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
 
 _EVENTS = {
     START: "sessionStart",
@@ -66,25 +65,6 @@ class Cursor(Host):
         if event in self.context_events and (context := plain_text(reply)):
             out["additional_context"] = context
         return Output(out)
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.wiring import TIMEOUT_SECONDS, SharedJson
-
-        matchers = {
-            PRE_TOOL: {"matcher": "Write|Delete"},
-            POST_TOOL: {"matcher": "Write|Delete|Shell"},
-        }
-        command = wiring.powershell if wiring.windows else wiring.posix
-        entries: list[tuple[tuple[str, ...], object]] = [
-            (
-                ("hooks", name),
-                {"command": command(event), **matchers.get(event, {}), "timeout": TIMEOUT_SECONDS},
-            )
-            for event, name in self.events.items()
-        ]
-        return [
-            SharedJson(wiring.path(".cursor/hooks.json", "hooks.json"), entries, {"version": 1})
-        ]
 
 
 HOST = Cursor()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from recovery.hosts.base import (
     POST_TOOL,
     PRE_TOOL,
@@ -20,7 +18,6 @@ from recovery.jsonio import Json, dig, first_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
 
 _EVENTS = {
     PROMPT: "pre_user_prompt",
@@ -57,38 +54,6 @@ class Windsurf(Host):
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         return Output(stderr=reply.deny, code=2) if reply.deny else Output(reply.warning)
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.protocol import RULE_FILE, RULES
-        from recovery.hosts.wiring import MarkedBlock, OwnFile, SharedJson
-
-        entries: list[tuple[tuple[str, ...], object]] = []
-        for event, name in self.events.items():
-            entry: Json = {
-                "command": wiring.powershell(event) if wiring.windows else wiring.posix(event)
-            }
-            if wiring.windows or not wiring.program:
-                entry["powershell"] = wiring.powershell(event)
-            entries.append((("hooks", name), entry | {"show_output": event == PROMPT}))
-        hooks = wiring.path(_project_path(wiring.root, "hooks.json"), "hooks.json")
-        rules = wiring.path(
-            f"{_project_path(wiring.root, 'rules')}/recover.md", "memories/global_rules.md"
-        )
-        if wiring.scope == "user":
-            return [SharedJson(hooks, entries), MarkedBlock(rules, RULES)]
-        return [
-            SharedJson(hooks, entries),
-            OwnFile(rules, f"---\ntrigger: always_on\n---\n{RULE_FILE}"),
-        ]
-
-
-def _project_path(root: str, name: str) -> str:
-    """.devin/ takes precedence, so making it would hide what a project has in .windsurf/."""
-    candidates = (f".devin/{name}", f".windsurf/{name}", ".devin", ".windsurf")
-    found = next(
-        (path for path in candidates if os.path.exists(os.path.join(root, path))), ".devin"
-    )
-    return f"{found.partition('/')[0]}/{name}"
 
 
 HOST = Windsurf()

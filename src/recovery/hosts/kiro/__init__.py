@@ -24,7 +24,6 @@ from recovery.jsonio import Json, dig, first_text, parse_object
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
 
 _EVENTS = {
     START: "SessionStart",
@@ -83,11 +82,6 @@ class Kiro(Host):
         if reply.hold:
             return Output({"decision": "block", "reason": reply.hold})
         return Output(plain_text(reply) if event != STOP else "")
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.kiro_files import kiro_files
-
-        return kiro_files(wiring)
 
     def _from_session_file(self, session: str | None, environment: Environment) -> str | None:
         """Some builds send an empty prompt. Only an unanswered message, just written, can be it."""

@@ -13,7 +13,7 @@ from recovery.hosts.wiring import (
 from recovery.jsonio import Json
 
 
-def kiro_files(wiring: Wiring) -> list[ConfigFile]:
+def config_files(wiring: Wiring) -> list[ConfigFile]:
     hooks = {None: _v1, "ide-0x": _ide_0x, "cli-v2": _cli_v2}[wiring.variant](wiring)
     steering = OwnFile(
         _path(wiring, "steering/recover.md"), f"---\ninclusion: always\n---\n{RULE_FILE}"

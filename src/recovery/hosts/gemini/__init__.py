@@ -19,7 +19,6 @@ from recovery.jsonio import Json, first_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
 
 _EVENTS = {
     START: "SessionStart",
@@ -60,14 +59,6 @@ class Gemini(Host):
         if reply.deny:
             return Output({"decision": "deny", "reason": reply.deny})
         return super().answer(event, reply, payload)
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.wiring import TIMEOUT_SECONDS, SharedJson
-
-        writes = "|".join(self.write_tools)
-        matchers = {PRE_TOOL: writes, POST_TOOL: f"{writes}|run_shell_command"}
-        entries = wiring.grouped_hooks(matchers, timeout=TIMEOUT_SECONDS * 1000)
-        return [SharedJson(wiring.path(".gemini/settings.json", "settings.json"), entries)]
 
 
 def as_typed(prompt: str) -> str:

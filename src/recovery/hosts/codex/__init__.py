@@ -1,13 +1,7 @@
 """Codex CLI. It discards output that has a key it does not know, so the base dialect is exact."""
 
-from __future__ import annotations
-
-from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, Host
+from recovery.hosts.base import Host
 from recovery.hosts.claude import Claude
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from recovery.hosts.wiring import ConfigFile, Wiring
 
 
 class Codex(Host):
@@ -25,14 +19,6 @@ class Codex(Host):
         "Start codex here, trust the folder and approve the hooks. It skips unapproved hooks "
         "silently, and asks again whenever a hook's command changes."
     )
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.wiring import SharedJson
-
-        # No allow rule: Codex lifts its sandbox for any command that has one.
-        matchers = {PRE_TOOL: "apply_patch", POST_TOOL: "apply_patch|Bash"}
-        entries = wiring.grouped_hooks(matchers, also={"Interrupt": END})
-        return [SharedJson(wiring.path(".codex/hooks.json", "hooks.json"), entries)]
 
 
 HOST = Codex()

@@ -21,7 +21,6 @@ from recovery.jsonio import Json, first_text, parse_object
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
 
 _EVENTS = {
     START: "sessionStart",
@@ -32,7 +31,7 @@ _EVENTS = {
     END: "sessionEnd",
 }
 _EVENT_NAME_KEYS = ("hook_event_name", "hookEventName")
-_CLI_WRITES = ("create", "edit", "apply_patch")
+CLI_WRITES = ("create", "edit", "apply_patch")
 
 
 class Copilot(Host):
@@ -40,7 +39,7 @@ class Copilot(Host):
     title = "GitHub Copilot"
     events = _EVENTS
     write_tools = (
-        *_CLI_WRITES,
+        *CLI_WRITES,
         *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
         *("replace_string_in_file", "multi_replace_string_in_file"),
     )
@@ -79,34 +78,6 @@ class Copilot(Host):
         if out and (name := first_text(payload, *_EVENT_NAME_KEYS)):
             out["hookSpecificOutput"] = {"hookEventName": name, **out}
         return Output(out)
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.wiring import TIMEOUT_SECONDS, OwnFile, json_text
-
-        writes = "|".join(_CLI_WRITES)
-        matchers = {
-            PRE_TOOL: {"matcher": writes},
-            POST_TOOL: {"matcher": f"{writes}|bash|powershell"},
-        }
-
-        def entry(event: str) -> list[Json]:
-            commands = {"powershell": wiring.powershell(event)}
-            if not wiring.windows:
-                commands = {"bash": wiring.posix(event), **({} if wiring.program else commands)}
-            return [
-                {
-                    "type": "command",
-                    **commands,
-                    **matchers.get(event, {}),
-                    "timeoutSec": TIMEOUT_SECONDS,
-                }
-            ]
-
-        hooks = {name: entry(event) for event, name in self.events.items()} | {
-            "preCompact": entry(START)
-        }
-        path = wiring.path(".github/hooks/recover.json", "hooks/recover.json")
-        return [OwnFile(path, json_text({"version": 1, "hooks": hooks}))]
 
 
 HOST = Copilot()

@@ -7,7 +7,6 @@ from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, PROMPT, START, STOP, H
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
     from recovery.jsonio import Json
 
 _EVENTS = {
@@ -25,6 +24,7 @@ class Claude(Host):
     title = "Claude Code"
     events = _EVENTS
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+    needs_strict_json = True
     session_variable = "CLAUDE_CODE_SESSION_ID"
     project_variable = "CLAUDE_PROJECT_DIR"
     resume_command = "claude --resume {}"
@@ -40,21 +40,6 @@ class Claude(Host):
         # The environment alone would mislead when Claude Code is started from Copilot's shell.
         is_foreign = "COPILOT_CLI" in environment or "CLAUDE_CODE_SESSION_ID" not in environment
         return "copilot" if "timestamp" in payload and is_foreign else self.name
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.protocol import PRE_ALLOWED
-        from recovery.hosts.wiring import SharedJson
-
-        writes = "|".join(self.write_tools)
-        entries = wiring.grouped_hooks(
-            {PRE_TOOL: writes, POST_TOOL: f"{writes}|Bash"}, also={"Interrupt": END}
-        )
-        if wiring.scope != "plugin":
-            entries += [
-                (("permissions", "allow"), f"Bash(recover {name} *)") for name in PRE_ALLOWED
-            ]
-        name = "settings.local.json" if wiring.scope == "local" else "settings.json"
-        return [SharedJson(wiring.path(f".claude/{name}", name), entries)]
 
 
 HOST = Claude()

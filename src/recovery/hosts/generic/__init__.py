@@ -7,7 +7,6 @@ from recovery.hosts.base import EVENTS, HookInput, Host, Output, Reply, plain_te
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.hosts.base import Environment
-    from recovery.hosts.wiring import ConfigFile, Wiring
     from recovery.jsonio import Json
 
 _EVENTS = {event: event for event in EVENTS}
@@ -32,14 +31,6 @@ class Generic(Host):
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         return Output("\n".join(filter(None, (reply.deny, reply.hold, plain_text(reply)))))
-
-    def config_files(self, wiring: Wiring) -> list[ConfigFile]:
-        from recovery.hosts.protocol import RULES
-        from recovery.hosts.wiring import MarkedBlock
-
-        if wiring.scope == "user":
-            return []
-        return [MarkedBlock(wiring.path("AGENTS.md", ""), f"#{RULES}")]
 
 
 HOST = Generic()

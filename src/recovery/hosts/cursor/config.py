@@ -1,0 +1,20 @@
+"""The config files that wire Cursor."""
+
+from recovery.hosts.base import POST_TOOL, PRE_TOOL
+from recovery.hosts.wiring import TIMEOUT_SECONDS, ConfigFile, SharedJson, Wiring
+
+
+def config_files(wiring: Wiring) -> list[ConfigFile]:
+    matchers = {
+        PRE_TOOL: {"matcher": "Write|Delete"},
+        POST_TOOL: {"matcher": "Write|Delete|Shell"},
+    }
+    command = wiring.powershell if wiring.windows else wiring.posix
+    entries: list[tuple[tuple[str, ...], object]] = [
+        (
+            ("hooks", name),
+            {"command": command(event), **matchers.get(event, {}), "timeout": TIMEOUT_SECONDS},
+        )
+        for event, name in wiring.host.events.items()
+    ]
+    return [SharedJson(wiring.path(".cursor/hooks.json", "hooks.json"), entries, {"version": 1})]

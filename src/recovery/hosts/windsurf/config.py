@@ -1,0 +1,38 @@
+"""The config files that wire Windsurf."""
+
+import os
+
+from recovery.hosts.base import PROMPT
+from recovery.hosts.protocol import RULE_FILE, RULES
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson, Wiring
+from recovery.jsonio import Json
+
+
+def config_files(wiring: Wiring) -> list[ConfigFile]:
+    entries: list[tuple[tuple[str, ...], object]] = []
+    for event, name in wiring.host.events.items():
+        entry: Json = {
+            "command": wiring.powershell(event) if wiring.windows else wiring.posix(event)
+        }
+        if wiring.windows or not wiring.program:
+            entry["powershell"] = wiring.powershell(event)
+        entries.append((("hooks", name), entry | {"show_output": event == PROMPT}))
+    hooks = wiring.path(_project_path(wiring.root, "hooks.json"), "hooks.json")
+    rules = wiring.path(
+        f"{_project_path(wiring.root, 'rules')}/recover.md", "memories/global_rules.md"
+    )
+    if wiring.scope == "user":
+        return [SharedJson(hooks, entries), MarkedBlock(rules, RULES)]
+    return [
+        SharedJson(hooks, entries),
+        OwnFile(rules, f"---\ntrigger: always_on\n---\n{RULE_FILE}"),
+    ]
+
+
+def _project_path(root: str, name: str) -> str:
+    """.devin/ takes precedence, so making it would hide what a project has in .windsurf/."""
+    candidates = (f".devin/{name}", f".windsurf/{name}", ".devin", ".windsurf")
+    found = next(
+        (path for path in candidates if os.path.exists(os.path.join(root, path))), ".devin"
+    )
+    return f"{found.partition('/')[0]}/{name}"
