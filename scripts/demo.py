@@ -1,47 +1,59 @@
 """Plays the main job in a scratch repository, through the hook commands that `init` installs."""
 
 import json
-import shlex
 import tempfile
 from pathlib import Path
 
-from tests.support.project import Project, context_of
+from tests.support import failing_test
+from tests.support.agent import Agent
+from tests.support.project import Project
+
+REQUEST = "Make failed payments retry. Don't touch src/hash.py."
+EVENT_NAMES = {
+    "session-start": "SessionStart",
+    "prompt-submit": "UserPromptSubmit",
+    "post-tool": "PostToolUse",
+    "tool-failed": "PostToolUseFailure",
+}
+
+
+class InstalledAgent(Agent):
+    """Calls each hook as Claude Code would, by the command in its settings."""
+
+    def hook(self, event, **fields):
+        settings = json.loads((self.project.root / ".claude/settings.local.json").read_text())
+        stored = settings["hooks"][EVENT_NAMES[event]][0]["hooks"][0]["command"]
+        payload = self.project.payload(self.session, transcript_path=str(self.transcript), **fields)
+        return self.project.execute(["sh", "-c", stored], stdin=payload).stdout
+
+
+def heading(text):
+    print(f"\n=== {text}\n")
 
 
 def play(project):
-    def heading(text):
-        print(f"\n=== {text}\n")
-
-    def command(line):
-        print(f"$ {line}\n{project.as_agent(*shlex.split(line)[1:], session='first')}", end="")
-
-    def installed_hook(event, session, **fields):
-        settings = json.loads((project.root / ".claude/settings.local.json").read_text())
-        stored = settings["hooks"][event][0]["hooks"][0]["command"]
-        return context_of(
-            project.execute(["sh", "-c", stored], stdin=project.payload(session, **fields)).stdout
-        )
-
     print("The agent here is scripted: no model runs. The hooks and commands are the real ones.")
     heading("1. Set up a scratch repository")
+    project.write(failing_test.PATH, failing_test.SOURCE)
+    project.commit("Add a test")
     print(f"$ recover init --host claude\n{project.run('init', '--host', 'claude')}", end="")
 
-    heading("2. A session starts work")
-    installed_hook("SessionStart", "first")
-    prompt = "Make failed payments retry"
-    print(f"> {prompt}")
-    installed_hook("UserPromptSubmit", "first", prompt=prompt)
-    command('recover goal "Ship guest checkout" --out-of-scope "saved cards"')
-    command('recover constraint add "Do not touch src/hash.py" --why fragile --path src/hash.py')
-    command('recover task add "Retry failed payments" --start')
-    command('recover task note 1 --at src/pay.py:88 --next "handle the timeout branch"')
-    project.write("src/pay.py", "half of a retry loop\n" * 100)
+    heading("2. An agent starts work. It keeps no notes, and never calls recover")
+    agent = InstalledAgent(project, "first")
+    agent.start()
+    print(f"> {REQUEST}")
+    agent.prompt(REQUEST)
+    print("It edits src/pay.py.")
+    agent.edit("src/pay.py", "line 87\n", "for attempt in range(3):\n")
+    print(f"It runs: {failing_test.COMMAND}")
+    done = project.execute(["sh", "-c", f"{failing_test.COMMAND} 2>&1"])
+    agent.shell(failing_test.COMMAND, done.stdout, done.returncode)
+    remark = "A timeout skips the retry loop. I'll catch it there next."
+    print(f"It says: {remark}")
+    agent.say(remark)
 
-    heading("3. It dies in mid-turn, and no hook fires. The board is left as")
-    print(project.board.read_text(), end="")
-
-    heading("4. The next session is told")
-    print(installed_hook("SessionStart", "second"))
+    heading("3. It dies in mid-turn, and no hook fires. The next session is told")
+    print(InstalledAgent(project, "second").start())
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import atheris
 
 with atheris.instrument_imports(include=["recovery"]):
+    from recovery.board.task_file import read_task_file
     from recovery.core import rules
     from recovery.core.events import Event, parse_event
     from recovery.decoding import decode
@@ -21,7 +22,6 @@ with atheris.instrument_imports(include=["recovery"]):
     from recovery.hosts.base import PRE_TOOL, PROMPT, STOP
     from recovery.importers.handoff import merge_handoff
     from recovery.importers.handoff_file import read_handoff
-    from recovery.importers.task_file import read_task_file
     from recovery.importers.tasks import adopt_task_file
     from recovery.jsonio import compact, parse_object
     from recovery.redact import redact

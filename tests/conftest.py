@@ -4,6 +4,7 @@ from unittest import mock
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.agent import Agent
 from tests.support.project import Project, empty_environment
 
 settings.register_profile(
@@ -48,3 +49,8 @@ def repo(folder):
 def project(repo):
     repo.run("init", "--host", "claude")
     return repo
+
+
+@pytest.fixture
+def agent(project):
+    return Agent(project)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tomllib
 
 import pytest
 
@@ -15,6 +16,7 @@ from recovery.store.writer import append_events
 from tests.support.project import CHECKOUT, RECOVER, context_of, warning_of
 
 SAVED = CHECKOUT / "tests/formats/1-with-cache"
+RELEASED_CONFIG = CHECKOUT / "tests/formats/1/store/config.toml"
 
 
 @pytest.fixture
@@ -44,6 +46,51 @@ def test_stored_hook_commands_carry_on_with_the_released_cache(upgraded):
     assert upgraded.prompts() == ["make payments retry", "cap it at three", "after the upgrade"]
     assert upgraded.statuses() == {"1": "COMPLETED", "2": "IN_PROGRESS", "3": "PLANNING"}
     upgraded.assert_sound()
+
+
+@pytest.mark.parametrize("scope", ["local", "project"])
+def test_doctor_says_that_a_config_predates_the_new_hooks_and_init_updates_it(upgraded, scope):
+    settings = upgraded.root / ".claude/settings.local.json"
+    if scope == "project":
+        released = settings.read_text().replace("--via local", "--via project")
+        settings.unlink()
+        settings = upgraded.write(".claude/settings.json", released.replace(RECOVER, "recover"))
+    assert "predates" in upgraded.attempt("doctor").stdout
+    upgraded.run("init")
+    assert "predates" not in upgraded.attempt("doctor").stdout
+    hooks = json.loads(settings.read_text())["hooks"]
+    assert [len(hooks[name]) for name in ("PostToolUse", "PostToolUseFailure", "StopFailure")] == [
+        1,
+        1,
+        1,
+    ]
+    assert "TodoWrite" in hooks["PostToolUse"][0]["matcher"]
+    upgraded.run("uninstall")
+    assert not settings.exists()
+
+
+def test_released_hooks_are_no_problem_for_doctor(upgraded):
+    assert upgraded.json("doctor")["ok"]
+
+
+def test_hook_in_a_group_with_the_users_own_gets_a_group_of_its_own(upgraded):
+    path, theirs = (
+        upgraded.root / ".claude/settings.local.json",
+        {"type": "command", "command": "fmt"},
+    )
+    settings = json.loads(path.read_text())
+    (group,) = settings["hooks"]["PostToolUse"]
+    group["hooks"].append(theirs)
+    path.write_text(json.dumps(settings))
+    upgraded.run("init")
+    assert json.loads(path.read_text())["hooks"]["PostToolUse"][0] == group | {"hooks": [theirs]}
+    assert "predates" not in upgraded.run("doctor")
+
+
+def test_new_config_keys_are_written_as_comments(project):
+    text = (project.store / "config.toml").read_text()
+    assert tomllib.loads(text).keys() == tomllib.loads(RELEASED_CONFIG.read_text()).keys()
+    assert all(f"{key} = " in text for key in Config.model_fields)
 
 
 def test_released_history_and_archive_are_not_rewritten(upgraded):

@@ -8,6 +8,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
+from textwrap import indent
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -20,6 +21,15 @@ _REPEATED_GROUP = re.compile(
     r"(?<!\\)\((?:[^()]|\([^()]*\))*[*+|}](?:[^()]|\([^()]*\))*\)(?:[*+]|\{\d*,\})"
 )
 _LONGEST_PATTERN = 300
+# Any other key is written as a comment, since release 0.1.0 warns of keys that it does not know.
+_FIRST_KEYS = (
+    "stop_check",
+    "require_verified",
+    "brief_chars",
+    "redact_patterns",
+    "specs_folder",
+    "idea_threshold",
+)
 
 
 class Config(BaseModel):
@@ -43,6 +53,20 @@ class Config(BaseModel):
     idea_threshold: int = Field(
         default=15, ge=0, le=25, description="An idea whose total is lower is only watched."
     )
+    activity_days: int = Field(
+        default=30, ge=0, le=3650, description="Days to keep what agents did. 0 observes nothing."
+    )
+    stop_check_every: int = Field(
+        default=5, ge=1, description="The stop check holds a stop at most once in this many turns."
+    )
+    require_task: bool = Field(
+        default=False, description="Deny agents' file writes until a task is in progress."
+    )
+    follow_task_files: list[str] = Field(
+        default=[".kiro/specs/*/tasks.md", "specs/*/tasks.md"],
+        max_length=50,
+        description="Task files that the board follows once they change during a turn.",
+    )
 
     @field_validator("redact_patterns")
     @classmethod
@@ -56,9 +80,14 @@ class Config(BaseModel):
     @classmethod
     def _inside_the_work_tree(cls, folder: str) -> str:
         path = PureWindowsPath(folder)
-        if path.anchor or ".." in path.parts:
+        if path.anchor or ".." in path.parts or "\0" in folder:
             raise ValueError("must be a relative path inside the work tree")
         return folder
+
+    @field_validator("follow_task_files")
+    @classmethod
+    def _patterns_inside_the_work_tree(cls, patterns: list[str]) -> list[str]:
+        return [cls._inside_the_work_tree(pattern).replace("\\", "/") for pattern in patterns]
 
 
 @dataclass(frozen=True)
@@ -108,7 +137,11 @@ def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
 
 
 def default_config() -> str:
-    return "\n".join(
-        f"# {field.description}\n{tomli_w.dumps({name: field.default})}"
-        for name, field in Config.model_fields.items()
-    )
+    """Return the text of a new config.toml."""
+    entries = []
+    for name, field in Config.model_fields.items():
+        setting = tomli_w.dumps({name: field.default})
+        entries.append(
+            f"# {field.description}\n{indent(setting, '' if name in _FIRST_KEYS else '# ')}"
+        )
+    return "\n".join(entries)

@@ -49,3 +49,8 @@ def expand(pattern: str) -> list[str]:
         choices = group[1:-1].split(",")
         patterns = [p.replace(group, choice, 1) for p in patterns for choice in choices]
     return patterns
+
+
+def is_task_file(path: str, patterns: list[str], followed: list[str]) -> bool:
+    """Return whether the board follows that file, or would. These patterns start at the top."""
+    return path in followed or matches(path, [f"./{pattern}" for pattern in patterns])

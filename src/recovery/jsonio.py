@@ -34,6 +34,12 @@ def dig(value: object, *keys: str) -> object:
     return value
 
 
+def list_at(value: object, *keys: str) -> list[object]:
+    """Return the list that these keys lead to; an empty one if they lead to anything else."""
+    found = dig(value, *keys)
+    return found if isinstance(found, list) else []
+
+
 def first_text(value: object, *keys: str) -> str | None:
     """The first of these keys that holds a non-empty string."""
     for key in keys:

@@ -1,11 +1,14 @@
 """What the project's files hold now, and which of them differ from an earlier look."""
 
+import fnmatch
 import hashlib
 import os
+import re
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from recovery import globs
 from recovery.git import Git, GitUnavailable
 from recovery.redact import MARK
 from recovery.text import storable
@@ -224,6 +227,29 @@ class Worktree:
             if not path.startswith(_STORE):
                 changes[storable(path)] = (was, now)
         return changes
+
+
+def content_fingerprints(
+    contents: dict[str, str] | None, task_patterns: list[str], followed: list[str]
+) -> list[str]:
+    """Return the fingerprint to record, and then the one that release 0.1.0 would have recorded.
+
+    The first leaves task files out, so that ticking a box does not make its check stale.
+    """
+    if contents is None:
+        return []
+    # Matching every path in full would take longer than hashing them.
+    names = {pattern.rpartition("/")[2] for pattern in (*task_patterns, *followed)}
+    has_the_name = re.compile("|".join(map(fnmatch.translate, names)) or "$^", re.IGNORECASE)
+    work = {
+        path: content
+        for path, content in contents.items()
+        if not (
+            has_the_name.match(path.rpartition("/")[2])
+            and globs.is_task_file(path, task_patterns, followed)
+        )
+    }
+    return [fingerprint(work), *([fingerprint(contents)] if len(work) < len(contents) else [])]
 
 
 def fingerprint(contents: dict[str, str]) -> str:

@@ -87,6 +87,7 @@ def test_stop_check_works_without_git(folder):
 
 
 def test_continuation_sent_back_as_a_prompt_does_not_start_a_loop(guarded):
+    guarded.configure("stop_check_every = 1")
     guarded.prompt("work", host="kiro")
     guarded.write("a.py", "1")
     guarded.prompt(ask(guarded, host="kiro"), host="kiro")

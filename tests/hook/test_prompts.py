@@ -31,6 +31,16 @@ LIGHT_MODULES = {
     ),
     *("hook", "hook.main", "hook.record", "hook.stdin", "hook.context"),
     *("hook.prompt_submit", "hook.pre_tool", "hook.post_tool"),
+    *("core.prompts", "activity", "activity.stream", "hook.observe"),
+}
+OBSERVING_MODULES = {
+    *(
+        "core.observed",
+        "activity.digest",
+        "activity.rows",
+        "hosts.tool_calls",
+        "hosts.claude.tools",
+    ),
 }
 HEAVY_MODULES = {
     "click",
@@ -58,7 +68,7 @@ def test_common_path_stays_light(project, event):
     modules = set(done.stderr.split())
     ours = {name.removeprefix("recovery.") for name in modules if name.startswith("recovery")}
     assert f"hook.{event.replace('-', '_')}" in ours
-    assert ours <= LIGHT_MODULES
+    assert ours <= LIGHT_MODULES | (OBSERVING_MODULES if event == "post-tool" else set())
     assert not modules & HEAVY_MODULES
     assert warning_of(done.stdout) == ""
     assert project.prompts() == ["hello"] * (event == "prompt-submit")
@@ -89,7 +99,7 @@ def test_prompt_is_kept_verbatim_and_cannot_pose_as_another_entry(project):
     assert [token.content for token in tokens if token.type == "fence"] == [f"{t}\n" for t in texts]
     headings = [token.content for token in tokens if token.type == "inline"][1:]
     assert [heading.split(" · ")[1:4] for heading in headings] == [
-        ["claude", "session s1", "task 1"]
+        ["claude", "session s1", "task 1 was current"]
     ] * 2
     assert project.prompts() == texts
     project.assert_sound()

@@ -20,7 +20,9 @@ EVENT_OF = {
     "session-end": "sessionend interrupt",
 }
 LOGGED_AS = {"session-start": "session.started", "prompt-submit": "prompt", "stop": "turn.ended"}
-FOLDERS = sorted(path for path in PAYLOADS.glob("*/*") if path.name != "transcripts")
+FOLDERS = sorted(
+    path for path in PAYLOADS.glob("*/*") if path.name not in ("transcripts", "activity")
+)
 TYPED = 'Add a "retry" option\nпроверь тесты'
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from recovery.importers.task_file import read_task_file
+from recovery.board.task_file import read_task_file
 
 KIRO = """# Plan
 

@@ -97,3 +97,13 @@ def test_command_from_a_commit_is_never_run(project):
     project.git("add", "-f", LOCAL)
     assert "was not tried" in project.attempt("doctor").stdout
     assert not (project.root / "ran").exists()
+
+
+def test_older_kiro_and_a_rival_board_are_named(repo):
+    hook = {"when": {"type": "promptSubmit"}, "then": {"prompt": "Update CURRENT_SESSION_TASKS.md"}}
+    repo.write(".kiro/hooks/tasks.kiro.hook", json.dumps(hook))
+    for output in (repo.run("init"), repo.refused("doctor")):
+        assert "recover init --host kiro-ide-0x" in output
+        assert "tasks.kiro.hook keeps a rival record" in output
+    repo.run("init", "--host", "kiro-ide-0x")
+    assert "IDE 0.x, which" not in repo.run("doctor")

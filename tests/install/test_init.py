@@ -232,7 +232,7 @@ def test_config_written_on_windows_needs_no_unix_program(target):
     wiring = Wiring(
         target.host, "local", "", ("C:\\Program Files\\recover.exe",), True, target.variant
     )
-    text = str([file for file in target.host.config_files(wiring) if not file.path.endswith(".md")])
+    text = str([file for file in wiring.config_files() if not file.path.endswith(".md")])
     commands = re.findall(r"Program Files.*?--via[^\n,]*", text)
     assert commands or target.name == "generic"
     assert not re.search(r"\b(sh|bash|python3|true|test|dev/null)\b", " ".join(commands))

@@ -55,7 +55,7 @@ def test_install_keeps_what_is_there_and_uninstall_restores_every_byte(data, val
         data.draw(st.sampled_from(["", "\ufeff"])) + spelled(data.draw, value) + data.draw(GAP)
     ).replace("\n", newline)
     host = host_named(name)
-    (file,) = host.config_files(Wiring(host, "project", "", None))
+    (file,) = Wiring(host, "project", "", None).config_files()
 
     installed = with_ours(file, text)
 

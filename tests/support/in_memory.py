@@ -21,8 +21,17 @@ class InMemory:
     def redact(self, text):
         return text
 
-    def tree(self):
+    def fingerprints(self):
+        return []
+
+    def anchor_for(self, position):
         return None
+
+    def record_observed_check(self, task):
+        pass
+
+    def proof_of(self, task, needs_closing):
+        return {}
 
     def record(self, payload):
         at = "2026-12-25T14:00:00.000+01:00"

@@ -1,11 +1,14 @@
-"""A scratch repository with a throw-away HOME, driven through real processes."""
+"""A scratch repository with a throw-away HOME, in which the product runs on real files and git."""
 
 import json
 import subprocess
 import sys
 import sysconfig
+import threading
 import time
 from pathlib import Path
+
+from tests.support.in_process import run_in_process
 
 SCRIPTS = sysconfig.get_path("scripts")
 RECOVER = str(Path(SCRIPTS) / "recover")
@@ -85,9 +88,34 @@ class Project:
         )
 
     def attempt(self, *args, **options):
-        done = self.execute(self.argv(*map(str, args)), **options)
+        words = list(map(str, args))
+        if self._needs_process(words, options):
+            done = self.execute(self.argv(*words), **options)
+        else:
+            stdin = options.get("stdin", b"")
+            done = run_in_process(
+                words,
+                stdin.encode() if isinstance(stdin, str) else stdin,
+                self.env | (options.get("env") or {}),
+                options.get("cwd") or self.root,
+                self._clock(),
+            )
         assert "Traceback" not in done.stderr and "Internal error" not in done.stderr, done.stderr
         return done
+
+    def _needs_process(self, words, options):
+        """Hooks and `run` work on descriptors; a locale or a limit is set when a process starts."""
+        return (
+            words[:1] in ([], ["hook"], ["run"])
+            or self.patches
+            or options.keys() - {"stdin", "env", "cwd"}
+            or "LC_ALL" in (options.get("env") or {})
+            or threading.current_thread() is not threading.main_thread()
+        )
+
+    def _clock(self):
+        real, shift, stopped_at = time.time, self.clock_shift, self.clock_stopped_at
+        return (lambda: stopped_at or real() + shift) if shift or stopped_at else None
 
     def run(self, *args, **options):
         done = self.attempt(*args, **options)

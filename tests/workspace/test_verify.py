@@ -57,7 +57,9 @@ def test_changing_deleting_reordering_or_cutting_any_event_fails_verify(used, da
 
 def test_verify_names_the_first_bad_event_and_rebuild_restores_it(used):
     segment = used.segment()
-    segment.write_text(segment.read_text().replace('"first"', '"other"').replace('"Pay"', '"Toy"'))
+    segment.write_text(
+        segment.read_text().replace('"first"', '"other"', 1).replace('"Pay"', '"Toy"')
+    )
     assert "Event 3 was changed" in used.refused("verify")
     assert used.json("rebuild")["restored"] == 2
     assert used.prompts() == ["first", "the code is [ERASED]"]

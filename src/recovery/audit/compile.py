@@ -28,6 +28,7 @@ WITHHELD, CUT_OFF, UNFINISHED, INCOMPLETE, ERASURE = (
     "prompt clipped or malformed",
     "erasure",
 )
+FAILED_TURN = "turn that failed"
 
 
 class Owners:
@@ -73,6 +74,7 @@ class Compiler:
         """`earlier` gives a task's standing just before the event with that `seq`."""
         self._worktree, self._earlier = worktree, earlier
         self._open_turns: dict[tuple[str | None, str | None], Entry] = {}
+        self._failures: dict[tuple[str | None, str | None], Entry] = {}
         self._open_checks: dict[str, Entry] = {}
         self._latest_prompt: dict[str | None, tuple[Entry, list[Entry]]] = {}
         owners = Owners()
@@ -134,8 +136,8 @@ class Compiler:
         match about:
             case schema.PromptSent():
                 self._prompt(event, about)
-            case schema.TurnEnded() | schema.TurnInterrupted():
-                self._open_turns.pop(session, None)
+            case schema.TurnEnd():
+                self._turn_end(event, about)
             case schema.SessionStarted(mid_turn=None) | schema.SessionEnded() if (
                 session in self._open_turns
             ):
@@ -144,6 +146,9 @@ class Compiler:
                 self._transition(event, about)
             case schema.TaskEvent():
                 self._task_note(event, about)
+            case schema.TaskConcluded():
+                text = f"result, in the agent's closing words: {about.closing}"
+                self._home_of(event).append(self._entry(event, "note", text))
             case schema.CheckEvent():
                 self._check(event, about)
             case schema.MemoryAdded(kind="decision"):
@@ -161,6 +166,7 @@ class Compiler:
 
     def _prompt(self, event: Event, sent: schema.PromptSent) -> None:
         entry = self._entry(event, "prompt", sent.text, "imported" if sent.imported else None)
+        self._failures.pop((event.host, event.session), None)
         if sent.origin != "user":
             self.host_prompts.append(entry)
             return
@@ -176,6 +182,17 @@ class Compiler:
         # A turn's end names no task, so a report on one task cannot tell whether there was one.
         if not sent.imported and self.scope.task is None:
             self._open_turns[event.host, event.session] = entry
+
+    def _turn_end(self, event: Event, ended: schema.TurnEnd) -> None:
+        session = (event.host, event.session)
+        if isinstance(ended, schema.TurnFailed):
+            self.gaps.append(gap := self._entry(event, "gap", FAILED_TURN, ended.reason))
+            if ended.prompt_seq:  # It is an earlier turn's, and the latest one goes on.
+                return
+            self._failures[session] = gap
+        elif (failure := self._failures.pop(session, None)) and isinstance(ended, schema.TurnEnded):
+            self.gaps.remove(failure)  # The host tried again, and got through.
+        self._open_turns.pop(session, None)
 
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
         task = self._task_of(event, about.task)
@@ -200,6 +217,7 @@ class Compiler:
             entered.decides and f"decides: {entered.decides}",
             task.evidence,
             entered.imported and "imported",
+            _result_of(entered),
         )
         entry = self._entry(event, "transition", "; ".join(filter(None, remarks)), spent or None)
         entry.status = task.status
@@ -223,6 +241,8 @@ class Compiler:
         if isinstance(about, schema.CheckFinished):
             entry.status = "passed" if about.exit_code == 0 else "failed"
             entry.detail = f"exit {about.exit_code} after {clock.span(about.millis / 1000)}"
+        elif isinstance(about, schema.CheckObserved):
+            entry.status, entry.detail = about.outcome, "observed in the agent's shell"
         else:
             self._open_checks[about.check] = entry
 
@@ -257,6 +277,14 @@ class Compiler:
         if task.spans:
             span = task.spans[-1]
             span.end, span.seconds = at, max(0, int(clock.epoch(at) - clock.epoch(span.start)))
+
+
+def _result_of(entered: schema.TaskEnteredState) -> str | None:
+    if not isinstance(entered, schema.TaskMoved):
+        return None
+    if entered.closing:
+        return f"result, in the agent's closing words: {entered.closing}"
+    return entered.result and f"result: {entered.result}"
 
 
 def decision_detail(why: str, rejected: Iterable[object]) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from recovery.board.outline import Outline, Row, read_outline, split_field
-from recovery.board.render import DETAIL_FIELDS, DONE, SIDE_TASKS, TASKS, TITLE
+from recovery.board.render import CURRENT_MARK, DETAIL_FIELDS, DONE, SIDE_TASKS, TASKS, TITLE
 from recovery.board.statuses import status_in_phrase, status_of
 from recovery.core.items import KINDS
 from recovery.core.tasks import COMPLETED
@@ -195,6 +195,7 @@ class _Reader:
         return True
 
     def _task(self, row: Row, parent: TaskLine | None) -> TaskLine:
+        row.text = row.text.replace(CURRENT_MARK, "")
         found = _TASK_ID.match(row.text)
         number, title = (found[1], row.text[found.end() :]) if found else (None, row.text)
         task = TaskLine(

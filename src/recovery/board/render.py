@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from recovery import clock
+from recovery.core.actor import NOBODY
 from recovery.core.events import FORMAT
 from recovery.core.items import KINDS, Item
 from recovery.core.state import State
-from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, PLANNING, Task
+from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, PLANNING, Task
 from recovery.text import one_line
 
 MOST_LINES = 149
 TITLE = "Current session tasks"
+# Follows the title of the current task, where more than one is in progress.
+CURRENT_MARK = " ← current"
 TASKS, SIDE_TASKS, DONE = "Tasks", "Side tasks", "Done"
 SECTIONS = (
     KINDS["constraint"].heading,
@@ -75,7 +78,7 @@ def render(state: State) -> Rendering:
     header = f"---\nformat: {FORMAT}\nupdated: {updated}\nrev: {state.rev}\n---\n"
     top = [f"# {TITLE}", *goal_lines(state)]
     bottom = ["", f"## {DONE}", _done_line(state)] if state.archive_days else []
-    entries = entries_of(state)
+    entries = entries_of(state, mark_current=True)
     _fit(entries, MOST_LINES - header.count("\n") - len(top) - len(bottom))
 
     left_out = [entry for entry in entries if not entry.is_shown or entry.is_folded]
@@ -103,12 +106,15 @@ def section_lines(entries: list[Entry], fold: bool = False) -> list[str]:
     return lines
 
 
-def entries_of(state: State) -> list[Entry]:
+def entries_of(state: State, mark_current: bool = False) -> list[Entry]:
     by_task = {task.id: task_entry(task, depth) for task, depth in state.in_outline_order()}
     for task_id, entry in reversed(by_task.items()):
         # A parent stays as long as any subtask of it does.
         if parent := by_task.get(state.tasks[task_id].parent or ""):
             parent.rank = max(parent.rank, entry.rank)
+    current = state.current_task(NOBODY)
+    if mark_current and current and len(state.with_status(IN_PROGRESS)) > 1:
+        by_task[current.id].line += CURRENT_MARK
     entries = list(by_task.values())
     for name, kind in KINDS.items():
         items = state.items_of(name)

@@ -1,16 +1,16 @@
 """The one builder behind `resume`, `status`, `handoff` and the start hook."""
 
-import re
-
 from recovery import clock
+from recovery.brief.ageing import recent_work
 from recovery.brief.drift import find_drift
 from recovery.brief.model import Brief, Next, Unfinished
-from recovery.core.actor import Actor, is_window
+from recovery.brief.observed import resume_command
+from recovery.brief.position import position_now
+from recovery.core.actor import Actor
 from recovery.core.public import check_json, item_json, task_json
-from recovery.core.sessions import CUT_OFF, OPEN, Prompt
+from recovery.core.sessions import CUT_OFF, OPEN, Prompt, Session
 from recovery.core.state import State, is_anothers
-from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of
-from recovery.hosts import HOST_NAMES, host_named
+from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of, line_of
 from recovery.jsonio import Json
 from recovery.memory.summaries import RecordSummaries
 from recovery.workspace.view import StoreView
@@ -48,16 +48,23 @@ def build_brief(
     def items(kind: str) -> list[Json]:
         return [item_json(item) for item in state.items_of(kind)]
 
-    pending = [prompt for session in state.sessions.values() for prompt in session.pending]
+    work = recent_work(view, actor, now, being_answered)
+    live = {key: session for key, session in state.sessions.items() if key not in work.retired}
+    pending = [prompt for session in live.values() for prompt in session.pending]
+    recent = [
+        prompt
+        for prompt in reversed(state.recent_prompts)
+        if Actor(prompt.host, prompt.session).key not in work.retired
+    ]
     return Brief(
         stale=_is_stale(state.updated, now),
         updated=state.updated,
         generated=clock.stamp(now),
         goal={"text": state.goal, "out_of_scope": state.out_of_scope},
-        next=_next(current, state, actor, now) if current else None,
+        next=_next(current, view, actor, now) if current else None,
         constraints=items("constraint"),
         pending_prompts=quoted(sorted(pending, key=lambda prompt: -prompt.seq)),
-        unfinished_sessions=_unfinished(state, actor),
+        unfinished_sessions=_unfinished(live, actor),
         blockers=[task_json(task) for task in tasks if task.status == BLOCKED],
         remaining=[task_json(task) for task in tasks],
         done=[task_json(task) for task in reversed(state.recently_done)],
@@ -69,8 +76,11 @@ def build_brief(
         hacks=items("hack"),
         notes=items("note")[::-1],
         failures=summaries.latest("failure", task_id, about, _POINTERS, shareable),
-        recent_prompts=quoted(state.recent_prompts[::-1])[:3],
+        recent_prompts=quoted(recent)[:3],
         drift=find_drift(view, tree_status, summaries.citing_specs()),
+        observed=work.observed,
+        standing=work.standing,
+        sessions_left_out=dict(+work.left_out),
     )
 
 
@@ -78,9 +88,8 @@ def _is_stale(updated: str | None, now: float) -> bool:
     return updated is not None and now - clock.epoch(updated) > clock.DAY
 
 
-def _next(task: Task, state: State, actor: Actor, now: float) -> Next:
-    file = file_of(task.at) if task.at else None
-    line = re.match(r"(?::|#L)([0-9]{1,9})", task.at[len(file) :]) if task.at and file else None
+def _next(task: Task, view: StoreView, actor: Actor, now: float) -> Next:
+    state, (at, line_status) = view.state, position_now(view, task)
     return Next(
         task=task.id,
         title=task.title,
@@ -88,9 +97,10 @@ def _next(task: Task, state: State, actor: Actor, now: float) -> Next:
         updated=task.updated,
         stale=_is_stale(task.updated, now),
         another_session=is_anothers(task, actor),
-        at=task.at,
-        file=file,
-        line=int(line[1]) if line else None,
+        at=at,
+        file=file_of(at) if at else None,
+        line=line_of(at) if at else None,
+        line_status=line_status,
         step=task.next,
         note=task.note,
         done_when=task.done_when,
@@ -110,19 +120,14 @@ def _prompt_json(prompt: Prompt, state: State) -> Json:
     }
 
 
-def _unfinished(state: State, actor: Actor) -> list[Unfinished]:
-    found = []
-    for key, session in reversed(state.sessions.items()):
-        if key != actor.key and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF):
-            template = (
-                host_named(session.host).resume_command if session.host in HOST_NAMES else None
-            )
-            can_resume = session.id and not is_window(session.id)
-            command = template.format(session.id) if template and can_resume else None
-            found.append(
-                Unfinished(session.host, session.id, session.last_at, session.ended, command)
-            )
-    return found
+def _unfinished(sessions: dict[str, Session], actor: Actor) -> list[Unfinished]:
+    return [
+        Unfinished(
+            session.host, session.id, session.last_at, session.ended, resume_command(session)
+        )
+        for key, session in reversed(sessions.items())
+        if key != actor.key and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF)
+    ]
 
 
 def _evidence(state: State, tree_status: WorktreeStatus) -> list[Json]:

@@ -8,6 +8,7 @@ from recovery import clock
 from recovery.core import schema
 from recovery.core.actor import NOBODY
 from recovery.core.events import Event
+from recovery.core.observed import PASSED
 from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task, in_words
 from recovery.errors import Refusal
 from recovery.git import Commit, Git
@@ -128,7 +129,9 @@ def _prompt_under_way(before: list[Event], after: list[Event]) -> list[Event]:
     """A turn that made several commits led to each of them."""
     turn_marks = ("prompt", "turn.ended")
     last = next((event for event in reversed(before) if event.type in turn_marks), None)
-    following = next((event for event in after if event.type != "snapshot"), None)
+    following = next(
+        (event for event in after if event.type not in ("snapshot", "check.observed")), None
+    )
     goes_on = following is None or following.type not in (*turn_marks, "session.started")
     return [last] if last and last.type == "prompt" and goes_on else []
 
@@ -146,6 +149,9 @@ def _work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> 
             work.checks.append(
                 about | {"command": data.command, "exit_code": data.exit_code, "task": data.task}
             )
+        elif isinstance(data, schema.CheckObserved):
+            seen = {"command": data.command, "task": data.task, "observed": data.outcome}
+            work.checks.append(about | seen | {"exit_code": 0 if data.outcome == PASSED else None})
         elif isinstance(data, schema.MemoryAdded) and data.kind == "decision":
             work.decisions = [d for d in work.decisions if d["id"] != data.supersedes]
             stated = {"id": data.id, "text": data.text, "why": data.why}

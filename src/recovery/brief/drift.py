@@ -15,7 +15,7 @@ from recovery.redact import MARK
 from recovery.text import counted, listed, one_line
 from recovery.workspace.snapshots import breaches, changed_since, standing_breaches
 from recovery.workspace.view import StoreView
-from recovery.worktree import Worktree, WorktreeStatus, fingerprint
+from recovery.worktree import Worktree, WorktreeStatus
 
 _GIT_SECONDS = 2
 _OPERATIONS = {
@@ -49,7 +49,7 @@ def find_drift(
         drift += _unpushed(git, tree_status)
     except GitUnavailable as error:
         drift.append(Drift("unknown", f"files and commits were not compared: {error}"))
-    drift += _checks(state, worktree)
+    drift += _checks(view, worktree)
     drift += _references(view, decisions)
     return drift
 
@@ -119,16 +119,17 @@ def _unpushed(git: Git, tree_status: WorktreeStatus) -> Iterator[Drift]:
         )
 
 
-def _checks(state: State, worktree: Worktree) -> Iterator[Drift]:
+def _checks(view: StoreView, worktree: Worktree) -> Iterator[Drift]:
+    state = view.state
     checks = [task.check for task in state.tasks.values() if task.check and not task.check.imported]
     checks += [check for check in state.checks[-1:] if check.task not in state.tasks]
     contents = worktree.contents() if any(check.exit_code == 0 for check in checks) else None
-    tree = None if contents is None else fingerprint(contents)
+    fingerprints = view.fingerprints(contents)
     for check in checks:
         name = f"`{one_line(check.command, 60)}`" + (f" (task {check.task})" if check.task else "")
-        if check.exit_code is None:
+        if check.exit_code is None and not check.observed:
             yield Drift("check", f"{name} started, outcome unknown")
-        elif evidence_label(check, tree) == STALE:
+        elif evidence_label(check, fingerprints) == STALE:
             yield Drift("check", f"{name} passed, but is stale: the files have changed since")
 
 

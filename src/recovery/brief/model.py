@@ -28,6 +28,8 @@ class Next:
     note: str | None
     done_when: str | None
     returns_to: str | None
+    # What became of the noted line, if it is not as it was: moved, changed or gone.
+    line_status: str | None
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,82 @@ class Unfinished:
     last_at: str
     ended: bool
     resume_command: str | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """One of the user's prompts. `outcome` is given only if it was not answered."""
+
+    text: str
+    ref: str
+    outcome: str | None = None
+    # The reply before it, if it picks one of that reply's options.
+    context: str | None = None
+
+
+@dataclass(frozen=True)
+class ObservedEdit:
+    file: str
+    line: int | None
+    since_request: bool
+
+
+@dataclass(frozen=True)
+class ObservedCommand:
+    """`check` is the part that runs a check, and `stale` is true if files were edited after it."""
+
+    command: str
+    outcome: str
+    output: str | None
+    check: str | None
+    since_request: bool
+    stale: bool
+
+
+@dataclass(frozen=True)
+class ObservedAnswer:
+    """With `refused`, `question` is the tool call, and `answer` the user's words."""
+
+    question: str
+    answer: str
+    refused: bool
+    since_request: bool
+
+
+@dataclass
+class Observed:
+    """One session, as its hooks and its transcript showed it. Lists are oldest first."""
+
+    host: str | None
+    session: str | None
+    ended: str
+    cause: str | None
+    at: str
+    branch: str | None
+    own: bool
+    resume_command: str | None
+    request: str
+    ref: str
+    earlier_requests: list[Request]
+    # What the agent said last before the request, then since it: the last, and those before that.
+    context: str | None
+    said: str | None
+    said_before: list[str]
+    plan: str | None
+    plan_since_request: bool
+    todos: list[Json]
+    edits: list[ObservedEdit]
+    commands: list[ObservedCommand]
+    answers: list[ObservedAnswer]
+    # The request of the session whose work this one took up.
+    carries_on: str | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    text: str
+    at: str
+    ref: str
 
 
 @dataclass(frozen=True)
@@ -64,7 +142,11 @@ class Brief:
     failures: list[RecordSummary]
     recent_prompts: list[Json]
     drift: list[Drift]
+    observed: list[Observed]
+    standing: list[Standing]
+    # How many sessions are left out, by the reason.
+    sessions_left_out: dict[str, int]
 
     @property
     def is_idle(self) -> bool:
-        return not self.remaining and not self.pending_prompts
+        return not (self.remaining or self.pending_prompts or self.observed)

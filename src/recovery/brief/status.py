@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from recovery import clock
 from recovery.brief.model import Brief, Next
+from recovery.brief.story import likely_next
 from recovery.brief.wording import NOT_RECORDED, blocker, next_lines, stale_warning, unfinished
 from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
 from recovery.text import one_line
@@ -39,7 +40,13 @@ def status_of(brief: Brief) -> Status:
         *(
             f"task {task['id']}: `{one_line(check['command'], 60)}` {check['outcome']}"
             for task in brief.remaining
-            if (check := task["check"]) and check["exit_code"]
+            if (check := task["check"])
+            and (check["exit_code"] or check["outcome"].startswith("failed"))
+        ),
+        *(
+            f"a {session.host} turn failed: {session.cause}"
+            for session in brief.observed[:1]
+            if session.ended == "failed"
         ),
         *(f"blocked: {blocker(task, 80)}" for task in brief.blockers),
         *(
@@ -71,6 +78,11 @@ def status_text(brief: Brief) -> str:
         more = len(status.attention) - _MOST_ATTENTION
         lines.append("Needs attention:" + (f" ({more} more: recover resume)" if more > 0 else ""))
         lines += [f"- {one_line(text, 200)}" for text in status.attention[:_MOST_ATTENTION]]
-    task, step = next_lines(status.next, now, 150)[:2] or ("", NOT_RECORDED)
+    task, step = next_lines(status.next, now, 150)[:2] or ("", _observed_step(brief))
     lines += [f"Current: {task}"] if task else []
     return "\n".join([*lines, f"Next: {step.removeprefix('step: ')}"])
+
+
+def _observed_step(brief: Brief) -> str:
+    step = likely_next(brief)
+    return f"{NOT_RECORDED}; by what was observed, {step}" if step else NOT_RECORDED

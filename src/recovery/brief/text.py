@@ -1,17 +1,21 @@
 """Fitting the brief into a host's limit. What is cut is counted, with the way to get it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from recovery.brief.model import Brief
-from recovery.brief.wording import Section, opening, sections
+from recovery.brief.section import WHOLE, Entry, Section
+from recovery.brief.wording import closing, opening, sections
 from recovery.hosts.base import Host
 from recovery.hosts.protocol import PROTOCOL, SHORT_PROTOCOL
 from recovery.store.settings import Settings
 
-# How much of a vital text is quoted, and how much of a constraint's reason: a rule outlasts it.
-_WIDTHS = ((400, 400), (200, 120), (200, 40), (200, 0), (150, 0), (120, 0), (90, 0), (60, 0))
-_SHORTEST = 60
+# How far the vital entries shrink, step by step, when they do not all fit.
+_SHARES = (1, 0.75, 0.6, 0.45, 0.3)
 _SMALLEST = 1400
+_SMALLEST_STEP = 20
+_USUAL, _USUAL_SHARE = 2800, 0.7
+_MOST_STRETCH = 8
 
 
 @dataclass(frozen=True)
@@ -37,67 +41,98 @@ FOR_A_TERMINAL = Budget(30_000, 120_000)
 
 
 def brief_text(brief: Brief, budget: Budget = FOR_A_TERMINAL) -> str:
-    """Vital lines are shortened only for each other's sake, and the rest to give each a place."""
-    for width, reasons in _WIDTHS:
-        page = _Page(brief, budget, sections(brief, width, min(width, 120), reasons))
-        if page.fill():
+    """Return the brief within the budget.
+
+    The vital entries get their place first, then the others at their shortest, and then each grows
+    to its usual length. Room that is left goes to the rest of what was cut, but a brief is read at
+    every start, so only the last request and reply may take it to the very limit.
+    """
+    for share in _SHARES:
+        page = _Page(brief, budget)
+        if page.place_vital(share):
             break
-    if any(part.entries and not part.shown for part in page.parts):
-        page = _Page(brief, budget, sections(brief, width, _SHORTEST, reasons))
-        page.fill()
+    entries = [*page.vital, *page.others]
+    page.widen(page.vital, lambda entry: min(entry.most, 2 * entry.least))
+    page.place_titles()
+    page.place([entry for entry in page.others if not entry.is_extra])
+    page.widen(entries, lambda entry: entry.most)
+
+    usual = max(_USUAL, int(budget.characters * _USUAL_SHARE))
+    page.budget = replace(budget, characters=min(budget.characters, usual))
+    page.place([entry for entry in page.others if entry.is_extra])
+    page.widen(entries, lambda entry: entry.most * _MOST_STRETCH)
+    page.budget = budget
+    page.make_whole([entry for entry in entries if entry.prefers_whole])
     return page.text()
 
 
 class _Page:
-    def __init__(self, brief: Brief, budget: Budget, parts: list[Section]) -> None:
-        self.opening = opening(brief)
-        self.is_idle = brief.is_idle
+    def __init__(self, brief: Brief, budget: Budget) -> None:
         self.budget = budget
-        self.parts = parts
+        self.parts = sections(brief)
+        self.opening, self.closing = opening(brief), closing(brief, self.parts)
+        entries = [entry for part in self.parts for entry in part.entries]
+        self.vital = [entry for entry in entries if entry.is_vital]
+        self.others = sorted((e for e in entries if not e.is_vital), key=lambda entry: entry.rank)
         # The sections with no room even for their count; one last line stands for them all.
-        self.dropped: list[Section] = []
+        self.dropped = [p for p in self.parts if not any(entry.is_vital for entry in p.entries)]
 
-    def fill(self) -> bool:
-        """Says whether every vital entry fits."""
-        self.dropped = [part for part in self.parts if not part.vital]
-        is_whole = True
-        for part in self.parts:
-            while part.shown < min(part.vital, len(part.entries)):
-                if not self._add_one(part):
-                    is_whole = False
-                    break
+    def place_vital(self, share: float) -> bool:
+        """Return whether every vital entry fits at that share of its least width."""
+        placed = [self._set(entry, int(entry.least * share)) for entry in self.vital]
+        return all(placed)
+
+    def place_titles(self) -> None:
         for part in list(self.dropped):
             self.dropped.remove(part)
             if not self.budget.admits(self.text()):
                 self.dropped.append(part)
-        growing = [part for part in self.parts if part not in self.dropped]
-        while growing:
-            growing = [
-                part for part in growing if part.shown < len(part.entries) and self._add_one(part)
-            ]
-        return is_whole
 
-    def _add_one(self, part: Section) -> bool:
-        part.shown += 1
-        if self.budget.admits(self.text()):
+    def place(self, entries: list[Entry]) -> None:
+        hidden = {entry for part in self.dropped for entry in part.entries}
+        for entry in entries:
+            if entry not in hidden:
+                self._set(entry, entry.least)
+
+    def widen(self, entries: list[Entry], most: Callable[[Entry], int]) -> None:
+        """Let the entries grow in turn, by steps that halve when one does not fit."""
+        steps = {entry: entry.least for entry in entries if entry.text is not None}
+        while steps:
+            for entry, step in list(steps.items()):
+                if entry.width >= most(entry) or step < _SMALLEST_STEP or entry.is_whole:
+                    del steps[entry]
+                elif not self._set(entry, min(most(entry), entry.width + step)):
+                    steps[entry] = step // 2
+
+    def make_whole(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            self._set(entry, WHOLE)
+
+    def _set(self, entry: Entry, width: int) -> bool:
+        before = entry.width, entry.text
+        entry.width, entry.text = width, entry.word(width)
+        if entry.text == before[1] or self.budget.admits(self.text()):
             return True
-        part.shown -= 1
+        entry.width, entry.text = before
         return False
 
     def text(self) -> str:
         lines = list(self.opening)
         for part in self.parts:
             if part not in self.dropped:
-                lines += self._lines_of(part)
+                lines += _lines_of(part)
         if cut := sum(max(part.total, len(part.entries)) for part in self.dropped):
             lines.append(f"{cut:,} more entries did not fit: recover resume")
-        return "\n".join([*lines, *filter(None, [self.budget.protocol])])
+        return "\n".join([*lines, *self.closing, *filter(None, [self.budget.protocol])])
 
-    def _lines_of(self, part: Section) -> list[str]:
-        left = max(part.total, len(part.entries)) - part.shown
-        entries = part.entries[: part.shown] + ([f"({left:,} more: {part.more})"] if left else [])
-        if not entries:
-            return [f"{part.title}: {part.if_empty}"] if part.if_empty and not self.is_idle else []
-        if len(entries) == 1:
-            return [f"{part.title}: {entries[0]}"]
-        return [f"{part.title}:", *(f"- {entry}" for entry in entries)]
+
+def _lines_of(part: Section) -> list[str]:
+    shown = [entry.text for entry in part.entries if entry.text is not None]
+    left = max(part.total, len(part.entries)) - len(shown)
+    title = part.title
+    if part.title_if_cut and any(e.text and not e.is_whole for e in part.entries):
+        title = part.title_if_cut
+    shown += [f"({left:,} more: {part.more})"] if left else []
+    if len(shown) == 1 and not part.is_list:
+        return [f"{title}: {shown[0]}"]
+    return [f"{title}:", *(f"- {text}" for text in shown)] if shown else []

@@ -81,7 +81,7 @@ def _panels(store: Store) -> Panels:
     state = found.state
     board = [
         line.removeprefix("## ") + ":" * line.startswith("## ")
-        for line in section_lines(entries_of(state))
+        for line in section_lines(entries_of(state, mark_current=True))
         if line
     ]
     prompts = [

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import click
 
+from recovery.board.task_file import read_task_file
 from recovery.cli.context import find_store, from_the_top, read_file, read_store, writing
 from recovery.cli.output import json_option, progress_bar, show
 from recovery.decoding import Undecodable, decode
@@ -15,10 +16,10 @@ from recovery.git import Git
 from recovery.importers.handoff import merge_handoff
 from recovery.importers.handoff_file import read_handoff
 from recovery.importers.history import HOSTS, import_history
-from recovery.importers.task_file import read_task_file
 from recovery.importers.tasks import ImportedTasks, adopt_task_file
 from recovery.store.layout import BACKLOG, BOARD
 from recovery.text import counted, one_line, storable
+from recovery.workspace.task_files import stop_following
 
 Parsed = TypeVar("Parsed")
 
@@ -59,20 +60,22 @@ def _parsed(path: str, encoding: str | None, parse: Callable[[str], Parsed]) -> 
         raise Refusal(f"{path} was not imported: {cause}.{advice}") from cause
 
 
-def import_task_file(path: str, encoding: str | None = None) -> tuple[ImportedTasks, str]:
+def import_task_file(
+    path: str, encoding: str | None = None, follow: bool = False
+) -> tuple[ImportedTasks, str]:
     if os.path.realpath(path) in map(find_store().path, (BOARD, BACKLOG)):
         raise Refusal(f"{path} is recover's own view of its tasks, so there is nothing to adopt.")
     file = _parsed(path, encoding, read_task_file)
     with writing() as workspace:
-        result = adopt_task_file(
-            workspace, storable(from_the_top(workspace.store, os.path.abspath(path))), file
-        )
+        name = storable(from_the_top(workspace.store, os.path.abspath(path)))
+        result = adopt_task_file(workspace, name, file, follow)
     states = ", ".join(f"{number} {status}" for status, number in result.by_status.items())
     lines = [
         f"Found {counted(result.found, 'task')} ({states}): {result.added} added, "
         f"{result.already_there} already imported."
     ]
     lines += [f"Added {result.items} constraints, hypotheses or issues."] if result.items else []
+    lines += [f"The board now follows {name}."] if follow else []
     for title, rows in (
         ("Take note", result.warnings),
         ("Not understood as tasks", result.not_understood),
@@ -101,10 +104,24 @@ def import_group() -> None:
 @import_group.command(epilog="Example: recover import tasks .kiro/specs/checkout/tasks.md")
 @click.argument("file")
 @_ENCODING
+@click.option("--follow", is_flag=True, help="Keep the board in step with the file from now on.")
+@click.option("--unfollow", is_flag=True, help="Stop that. Its tasks stay on the board.")
 @json_option
-def tasks(file: str, encoding: str | None, as_json: bool) -> None:
+def tasks(file: str, encoding: str | None, follow: bool, unfollow: bool, as_json: bool) -> None:
     """Adopt a Markdown task list or plan. The file is left as it is."""
-    show(as_json, *import_task_file(file, encoding))
+    if follow and (unfollow or encoding):
+        raise click.UsageError("--follow cannot be used with --unfollow or --encoding.")
+    if unfollow:
+        with writing() as workspace:
+            name = storable(from_the_top(workspace.store, os.path.abspath(file)))
+            stop_following(workspace, name)
+        show(
+            as_json,
+            {"file": name, "followed": False},
+            f"The board does not follow {name} any more.",
+        )
+    else:
+        show(as_json, *import_task_file(file, encoding, follow))
 
 
 @import_group.command(epilog="Example: recover import history --host claude")

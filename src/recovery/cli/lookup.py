@@ -40,7 +40,7 @@ def log(since: float | None, as_json: bool) -> None:
 )
 @json_option
 def search_command(query: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Find prompts, tasks and memory that have every word."""
+    """Find prompts, replies, tasks and memory that have every word."""
     hits, has_more = search(read_store(), " ".join(query), limit)
     show(as_json, hits, "\n".join(map(_hit_line, hits)) or "Nothing found.")
     if has_more:

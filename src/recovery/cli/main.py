@@ -16,6 +16,7 @@ COMMANDS = {
     "Carry on": {
         "resume": "resume",
         "status": "resume",
+        "dismiss": "resume",
         "handoff": "sharing",
         "import": "importing",
     },

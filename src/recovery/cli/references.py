@@ -4,11 +4,12 @@ import re
 from dataclasses import asdict
 
 from recovery import clock
+from recovery.activity.stream import END, read_rows
 from recovery.board.render import task_entry
 from recovery.brief.commits import work_behind
 from recovery.core import schema
-from recovery.core.actor import plain_id
-from recovery.core.events import rewrite_strings
+from recovery.core.actor import Actor, plain_id
+from recovery.core.events import Event, rewrite_strings
 from recovery.core.public import task_json
 from recovery.errors import Refusal
 from recovery.git import Git
@@ -16,6 +17,7 @@ from recovery.jsonio import Json, compact
 from recovery.memory.facts import read_facts
 from recovery.memory.places import JOURNALS, every_memory
 from recovery.search.summary import event_line
+from recovery.store.archive import proof_lines
 from recovery.store.reader import every_log
 from recovery.text import excerpt, one_line
 from recovery.workspace.view import StoreView
@@ -38,7 +40,8 @@ def _task(view: StoreView, ref: str) -> Found:
         return None
     task = view.state.tasks.get(ref) or view.closed_tasks()[ref]
     lines = [line.removeprefix("- ") for line in task_entry(task, 0).lines]
-    lines += [f"  - evidence: {task.evidence}"] if task.evidence else []
+    facts = {"evidence": task.evidence, **proof_lines(task.proof)}
+    lines += [f"  - {name}: {one_line(text)}" for name, text in facts.items() if text]
     lines += [
         "Timeline:",
         *(
@@ -62,8 +65,19 @@ def _event(view: StoreView, ref: str) -> Found:
                 f"Event {event.seq}: {event.type} at {clock.to_second(event.at)}, "
                 f"host {event.host or 'none'}, session {event.session or 'none'}"
             )
-            return {"kind": "event", **event.as_json()}, "\n".join([heading, *_fields(event.data)])
+            whole = _whole_reply(view, event) if log is view.log else {}
+            lines = [heading, *_fields(event.data | whole)]
+            return {"kind": "event", **event.as_json(), **whole}, "\n".join(lines)
     return None
+
+
+def _whole_reply(view: StoreView, event: Event) -> Json:
+    """Return a turn's reply from its activity stream, where that has more than the log."""
+    ended = event.payload
+    if not isinstance(ended, schema.TurnEnded) or not ended.closing:
+        return {}
+    rows = read_rows(view.store, Actor(event.host, event.session), {"at": event.at})
+    return next(({"reply": row.text} for row in rows if row.kind == END and row.text), {})
 
 
 def _item(view: StoreView, ref: str) -> Found:
@@ -120,7 +134,8 @@ def _commit(view: StoreView, ref: str) -> Found:
                 for t in work.tasks
             ],
             "Checks": [
-                f"`{one_line(c['command'] or '', 200)}` exited {c['exit_code']}"
+                f"`{one_line(c['command'] or '', 200)}` "
+                + (c.get("observed") or f"exited {c['exit_code']}")
                 for c in work.checks
             ],
             "Decisions": [f"{d['id']} {one_line(d['text'] or '', 200)}" for d in work.decisions],

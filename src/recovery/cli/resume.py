@@ -1,4 +1,4 @@
-"""`recover resume` and `recover status`."""
+"""`recover resume`, `status` and `dismiss`."""
 
 import time
 
@@ -7,9 +7,11 @@ import click
 from recovery.brief.build import build_brief
 from recovery.brief.status import status_of, status_text
 from recovery.brief.text import FOR_A_TERMINAL, Budget, brief_text
-from recovery.cli.context import current_actor, read_store
-from recovery.cli.output import json_option, show_page
+from recovery.cli.context import current_actor, read_store, writing
+from recovery.cli.output import json_option, show, show_page
+from recovery.core import rules
 from recovery.hosts import HOST_NAMES, host_named
+from recovery.text import counted
 
 
 @click.command(epilog="Example: recover resume --host kiro")
@@ -42,3 +44,20 @@ def status(watch: bool, as_json: bool) -> None:
         return
     brief = build_brief(found, current_actor(found.state), time.time())
     show_page(as_json, status_of(brief), status_text(brief), wrap=False)
+
+
+@click.command(epilog="Example: recover dismiss c52e9b07")
+@click.argument("session", required=False)
+@json_option
+def dismiss(session: str | None, as_json: bool) -> None:
+    """Take a session, or all, out of later briefs. The record stays.
+
+    The start of the session's id will do. Its next prompt, if it has one, is shown again.
+    """
+    with writing() as workspace:
+        found = [one for one in rules.dismiss(workspace, session) if one.prompts]
+    show(
+        as_json,
+        {"dismissed": [{"host": one.host, "session": one.id} for one in found]},
+        f"Dismissed {counted(len(found), 'session')}. The record stays: recover log",
+    )

@@ -67,6 +67,9 @@ def init(names: tuple[str, ...], scope: str | None, dry_run: bool) -> None:
             lines.append(f"{target.host.title} is already wired ({', '.join(wired)} scope).")
         else:
             plan.install(target, scope or "local")
+        for other in wired if scope is None and "local" not in wired else ():
+            if target.is_outdated(other, project.root):
+                plan.install(target, other)
     if dry_run:
         making = (
             [f"Would make the store in {FOLDER}/."]
@@ -137,6 +140,11 @@ def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[st
     steps = [
         *dict.fromkeys(f"{target.host.title}: {target.host.next_step}" for target in targets),
         *plan.warnings,
+        *dict.fromkeys(
+            f"{concern.text} {concern.fix}"
+            for target in targets
+            for concern in target.concerns(plan.project.root)
+        ),
     ]
     if shutil.which("recover") is None:
         steps.append(

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 import click
 from click.shell_completion import CompletionItem
 
+from recovery.brief.position import position_now
 from recovery.cli.context import find_store, from_the_top, read_store, writing
-from recovery.cli.output import Function, json_option, show, show_page
+from recovery.cli.output import Function, json_option, show, show_page, warn
 from recovery.core import rules
 from recovery.core.public import task_json
 from recovery.core.tasks import (
@@ -20,14 +21,15 @@ from recovery.core.tasks import (
     VERIFIED,
     Task,
     file_of,
+    line_of,
 )
 from recovery.errors import Refusal
+from recovery.line_anchor import GONE
 from recovery.store.layout import find_project
 from recovery.text import one_line
-from recovery.workspace.snapshots import record_snapshot
 from recovery.workspace.view import peek
 from recovery.workspace.workspace import Workspace
-from recovery.worktree import Worktree, fingerprint
+from recovery.worktree import Worktree
 
 _FINGERPRINT_SECONDS = 30
 _LABEL_MEANINGS = {
@@ -61,9 +63,9 @@ def _working_on(task_id: str | None, needs_tree: bool = False) -> Iterator[Works
     tree_status = Worktree(store.root).status()
     contents = Worktree(store.root, _FINGERPRINT_SECONDS).contents() if needs_tree else None
     with writing(store) as workspace:
-        workspace.known_tree = None if contents is None else fingerprint(contents)
-        record_snapshot(
-            workspace, tree_status, task_id if task_id in workspace.state.tasks else None
+        workspace.contents = contents
+        workspace.record_snapshot(
+            tree_status, task_id if task_id in workspace.state.tasks else None
         )
         yield workspace
 
@@ -73,7 +75,8 @@ def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
     found = found or workspace.view().closed_tasks()[task_id]
     lines = [f"Task {found.id} is {found.status}: {one_line(found.title, 200)}"]
     if found.evidence == VERIFIED and found.check:
-        lines.append(f"Evidence: verified by `{one_line(found.check.command, 100)}`.")
+        how = ", observed in the agent's shell" if found.check.observed else ""
+        lines.append(f"Evidence: verified by `{one_line(found.check.command, 100)}`{how}.")
     elif found.evidence:
         lines.append(f"Evidence: {found.evidence} ({_LABEL_MEANINGS.get(found.evidence)}).")
     back = workspace.state.tasks.get(found.interrupts or "")
@@ -136,19 +139,25 @@ def add(
 @_id_argument()
 @json_option
 def start(task_id: str, as_json: bool) -> None:
-    """Start a planned task, or take up a blocked one."""
+    """Start a planned task, take up a blocked one, or go back to one in progress."""
     with _working_on(None) as workspace:
         rules.move_task(workspace, task_id, IN_PROGRESS)
     _report(workspace, task_id, as_json)
 
 
-@task.command(epilog="Example: recover task done 3")
-@_id_argument()
+@task.command(epilog='Example: recover task done 3 --result "Timed-out charges retry once"')
+@click.argument("task_id", metavar="[ID]", required=False, shell_complete=_open_ids)
+@click.option(
+    "--result", metavar="TEXT", help="What came of it. By default, the agent's closing words."
+)
 @json_option
-def done(task_id: str, as_json: bool) -> None:
-    """Complete a task and archive it, labelled by its latest check."""
+def done(task_id: str | None, result: str | None, as_json: bool) -> None:
+    """Complete a task and archive it, labelled by its latest check. By default, the current one."""
     with _working_on(task_id, needs_tree=True) as workspace:
-        rules.move_task(workspace, task_id, COMPLETED)
+        task_id = task_id or rules.task_to_complete(workspace.state, workspace.actor)
+        rules.move_task(workspace, task_id, COMPLETED, result=result)
+    if result and task_id not in workspace.just_closed:
+        warn(f"Task {task_id} was archived before, so this result was not added to it.")
     _report(workspace, task_id, as_json)
 
 
@@ -201,6 +210,8 @@ def note(
         if at:
             at = from_the_top(workspace.store, file_of(at)) + at[len(file_of(at)) :]
         rules.note_task(workspace, task_id, text, at=at, next=step, spec=spec)
+    if at and position_now(workspace.view(), workspace.state.tasks[task_id])[1] == GONE:
+        warn(f"Line {line_of(at)} is past the end of {file_of(at)}. It was noted all the same.")
     _report(workspace, task_id, as_json)
 
 

@@ -69,6 +69,15 @@ class Event:
         """The commit that it noted as HEAD, whatever its type."""
         return self.data.get("head")
 
+    @property
+    def made_at(self) -> str:
+        """When what it records took place, where that differs from when it is filed."""
+        updated = self.payload.updated
+        try:
+            return updated if updated and clock.epoch(updated) else self.at
+        except (ValueError, OverflowError):
+            return self.at
+
     def seal(self, seq: int, prev: str, more: bool) -> None:
         """`more` says that the transaction goes on, so this event counts only with the next."""
         self.seq, self.prev, self.more = seq, prev, more

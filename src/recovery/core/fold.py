@@ -14,6 +14,7 @@ from recovery.core.tasks import CLOSED, Task
 
 # The types that the board and the archives depend on start with one of these.
 BOARD_TYPES = ("task.", "item.", "goal.", "check.")
+_CHANGES_BOARD = (schema.TaskEvent, schema.TasksOrdered, schema.ItemEvent, schema.GoalSet)
 
 _HANDLERS: dict[type[schema.Payload], Callable[[State, Event, Any], None]] = {
     schema.PromptSent: fold_sessions.prompt_sent,
@@ -21,18 +22,24 @@ _HANDLERS: dict[type[schema.Payload], Callable[[State, Event, Any], None]] = {
     schema.SessionEnded: fold_sessions.session_ended,
     schema.TurnEnded: fold_sessions.turn_ended,
     schema.TurnInterrupted: fold_sessions.turn_interrupted,
+    schema.TurnFailed: fold_sessions.turn_failed,
+    schema.BriefDismissed: fold_sessions.brief_dismissed,
     schema.SnapshotTaken: fold_board.snapshot_taken,
     schema.GoalSet: fold_board.goal_set,
     schema.TaskAdded: fold_board.task_added,
     schema.TaskMoved: fold_board.task_moved,
     schema.TaskNoted: fold_board.task_noted,
     schema.TaskEdited: fold_board.task_edited,
+    schema.TaskConcluded: fold_board.task_concluded,
+    schema.FileFollowed: fold_board.file_followed,
+    schema.FileUnfollowed: fold_board.file_followed,
     schema.TasksOrdered: fold_board.tasks_ordered,
     schema.ItemAdded: fold_board.item_added,
     schema.ItemEdited: fold_board.item_edited,
     schema.ItemClosed: fold_board.item_closed,
     schema.CheckStarted: fold_board.check_started,
     schema.CheckFinished: fold_board.check_finished,
+    schema.CheckObserved: fold_board.check_observed,
 }
 
 
@@ -46,7 +53,7 @@ def apply(state: State, event: Event) -> Task | None:
     if handler is None:
         return None
     with suppress(fold_board.DamagedEvent):
-        if event.type.startswith(("task.", "item.", "goal.")):
+        if isinstance(payload, _CHANGES_BOARD):
             fold_board.board_changed(state, event, payload)
         handler(state, event, payload)
     task = state.tasks.get(event.task or "")

@@ -5,9 +5,11 @@ from typing import TypeVar
 
 from recovery import clock
 from recovery.core import schema
+from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.fold_sessions import session_of
 from recovery.core.items import KINDS, Breach, Item
+from recovery.core.observed import PASSED
 from recovery.core.sessions import Snapshot
 from recovery.core.state import KEPT_RECENT, State, add_day
 from recovery.core.tasks import (
@@ -18,11 +20,14 @@ from recovery.core.tasks import (
     MAY_GO_TO,
     PLANNING,
     Check,
+    Proof,
     Step,
     Task,
 )
 
 Found = TypeVar("Found")
+
+_KEPT_CHANGED = 200
 
 
 class DamagedEvent(Exception):
@@ -35,6 +40,8 @@ def board_changed(state: State, event: Event, payload: schema.Payload) -> None:
     session_of(state, event).changed_board()
     if event.type.startswith("task."):
         state.last_task_seq = event.seq
+        for session in state.sessions.values():
+            session.missed_files = []
     if isinstance(payload, schema.TaskEvent):
         parent, _, number = payload.task.rpartition(".")
         _count(state, parent, number)
@@ -46,12 +53,24 @@ def board_changed(state: State, event: Event, payload: schema.Payload) -> None:
 
 def task_added(state: State, event: Event, added: schema.TaskAdded) -> None:
     task = Task(added.task, added.title or "", PLANNING, event.at, event.at)
-    for name in (*DETAILS[1:], "parent", "continues", "interrupts", "imported", "source", "note"):
+    for name in (
+        *DETAILS[1:],
+        "parent",
+        "continues",
+        "interrupts",
+        "imported",
+        "source",
+        "note",
+        "file",
+        "anchor",
+    ):
         setattr(task, name, getattr(added, name))
     if task.parent and not task.id.startswith(f"{task.parent}."):
         raise DamagedEvent
     state.tasks[task.id] = task
     _enter_state(task, event, added)
+    if not added.imported:
+        _note_request(state, event, task)
     if task.note:
         task.timeline.append(Step(event.at, None, task.note))
 
@@ -62,6 +81,26 @@ def task_moved(state: State, event: Event, moved: schema.TaskMoved) -> None:
     if task.status == IN_PROGRESS:
         task.interrupts = moved.interrupts or task.interrupts
         _make_current(state, event, task)
+        _note_request(state, event, task)
+    task.proof = (
+        Proof(
+            moved.request, moved.result, moved.closing, _lines(moved.edited), _lines(moved.checks)
+        )
+        if task.status == COMPLETED
+        else None
+    )
+
+
+def task_concluded(state: State, _: Event, concluded: schema.TaskConcluded) -> None:
+    for task in state.recently_done:
+        if task.id == concluded.task and task.proof:
+            task.proof.closing = concluded.closing
+
+
+def file_followed(
+    state: State, _: Event, about: schema.FileFollowed | schema.FileUnfollowed
+) -> None:
+    state.task_files[about.file] = isinstance(about, schema.FileFollowed)
 
 
 def task_edited(state: State, event: Event, edited: schema.TaskEvent) -> None:
@@ -72,7 +111,9 @@ def task_edited(state: State, event: Event, edited: schema.TaskEvent) -> None:
             setattr(task, name, text or None)
             changes.append(f"{name.replace('_', ' ')}: {text or '(cleared)'}")
     task.note = task.note if edited.note is None else edited.note
-    task.updated = made_at(event)
+    task.updated, task.file = event.made_at, edited.file or task.file
+    if edited.at is not None:
+        task.anchor = edited.anchor
     if changes:
         task.timeline.append(Step(event.at, None, "; ".join(changes)))
 
@@ -97,6 +138,9 @@ def close_task(state: State, event: Event, task: Task) -> Task:
     add_day(state.archive_days, event.at)
     if task.status == COMPLETED:
         state.recently_done = [*state.recently_done, task][-KEPT_RECENT:]
+    if parent := state.tasks.get(task.parent or ""):
+        _add_changed(parent, task.changed)
+    _note_closed_in_sessions(state, event, task)
     resumed = state.tasks.get(task.interrupts or task.parent or "")
     if resumed and resumed.status != PLANNING and task.focus_seq:
         _make_current(state, event, resumed)
@@ -145,6 +189,15 @@ def check_finished(state: State, event: Event, finished: schema.CheckFinished) -
         task.timeline.append(Step(event.at, None, outcome))
 
 
+def check_observed(state: State, event: Event, seen: schema.CheckObserved) -> None:
+    check = Check(seen.check, event.made_at, seen.command, seen.task, tree=seen.tree)
+    check.observed, check.exit_code = seen.outcome, 0 if seen.outcome == PASSED else None
+    state.checks = [*state.checks, check][-KEPT_RECENT:]
+    task = _look_up(state.tasks, seen.task or "")
+    task.check = copy(check)
+    task.timeline.append(Step(check.at, None, f"check `{seen.command}` {check.outcome}"))
+
+
 def snapshot_taken(state: State, event: Event, taken: schema.SnapshotTaken) -> None:
     """A breach is kept while it is uncommitted, and otherwise until work goes on a day later."""
     base = state.snapshot.head if state.snapshot else None
@@ -153,6 +206,8 @@ def snapshot_taken(state: State, event: Event, taken: schema.SnapshotTaken) -> N
         # Redaction can give two paths one name.
         files[path] = f"{files[path]} {content}" if path in files else content
     state.snapshot = Snapshot(event.at, taken.head, taken.branch, files, bool(taken.partial))
+    if task := state.tasks.get(taken.task or ""):
+        _add_changed(task, [str(path) for path in taken.changed or ()])
     for item in state.items_of("constraint"):
         item.breached = {
             path: breach
@@ -163,21 +218,13 @@ def snapshot_taken(state: State, event: Event, taken: schema.SnapshotTaken) -> N
             item.breached.setdefault(path, Breach(event.at, base)).at = event.at
 
 
-def made_at(event: Event) -> str:
-    """Return when a change was made. One that came in a handoff keeps the sender's time."""
-    updated = event.payload.updated
-    try:
-        return updated if updated and clock.epoch(updated) else event.at
-    except ValueError:
-        return event.at
-
-
 def _enter_state(task: Task, event: Event, entered: schema.TaskEnteredState) -> None:
     status = entered.status or PLANNING
     if status not in MAY_GO_TO:
         raise DamagedEvent
-    task.status, task.updated = status, made_at(event)
+    task.status, task.updated = status, event.made_at
     task.reason, task.evidence = entered.reason, entered.evidence
+    task.moved_by = entered.by or entered.imported
     task.decides = entered.decides if status == BLOCKED else None
     if entered.command is not None:
         task.check = Check("", event.at, entered.command, task.id, imported=True)
@@ -189,6 +236,33 @@ def _make_current(state: State, event: Event, task: Task) -> None:
     task.focus_seq, task.focus_session = event.seq, event.session
     session = session_of(state, event)
     session.tasks = [*(i for i in session.tasks if i != task.id), task.id][-KEPT_RECENT:]
+
+
+def _note_request(state: State, event: Event, task: Task) -> None:
+    """The request behind a task is that of the turn which added it, or else first started it."""
+    session = state.sessions.get(Actor(event.host, event.session).key)
+    if session and not task.request_seqs and (session.turn_open or session.awaits_check_answer):
+        task.request_seqs = list(session.request_seqs)
+
+
+def _note_closed_in_sessions(state: State, event: Event, task: Task) -> None:
+    closer = Actor(event.host, event.session).key
+    for key, session in state.sessions.items():
+        if key != closer and not session.worked_on(task.id):
+            continue
+        if session.worked_on(task.id) and not any(map(session.worked_on, state.tasks)):
+            session.tasks_closed_at, session.closed_by_other = event.at, key != closer
+        awaits_words = task.proof and not (task.proof.result or task.proof.closing)
+        if awaits_words and session.is_working and (key == closer or event.host is None):
+            session.unconcluded.append(task.id)
+
+
+def _add_changed(task: Task, paths: list[str]) -> None:
+    task.changed = list(dict.fromkeys([*task.changed, *paths]))[:_KEPT_CHANGED]
+
+
+def _lines(text: str | None) -> list[str]:
+    return text.split("\n") if text else []
 
 
 def _count(state: State, series: str, number: str) -> None:

@@ -6,12 +6,14 @@ from recovery import clock
 from recovery.core import schema, sessions
 from recovery.core.actor import Actor
 from recovery.core.events import Event
+from recovery.core.prompts import STOP_CHECK, is_from_host, needs_context, request_in
 from recovery.core.sessions import Prompt, Session
 from recovery.core.state import KEPT_RECENT, State, add_day
 from recovery.text import excerpt
 
 _KEPT_SESSIONS = 20
 _KEPT_EXCERPT = 1000
+_KEPT_MISSED = 50
 
 
 def session_of(state: State, event: Event) -> Session:
@@ -32,9 +34,10 @@ def session_of(state: State, event: Event) -> Session:
 
 def prompt_sent(state: State, event: Event, sent: schema.PromptSent) -> None:
     add_day(state.prompt_days, event.at)
-    text = excerpt(sent.text, _KEPT_EXCERPT)
+    # Release 0.1.0 logged some of what hosts send as the user's, so the text is looked at too.
+    is_users = sent.origin == "user" and not is_from_host(sent.text)
+    text = excerpt(request_in(sent.text), _KEPT_EXCERPT)
     prompt = Prompt(event.seq, event.at, event.host, event.session, text, sent.task)
-    is_users = sent.origin == "user"
     if is_users:
         recent = [*state.recent_prompts, copy(prompt)]
         if sent.imported:
@@ -44,13 +47,18 @@ def prompt_sent(state: State, event: Event, sent: schema.PromptSent) -> None:
         return
     session = session_of(state, event)
     if is_users:
-        session.add_prompt(prompt)
+        session.add_prompt(prompt, stands_alone=not needs_context(text))
+        if (task := state.tasks.get(sent.task or "")) and not task.request_seqs:
+            task.request_seqs = list(session.request_seqs)
     if sent.imported:
         state.sources[sent.source or ""] = ""
-        session.end_turn(sessions.HANDED_OVER)
-        session.ended = True
-    elif is_users or not session.turn_open:  # A host's notification is part of the running turn.
-        session.turn_at, session.turn_seq, session.turn_open = event.at, event.seq, True
+        session.settle_prompts(sessions.HANDED_OVER, None)
+        session.ended, session.last_at = True, event.made_at
+        return
+    if STOP_CHECK not in sent.text[:200]:
+        session.awaits_check_answer = False
+    if is_users or not session.turn_open:  # A host's notification is part of the running turn.
+        session.turn_at, session.turn_seq, session.ending = event.at, event.seq, sessions.OPEN
         session.ended, session.baseline = False, session.baseline or state.snapshot
 
 
@@ -58,21 +66,54 @@ def session_started(state: State, event: Event, started: schema.SessionStarted) 
     session = session_of(state, event)
     session.ended = False
     if not started.mid_turn:
-        session.end_turn(sessions.CUT_OFF)
+        _cut_off(session)
 
 
 def session_ended(state: State, event: Event, _: schema.SessionEnded) -> None:
     session = session_of(state, event)
-    session.end_turn(sessions.CUT_OFF)
+    _cut_off(session)
     session.ended = True
 
 
 def turn_interrupted(state: State, event: Event, _: schema.TurnInterrupted) -> None:
-    session_of(state, event).end_turn(sessions.INTERRUPTED)
+    session_of(state, event).end_turn(sessions.INTERRUPTED, event.at)
+
+
+def turn_failed(state: State, event: Event, failed: schema.TurnFailed) -> None:
+    """With `prompt_seq`, the failure was found only when a later turn ended."""
+    session, cause = session_of(state, event), excerpt(failed.reason, _KEPT_EXCERPT)
+    if failed.prompt_seq and failed.prompt_seq.isdecimal():
+        session.settle_prompts(sessions.FAILED, cause, int(failed.prompt_seq))
+    else:
+        session.end_turn(sessions.FAILED, event.at, cause)
 
 
 def turn_ended(state: State, event: Event, ended: schema.TurnEnded) -> None:
     session = session_of(state, event)
-    session.end_turn(sessions.ANSWERED)
+    if session.ending == sessions.FAILED:
+        session.reopen_failed_turn()
+    session.end_turn(sessions.ANSWERED, event.at)
+    if not session.awaits_check_answer:
+        session.reply, session.reply_seq = ended.reply, event.seq
+        missed = [*map(str, ended.changed or ()), *session.missed_files] if ended.miss else []
+        session.missed_files = list(dict.fromkeys(missed))[:_KEPT_MISSED]
+    session.awaits_check_answer = bool(ended.asked)
     session.asked = session.asked or bool(ended.asked)
-    session.reply = ended.reply
+    if ended.miss == sessions.HELD:
+        session.held_at_prompt = session.prompts
+
+
+def brief_dismissed(state: State, _: Event, dismissed: schema.BriefDismissed) -> None:
+    for key, session in state.sessions.items():
+        if dismissed.target in (None, key):
+            session.pending, session.first_prompt_seq = [], 0
+    state.recent_prompts = [
+        prompt
+        for prompt in state.recent_prompts
+        if dismissed.target not in (None, Actor(prompt.host, prompt.session).key)
+    ]
+
+
+def _cut_off(session: Session) -> None:
+    # When the turn really stopped is not known, and it was not as late as this event.
+    session.end_turn(sessions.CUT_OFF, session.turn_at or session.last_at)

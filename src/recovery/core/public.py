@@ -14,12 +14,16 @@ def task_json(task: Task) -> Json:
         "side": task.is_side,
         "imported": task.imported is not None,
         "check": task.check and check_json(task.check),
+        "proof": task.proof and vars(task.proof),
     }
 
 
 def check_json(check: Check) -> Json:
     names = ("command", "outcome", "exit_code", "at", "task", "imported")
-    return {name: getattr(check, name) for name in names} | {"commit": check.head}
+    return {name: getattr(check, name) for name in names} | {
+        "commit": check.head,
+        "observed": check.observed is not None,
+    }
 
 
 def item_json(item: Item) -> Json:

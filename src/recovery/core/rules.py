@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from recovery.core import schema
-from recovery.core.actor import Actor
+from recovery.core.actor import NOBODY, Actor
 from recovery.core.items import KINDS, Item
-from recovery.core.state import State
+from recovery.core.sessions import Session
+from recovery.core.state import State, is_anothers
 from recovery.core.tasks import (
     BLOCKED,
     BLOCKER,
@@ -21,6 +22,7 @@ from recovery.core.tasks import (
     MAY_GO_TO,
     PLANNING,
     SIDE,
+    UNVERIFIED,
     VERIFIED,
     Task,
     evidence_label,
@@ -50,8 +52,17 @@ class Recorder(Protocol):
     def redact(self, text: str) -> str:
         """Return the text as it would be stored."""
 
-    def tree(self) -> str | None:
-        """The fingerprint of the work tree's content, if it can be had."""
+    def fingerprints(self) -> list[str]:
+        """Return the fingerprints of the work tree's content; none if it cannot be read."""
+
+    def anchor_for(self, position: str) -> str | None:
+        """Return what finds the line at `FILE:LINE` again after the file has changed."""
+
+    def record_observed_check(self, task: Task) -> None:
+        """Make the task's latest check one that the agent ran in its own shell, if there is one."""
+
+    def proof_of(self, task: Task, needs_closing: bool) -> dict[str, Any]:
+        """Return the keys of `task.moved` that say what was asked, changed and checked."""
 
 
 def open_task(state: State, task_id: str) -> Task:
@@ -63,6 +74,19 @@ def open_task(state: State, task_id: str) -> Task:
             f'Carry the work on as a new task: recover task add "TITLE" --from {task_id}'
         )
     raise Refusal(f"There is no task {task_id}. See the ids with: recover task list")
+
+
+def task_to_complete(state: State, actor: Actor) -> str:
+    """Return the current task's id, unless it is unclear which is meant."""
+    task = state.current_task(actor)
+    if task is None or task.status == PLANNING:
+        raise Refusal("No task is in progress. Name one: recover task done ID")
+    if is_anothers(task, actor) and len(state.with_status(IN_PROGRESS)) > 1:
+        raise Refusal(
+            f"This session has no task of its own, and several are in progress. "
+            f"Name one: recover task done {task.id}"
+        )
+    return task.id
 
 
 def add_task(
@@ -116,7 +140,7 @@ def adopt_task(
             status=status,
             parent=None if parent == SIDE else parent,
             imported=imported,
-            evidence=evidence_label(None, None) if status == COMPLETED else None,
+            evidence=UNVERIFIED if status == COMPLETED else None,
             **details,
         )
     )
@@ -130,9 +154,12 @@ def move_task(
     reason: str | None = None,
     decides: str | None = None,
     source: str | None = None,
+    result: str | None = None,
 ) -> None:
     state = recorder.state
     if state.status_of(task_id) == status:
+        if status == IN_PROGRESS:
+            _make_current(recorder, state.tasks[task_id])
         if status == BLOCKED:
             edit_task(recorder, task_id, reason=reason or None, decides=decides)
         return
@@ -141,7 +168,9 @@ def move_task(
     if status == IN_PROGRESS:
         _start(recorder, task, source)
         return
-    evidence = _earned_label(recorder, task) if status == COMPLETED else None
+    evidence, proof = None, {}
+    if status == COMPLETED:
+        evidence, proof = _earned_label(recorder, task), recorder.proof_of(task, not result)
     recorder.record(
         schema.TaskMoved(
             task=task_id,
@@ -150,6 +179,8 @@ def move_task(
             decides=decides,
             evidence=evidence,
             source=source,
+            result=result or None,
+            **proof,
         )
     )
 
@@ -188,12 +219,20 @@ def _start(recorder: Recorder, task: Task, source: str | None = None) -> None:
     )
 
 
+def _make_current(recorder: Recorder, task: Task) -> None:
+    """Go back to a task that is in progress beside others."""
+    if any(recorder.state.current_task(actor) is not task for actor in (recorder.actor, NOBODY)):
+        recorder.record(schema.TaskNoted(task=task.id, status=IN_PROGRESS))
+
+
 def _earned_label(recorder: Recorder, task: Task) -> str:
-    label = evidence_label(task.check, recorder.tree() if task.check else None)
+    recorder.record_observed_check(task)
+    label = evidence_label(task.check, recorder.fingerprints() if task.check else ())
     if recorder.require_verified and label != VERIFIED:
         raise Refusal(
             f"Task {task.id} is {task.status} and its evidence is {label}, but config.toml sets "
-            f"require_verified. Pass a check first: recover run --task {task.id} -- COMMAND"
+            f"require_verified. Pass a test first, with no pipe after it, or: "
+            f"recover run --task {task.id} -- COMMAND"
         )
     return label
 
@@ -201,7 +240,28 @@ def _earned_label(recorder: Recorder, task: Task) -> str:
 def note_task(recorder: Recorder, task_id: str, note: str | None = None, **details: Any) -> None:
     """Records progress, and makes this the session's current task. "" clears a detail."""
     open_task(recorder.state, task_id)
-    recorder.record(schema.TaskNoted(task=task_id, note=note or None, **details))
+    anchor = recorder.anchor_for(details["at"]) if details.get("at") else None
+    recorder.record(schema.TaskNoted(task=task_id, note=note or None, anchor=anchor, **details))
+
+
+def dismiss(recorder: Recorder, session_id: str | None) -> list[Session]:
+    """Take a session, known by the start of its id, or else all, out of later briefs."""
+    found = [
+        s for s in recorder.state.sessions.values() if (s.id or "").startswith(session_id or "")
+    ]
+    if session_id is None:
+        recorder.record(schema.BriefDismissed())
+        return found
+    found = [session for session in found if session.id == session_id] or found
+    if not found or not session_id:
+        raise Refusal(
+            f"No recent session starts with {session_id!r}. See them with: recover resume --json"
+        )
+    if len({session.id for session in found}) > 1:
+        raise Refusal(f"{len(found)} sessions start with {session_id}. Give more of the id.")
+    for session in found:
+        recorder.record(schema.BriefDismissed(target=Actor(session.host, session.id).key))
+    return found
 
 
 def edit_task(recorder: Recorder, task_id: str, **details: Any) -> None:

@@ -73,6 +73,8 @@ class PromptSent(Payload, name="prompt"):
     task: Token | None = None
     gap: bool | None = None
     malformed: bool | None = None
+    branch: Path | None = None
+    layout: Token | None = None
 
 
 class SessionStarted(Payload, name="session.started"):
@@ -83,14 +85,26 @@ class SessionEnded(Payload, name="session.ended"):
     reason: Text | None = None
 
 
-class TurnEnded(Payload, name="turn.ended"):
+class TurnEnd(Payload):
+    edited: Path | None = None
+    checks: Text | None = None
+
+
+class TurnEnded(TurnEnd, name="turn.ended"):
     reply: Text | None = None
+    closing: Text | None = None
     changed: list[Path] | None = None
     asked: bool | None = None
+    miss: Token | None = None
 
 
-class TurnInterrupted(Payload, name="turn.interrupted"):
+class TurnInterrupted(TurnEnd, name="turn.interrupted"):
     reason: Text | None = None
+
+
+class TurnFailed(TurnEnd, name="turn.failed"):
+    reason: Text
+    prompt_seq: Token | None = None
 
 
 class SnapshotTaken(Payload, name="snapshot"):
@@ -119,6 +133,8 @@ class TaskEvent(Payload):
     done_when: Text | None = None
     reason: Text | None = None
     decides: Text | None = None
+    anchor: Token | None = None
+    file: Path | None = None
 
 
 class TaskEnteredState(TaskEvent):
@@ -133,7 +149,19 @@ class TaskAdded(TaskEnteredState, name="task.added"):
 
 
 class TaskMoved(TaskEnteredState, name="task.moved"):
-    pass
+    result: Text | None = None
+    request: Text | None = None
+    request_from: Token | None = None
+    closing: Text | None = None
+    closing_from: Token | None = None
+    edited: Path | None = None
+    checks: Text | None = None
+
+
+class TaskConcluded(Payload, name="task.concluded"):
+    task: Token
+    closing: Text
+    closing_from: Token
 
 
 class TaskNoted(TaskEvent, name="task.noted"):
@@ -184,6 +212,23 @@ class CheckFinished(CheckEvent, name="check.finished"):
     millis: int
     tree: Token | None = None
     output: Text | None = None
+
+
+class CheckObserved(CheckEvent, name="check.observed"):
+    outcome: Token
+    tree: Token | None = None
+
+
+class FileFollowed(Payload, name="file.followed"):
+    file: Path
+
+
+class FileUnfollowed(Payload, name="file.unfollowed"):
+    file: Path
+
+
+class BriefDismissed(Payload, name="brief.dismissed"):
+    target: Token | None = None
 
 
 class MemoryAdded(Payload, name="memory.added"):

@@ -1,12 +1,17 @@
 """What is remembered about each recent session: its turn, and its prompts still pending."""
 
+import math
 from dataclasses import dataclass, field
 
 OPEN = "open"
 ANSWERED = "answered"
 CUT_OFF = "cut off"
 INTERRUPTED = "interrupted"
+FAILED = "failed"
 HANDED_OVER = "handed over"
+
+# What the stop check did about a turn that changed files and no task.
+HELD, NAMED = "held", "named"
 
 KEPT_PROMPTS = 8
 
@@ -34,6 +39,8 @@ class Prompt:
     task: str | None = None
     turn: str = OPEN
     on_board: bool = False
+    # Why its turn failed.
+    cause: str | None = None
 
 
 @dataclass
@@ -44,25 +51,77 @@ class Session:
     ended: bool = False
     turn_at: str | None = None
     turn_seq: int = 0
-    turn_open: bool = False
+    turn_ended_at: str | None = None
+    # How the latest turn stands; None before the first.
+    ending: str | None = None
+    cause: str | None = None
     # What the running turn's changes are measured from.
     baseline: Snapshot | None = None
-    asked: bool = False
     reply: str | None = None
+    # The `turn.ended` event that has the latest reply to the user.
+    reply_seq: int = 0
     tasks: list[str] = field(default_factory=list)
     pending: list[Prompt] = field(default_factory=list)
 
-    def add_prompt(self, prompt: Prompt) -> None:
-        self.pending = [*self.pending, prompt][-KEPT_PROMPTS:]
-        self.asked = False
-        self.reply = None
+    # The user's prompts: how many, the first that a brief may show, and the latest one's task.
+    prompts: int = 0
+    first_prompt_seq: int = 0
+    prompt_task: str | None = None
+    # The latest prompt that can be understood alone, then the latest if that is another.
+    request_seqs: list[int] = field(default_factory=list)
 
-    def end_turn(self, how: str) -> None:
-        self.turn_open, self.baseline = False, None
+    # The stop check: whether it has fired since the user's prompt, and still awaits its answer.
+    asked: bool = False
+    awaits_check_answer: bool = False
+    held_at_prompt: int | None = None
+    missed_files: list[str] = field(default_factory=list)
+
+    # When the last task that it worked on was closed, and whether someone else did that.
+    tasks_closed_at: str | None = None
+    closed_by_other: bool = False
+    # Tasks completed in the running turn, whose archive entries wait for its closing words.
+    unconcluded: list[str] = field(default_factory=list)
+
+    @property
+    def turn_open(self) -> bool:
+        return self.ending == OPEN
+
+    @property
+    def is_working(self) -> bool:
+        """True from a prompt until the reply to it. A failed call may be tried again."""
+        return self.ending in (OPEN, FAILED) and not self.awaits_check_answer
+
+    def add_prompt(self, prompt: Prompt, stands_alone: bool) -> None:
+        self.pending = [*self.pending, prompt][-KEPT_PROMPTS:]
+        self.prompts += 1
+        self.first_prompt_seq = self.first_prompt_seq or prompt.seq
+        self.prompt_task = prompt.task
+        self.request_seqs = [*([] if stands_alone else self.request_seqs[:1]), prompt.seq]
+        self.asked, self.reply, self.tasks_closed_at = False, None, None
+
+    def end_turn(self, how: str, at: str, cause: str | None = None) -> None:
+        if self.turn_open:
+            self.ending, self.cause, self.turn_ended_at = how, cause, at
+        if how != FAILED:
+            self.baseline, self.unconcluded = None, []
+        self.settle_prompts(how, cause)
+
+    def settle_prompts(self, how: str, cause: str | None, last_seq: float = math.inf) -> None:
+        """Say how the open prompts up to `last_seq` ended."""
         for prompt in self.pending:
-            if prompt.turn == OPEN:
-                prompt.turn = how
+            if prompt.turn == OPEN and prompt.seq <= last_seq:
+                prompt.turn, prompt.cause = how, cause
         self.pending = [p for p in self.pending if not (p.on_board and p.turn == ANSWERED)]
+
+    def reopen_failed_turn(self) -> None:
+        """Undo a failure that the host then got past by trying again."""
+        self.ending = OPEN
+        for prompt in self.pending:
+            if prompt.turn == FAILED and prompt.seq >= self.turn_seq:
+                prompt.turn = OPEN
+
+    def worked_on(self, task_id: str) -> bool:
+        return task_id in self.tasks or task_id == self.prompt_task
 
     def changed_board(self) -> None:
         """The running turn's prompts stay until it ends, since it may yet be cut off."""

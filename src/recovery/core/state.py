@@ -34,6 +34,8 @@ class State:
     prompt_days: list[str] = field(default_factory=list)
     archive_days: list[str] = field(default_factory=list)
     snapshot: Snapshot | None = None
+    # True for each followed task file, and False for one that the user stopped following.
+    task_files: dict[str, bool] = field(default_factory=dict)
 
     def copy_of_board(self) -> "State":
         """A copy whose board stays as it is while this state moves on."""
@@ -48,6 +50,9 @@ class State:
 
     def with_status(self, status: str) -> list[Task]:
         return [task for task in self.tasks.values() if task.status == status]
+
+    def followed_files(self) -> list[str]:
+        return [name for name, is_followed in self.task_files.items() if is_followed]
 
     def status_of(self, task_id: str) -> str | None:
         task = self.tasks.get(task_id)

@@ -1,6 +1,7 @@
 """Tasks, the state machine, and the label that a completion earns."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 PLANNING = "PLANNING"
@@ -17,6 +18,9 @@ MAY_GO_TO: dict[str, tuple[str, ...]] = {
     DROPPED: (),
 }
 CLOSED = (COMPLETED, DROPPED)
+
+# The `by` of an event that a followed task file gave rise to.
+BY_FILE = "file"
 
 # Side tasks are numbered as the subtasks of this task, which does not exist.
 SIDE = "0"
@@ -36,7 +40,10 @@ FAILED = "failed"
 
 @dataclass
 class Check:
-    """One `recover run`. `tree` fingerprints the content that it ran on."""
+    """A `recover run` or, with its outcome in `observed`, a run in the agent's own shell.
+
+    `tree` fingerprints the content that it ran on.
+    """
 
     id: str
     at: str
@@ -46,9 +53,16 @@ class Check:
     exit_code: int | None = None
     tree: str | None = None
     imported: bool = False
+    observed: str | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        return self.observed == FAILED or bool(self.exit_code)
 
     @property
     def outcome(self) -> str:
+        if self.observed:
+            return f"{self.observed}, observed"
         if self.imported:
             return "another machine's"
         if self.exit_code is None:
@@ -63,6 +77,17 @@ class Step:
     at: str
     status: str | None
     text: str
+
+
+@dataclass
+class Proof:
+    """What the archive says of a completed task's work. `closing` is the agent's closing words."""
+
+    request: str | None = None
+    result: str | None = None
+    closing: str | None = None
+    files: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -89,21 +114,27 @@ class Task:
     focus_seq: int = 0
     focus_session: str | None = None
     timeline: list[Step] = field(default_factory=list)
+    # Hashes of the lines around `at`, by which that place is found after the file changes.
+    anchor: str | None = None
+    # The task file that it came from, and what made its latest move if not a command.
+    file: str | None = None
+    moved_by: str | None = None
+    request_seqs: list[int] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    proof: Proof | None = None
 
     @property
     def is_side(self) -> bool:
         return self.id.startswith(f"{SIDE}.")
 
 
-def evidence_label(check: Check | None, tree: str | None) -> str:
-    """What the latest check proves about the content whose fingerprint is `tree`."""
-    if check is None or check.exit_code is None or check.imported:
-        return UNVERIFIED
-    if check.exit_code != 0:
+def evidence_label(check: Check | None, fingerprints: Sequence[str] = ()) -> str:
+    """Return what the latest check proves about the content that has these fingerprints."""
+    if check and check.has_failed:
         return FAILED
-    if tree is None:
+    if check is None or check.exit_code is None or check.imported or not fingerprints:
         return UNVERIFIED
-    return VERIFIED if check.tree == tree else STALE
+    return VERIFIED if check.tree in fingerprints else STALE
 
 
 def in_words(status: str) -> str:
@@ -113,3 +144,9 @@ def in_words(status: str) -> str:
 def file_of(position: str) -> str:
     """`src/pay.py` from `src/pay.py:88`, `src/pay.py#L88` or `src/pay.py::test_retry`."""
     return re.split(r"(?<=.)(?::[\w:]|#L\d)", position, maxsplit=1)[0]
+
+
+def line_of(position: str) -> int | None:
+    """Return 88 from `src/pay.py:88` or `src/pay.py#L88`."""
+    found = re.match(r"(?::|#L)([0-9]{1,9})", position[len(file_of(position)) :])
+    return int(found[1]) if found else None

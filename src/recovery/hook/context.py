@@ -1,8 +1,11 @@
 """One hook call in one store: what a handler is given, and what it answers through."""
 
+import os
+
 from recovery import clock
 from recovery.core.actor import Actor, plain_id
 from recovery.hosts.base import PROMPT, HookInput, Host, Reply
+from recovery.jsonio import Json
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import Store
 from recovery.store.settings import load_settings, redaction_only
@@ -28,6 +31,7 @@ class HookContext:
         self.reply = Reply()
         self.faults: list[str] = []
         self.is_malformed = False
+        self.payload: Json = {}
         # Read with no lock. A handler that writes reads it again under the lock.
         self.checkpoint: Checkpoint | None = None
         try:
@@ -43,6 +47,12 @@ class HookContext:
     @property
     def output_reaches_agent(self) -> bool:
         return self.event in self.host.context_events and self.input.output_reaches_agent
+
+    @property
+    def folder(self) -> str:
+        """The folder that the agent's relative paths start from."""
+        cwd = self.input.cwd
+        return os.path.realpath(cwd) if cwd and os.path.isdir(cwd) else self.store.root
 
     def needs_brief(self, checkpoint: Checkpoint) -> bool:
         last = checkpoint.briefed.get(self.actor.key)

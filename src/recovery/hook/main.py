@@ -19,6 +19,8 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
+    TOOL_FAILED,
+    TURN_FAILED,
     HookInput,
     Host,
     Output,
@@ -39,7 +41,9 @@ _HANDLERS = {
     PROMPT: "recovery.hook.prompt_submit",
     PRE_TOOL: "recovery.hook.pre_tool",
     POST_TOOL: "recovery.hook.post_tool",
+    TOOL_FAILED: "recovery.hook.post_tool",
     STOP: "recovery.hook.stop",
+    TURN_FAILED: "recovery.hook.turn_failed",
     END: "recovery.hook.session_end",
 }
 # Kiro IDE 0.x passes its payload in USER_PROMPT and never writes to stdin or closes it.
@@ -80,6 +84,7 @@ class _Hook:
             if store is None:
                 return Output()
             context = HookContext(store, self.host, self.event, self.via, hook_input, self.moment)
+            context.payload = payload
             context.faults, context.is_malformed = self.faults, self.is_malformed
             self._handle(context)
         except StoreUnusable as refusal:
@@ -169,8 +174,9 @@ class _Hook:
                 None,
                 [context.settings.error, context.settings.warning if self.event == START else None],
             )
-        if self.event:
-            module = _HANDLERS[END if context.input.is_interrupt else self.event]
+        if self.event and not (context.input.is_subagent and self.event in (STOP, TURN_FAILED)):
+            is_cut_short = context.input.is_interrupt or context.input.failure
+            module = _HANDLERS[TURN_FAILED if is_cut_short else self.event]
             __import__(module)
             sys.modules[module].handle(context)
 

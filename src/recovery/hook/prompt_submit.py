@@ -1,25 +1,35 @@
 """Logs the prompt, then reminds the agent of its task, or briefs a new session."""
 
+from recovery.activity import stream
+from recovery.core.prompts import is_from_host
 from recovery.core.schema import PromptSent
 from recovery.errors import Busy
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
+from recovery.hook.observe import append_activity, marker_row
 from recovery.hook.record import record
-from recovery.hosts.base import HOST_MADE
 from recovery.jsonio import compact
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.history import LAYOUT
 from recovery.store.lock import HOOK_WAIT, Lock
 from recovery.store.writer import LOGGED
 
 
 def handle(context: HookContext) -> None:
     text = _text_of(context)
+    is_users = not (context.input.is_subagent or is_from_host(text))
     sent = PromptSent(
         text=text,
-        origin="host" if text[:200].lstrip().startswith(HOST_MADE) else "user",
+        origin="user" if is_users else "host",
         gap=None if text else True,
         malformed=context.is_malformed or None,
+        branch=context.store.branch(),
+        layout=LAYOUT,
     )
-    if record(context, sent) == LOGGED and _begin_turn(context):
+    if record(context, sent) != LOGGED or context.input.is_subagent:
+        return
+    if is_users and context.input.transcript:
+        append_activity(context, [marker_row(context, stream.PROMPT)])
+    if _begin_turn(context):
         from recovery.hook.session_start import give_brief
         from recovery.workspace.view import peek
 

@@ -1,10 +1,9 @@
-"""Records the end of a session, or an interrupted turn."""
+"""Records the end of a session."""
 
-from recovery.core.schema import SessionEnded, TurnInterrupted
+from recovery.core.schema import SessionEnded
 from recovery.hook.context import HookContext
 from recovery.hook.record import record
 
 
 def handle(context: HookContext) -> None:
-    kind = TurnInterrupted if context.input.is_interrupt else SessionEnded
-    record(context, kind(reason=context.input.reason), editor=context.actor)
+    record(context, SessionEnded(reason=context.input.reason), editor=context.actor)

@@ -1,6 +1,7 @@
 """Takes in edits, records the start, and injects the brief."""
 
 from recovery import clock
+from recovery.activity.prune import prune
 from recovery.brief.build import build_brief
 from recovery.brief.text import Budget, brief_text
 from recovery.core import schema
@@ -20,6 +21,7 @@ _SAME_MOMENT = 5
 
 
 def handle(context: HookContext) -> None:
+    prune(context.store, context.settings.activity_days, context.moment)
     try:
         with transaction(
             context.store, context.actor, editor=NOBODY, wait=2 * HOOK_WAIT

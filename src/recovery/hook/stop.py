@@ -1,128 +1,106 @@
-"""Records the turn's end. If files changed and no task did, asks once for an update."""
+"""Records a turn's end with its reply and a summary, and holds the stop if the check says so."""
 
-from recovery import clock
+from itertools import pairwise
+
+from recovery.activity import stream
+from recovery.activity.digest import checks_summary, edited_summary
+from recovery.activity.prune import prune
+from recovery.activity.rows import cut_reply, redact_both_ends
 from recovery.core import schema
-from recovery.core.sessions import Session
+from recovery.core.sessions import OPEN
 from recovery.errors import Busy
 from recovery.hook.context import HookContext
+from recovery.hook.observe import append_activity, marker_row, session_rows
 from recovery.hook.record import event_of, report_spooled
-from recovery.hosts.base import CONTINUATION
+from recovery.hook.stop_check import check_turn
+from recovery.hook.turn_failed import cause_of
+from recovery.sentences import reply_excerpt
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.safe_event import redact_event
 from recovery.store.writer import spool_event
-from recovery.text import clip, listed, one_line
-from recovery.workspace.snapshots import breaches, changed_since, record_snapshot, touched_after
+from recovery.text import clip
+from recovery.workspace.proof import record_observed_tests
 from recovery.workspace.transaction import transaction
-from recovery.workspace.verify import altered_since
+from recovery.workspace.transcript import SessionTranscript
 from recovery.workspace.workspace import Workspace
 from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
-_KEPT_OF_REPLY = 300
-_LONGEST_REASON = 2000
+_KEPT_OF_START = 300
+_KEPT_OF_CLOSING = 700
 
 
 def handle(context: HookContext) -> None:
+    rows, end = session_rows(context), marker_row(context, stream.END)
+    is_observing = context.settings.activity_days > 0
+    transcript = SessionTranscript(context.actor.host, [*rows, end] if is_observing else [])
+    turn = stream.since_last_end(rows)
+    said = [row.text for row in turn if row.kind == stream.REPLY][-1:]
     tally: dict[str, int] = {}
-    reply = clip(context.settings.redact(context.input.reply or "", tally), _KEPT_OF_REPLY)
-    ended = schema.TurnEnded(reply=reply or None, redacted=tally or None)
+    reply = context.input.reply or "".join(said) or transcript.last_reply()
+    reply = redact_both_ends(reply, context.settings, tally)
+    ended = schema.TurnEnded(
+        reply=clip(reply, _KEPT_OF_START) or None,
+        closing=reply_excerpt(reply, _KEPT_OF_CLOSING)
+        if is_observing and len(reply) > _KEPT_OF_START
+        else None,
+        edited=edited_summary(turn),
+        checks=checks_summary(turn),
+        redacted=tally or None,
+    )
     tree_status = Worktree(context.store.root).status()
     try:
         with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:
             context.faults += workspace.faults
-            hold = _end_turn(context, workspace, tree_status, ended)
+            _record_earlier_failures(context, workspace, transcript)
+            record_observed_tests(workspace, turn)
+            workspace.apply_task_files(again=True)
+            hold, end.seq = _end_turn(context, workspace, tree_status, ended)
     except Busy as error:
         event = redact_event(event_of(context, ended), context.settings)
         spool_event(context.store, event)
         report_spooled(context, event, error)
-        return
-    # Only now is the asking on record, and so sure not to be repeated.
-    context.reply.hold = hold
+    else:
+        # Only now is the asking on record, and so sure not to be repeated.
+        context.reply.hold = hold
+        if not end.seq:
+            return
+    end.text = cut_reply(reply)
+    append_activity(context, [end])
+    prune(context.store, context.settings.activity_days, context.moment)
 
 
 def _end_turn(
     context: HookContext, workspace: Workspace, tree_status: WorktreeStatus, ended: schema.TurnEnded
-) -> str:
-    state, worktree = workspace.state, workspace.view().worktree()
-    session = state.sessions.get(context.actor.key)
-    changed, reports, hold = [], [], ""
-    if session and session.turn_at:
-        baseline = session.baseline or state.snapshot
-        changed = touched_after(
-            worktree,
-            changed_since(worktree, baseline, tree_status),
-            session.turn_at,
-        )
-        is_unsure = all(map(worktree.is_undated_deletion, changed))
-        changed = [] if is_unsure or _is_anothers_work(context, workspace, session) else changed
-        reports = _guard_rail_reports(
-            workspace, breaches(worktree, state, tree_status, changed, baseline), session.turn_at
-        )
-        wishes = [*reports]
-        if changed and state.last_task_seq < session.turn_seq:
-            wishes.append(_wish_for_update(context, workspace, changed))
-        may_ask = session.turn_open and not session.asked and not context.input.is_looping
-        if (
-            wishes
-            and may_ask
-            and context.settings.stop_check
-            and context.host.can_block_stop != "no"
-        ):
-            hold = clip(f"{CONTINUATION} {' '.join(wishes)}", _LONGEST_REASON)
-    record_snapshot(workspace, tree_status)
-    ended.changed, ended.asked = changed[:LISTED_FILES], True if hold else None
-    if not workspace.add(redact_event(event_of(context, ended), context.settings)):
-        return ""
-    context.faults += reports
-    if not hold or context.host.can_block_stop != "yes":
-        for report in reports:
+) -> tuple[str, int]:
+    """Return the reason to hold the stop, and the event's `seq`: 0 for a second delivery."""
+    session = workspace.state.sessions.get(context.actor.key)
+    unconcluded = session.unconcluded if session else []
+    check = check_turn(context, workspace, tree_status)
+    workspace.record_snapshot(tree_status)
+    ended.changed, ended.miss = check.changed[:LISTED_FILES], check.miss
+    ended.asked = True if check.hold else None
+    event = redact_event(event_of(context, ended), context.settings)
+    if not workspace.add(event):
+        return "", 0
+    if closing := ended.closing or ended.reply:
+        for task_id in unconcluded:
+            workspace.record(
+                schema.TaskConcluded(task=task_id, closing=closing, closing_from=str(event.seq))
+            )
+    context.faults += check.reports
+    if not check.hold or context.host.can_block_stop != "yes":
+        for report in check.reports:
             workspace.checkpoint.notify(report)
-    return hold
+    return check.hold, event.seq
 
 
-def _is_anothers_work(context: HookContext, workspace: Workspace, session: Session) -> bool:
-    """A turn that used no tool did not make the changes of a session that ran beside it."""
-    acted = workspace.checkpoint.acted
-    began = clock.epoch(session.turn_at or session.last_at)
-    others = (
-        other
-        for key, other in workspace.state.sessions.items()
-        if key in acted and other is not session
-    )
-    return context.actor.key not in acted and any(
-        clock.epoch(other.last_at) > began - (clock.HOUR if other.turn_open else 0)
-        for other in others
-    )
-
-
-def _guard_rail_reports(
-    workspace: Workspace, breached: list[tuple[str, str]], since: str
-) -> list[str]:
-    by_constraint: dict[str, list[str]] = {}
-    for item_id, path in breached:
-        by_constraint.setdefault(item_id, []).append(path)
-    reports = [
-        f"{listed(paths)} changed in this turn despite constraint {item_id} "
-        f"({one_line(workspace.state.items[item_id].statement, 200)}). "
-        "The user decides whether that stays."
-        for item_id, paths in by_constraint.items()
-    ]
-    if altered := altered_since(workspace, since):
-        reports.append(
-            f"The session record was changed from outside: {listed(altered)}. To restore it: "
-            "recover rebuild"
-        )
-    return reports
-
-
-def _wish_for_update(context: HookContext, workspace: Workspace, changed: list[str]) -> str:
-    task = workspace.state.current_task(context.actor)
-    how = 'recover task add "TITLE" --start'
-    if task:
-        how = (
-            f'recover task note {task.id} --at FILE:LINE --next "STEP" (or recover task done '
-            f"{task.id})"
-        )
-    return (
-        f"Files changed in this turn ({listed(changed)}) and no task did. Update the board, "
-        f"then stop: {how}"
-    )
+def _record_earlier_failures(
+    context: HookContext, workspace: Workspace, transcript: SessionTranscript
+) -> None:
+    """Some hosts fire no hook for an API error, and this stop would pass for that turn's too."""
+    session = workspace.state.sessions.get(context.actor.key)
+    waiting = [prompt for prompt in session.pending if prompt.turn == OPEN] if session else []
+    for prompt, following in pairwise(waiting):
+        if failure := transcript.failure_between(prompt, following):
+            cause = cause_of(context, failure)
+            workspace.record(schema.TurnFailed(reason=cause, prompt_seq=str(prompt.seq)))

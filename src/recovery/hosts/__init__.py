@@ -1,7 +1,7 @@
 """One folder per host. `__init__.py` is its adapter, and the only module that a prompt loads.
 
-Beside it, `config.py` gives the files that `init` writes, and `transcripts.py`, where a host has
-one, reads its session files.
+Beside it, `config.py` gives the files that `init` writes, `tools.py` reads its tool calls, and
+`transcripts.py`, where a host has one, reads its session files.
 """
 
 import sys

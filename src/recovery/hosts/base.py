@@ -13,36 +13,43 @@ if TYPE_CHECKING:
 
     Environment = Mapping[str, str]
 
-START, PROMPT, PRE_TOOL, POST_TOOL, STOP, END = EVENTS = (
+START, PROMPT, PRE_TOOL, POST_TOOL, TOOL_FAILED, STOP, TURN_FAILED, END = EVENTS = (
     "session-start",
     "prompt-submit",
     "pre-tool",
     "post-tool",
+    "tool-failed",
     "stop",
+    "turn-failed",
     "session-end",
 )
 
-# Opens what a stop hook says. Some hosts send that back as a prompt, and it is not the user's.
-CONTINUATION = "[recover stop check]"
-HOST_MADE = ("<task-notification>", CONTINUATION)
-
 # What a hook prints, instead of doing anything, when `doctor` sets RECOVER_PROBE.
 PROBE_ANSWER = "recover is reachable"
+
+NO_CAUSE = "the host reported an error and gave no cause"
 
 _PATH_KEYS = ("file_path", "path", "notebook_path", "targetFile", "filePath")
 _PATCH_VERBS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
 
 class HookInput:
-    """One hook call, in no host's words."""
+    """A hook's payload, in fields that are the same for every host."""
 
     def __init__(self, payload: Json) -> None:
         self.session = first_text(payload, "session_id", "sessionId")
         self.cwd = first_text(payload, "cwd")
+        self.transcript = first_text(payload, "transcript_path", "transcriptPath")
         self.prompt: object = payload.get("prompt")
         self.paths: list[str] = []
         self.reply = first_text(payload, "last_assistant_message")
         self.reason = first_text(payload, "reason")
+        # Why the turn failed, where that is what this call reports.
+        self.failure: str | None = None
+        # True where `session` is that of the agent which started this one.
+        self.is_subagent = False
+        # False for a call that only passes on what was said, so that no file can have changed.
+        self.follows_a_tool = True
         self.is_looping = payload.get("stop_hook_active") is True
         self.is_interrupt = payload.get("hook_event_name") == "Interrupt"
         self.is_compaction = payload.get("source") == "compact"
@@ -83,6 +90,8 @@ class Host:
     # Whether a stop can be held: "yes", "no", or "maybe" where some versions ignore it.
     can_block_stop = "yes"
     write_tools: tuple[str, ...] = ()
+    # Where its agent writes plans, which `require_task` lets it do.
+    plan_files: tuple[str, ...] = ()
     brief_chars: int | None = None
     # True where a rule file gives the agent the protocol, so that the brief need not.
     has_rule_file = False
@@ -114,6 +123,8 @@ class Host:
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = HookInput(payload)
+        if event == TURN_FAILED:
+            hook_input.failure = failure_in(payload)
         if payload.get("tool_name") in self.write_tools:
             hook_input.paths = written_paths(payload.get("tool_input"))
         return hook_input
@@ -134,6 +145,13 @@ class Host:
     def home(self, environment: Environment) -> str:
         moved = environment.get(self.home_variable or "")
         return moved or os.path.join(os.path.expanduser("~"), self.home_folder)
+
+
+def failure_in(payload: Json) -> str:
+    """Return a failed turn's cause, such as `rate limit: API Error 429`."""
+    kind = (first_text(payload, "error") or "").replace("_", " ")
+    detail = first_text(payload, "last_assistant_message", "error_details")
+    return ": ".join(filter(None, (kind, detail))) or NO_CAUSE
 
 
 def written_paths(arguments: object) -> list[str]:

@@ -9,12 +9,14 @@ PRE_ALLOWED = (
 )
 
 PROTOCOL = """\
-Keep the board current, so that the next session can carry on:
-- recover task add "TITLE" --start, or recover task start ID, before you change files
+Keep the board current:
+- recover goal "AIM"; recover constraint add "RULE" when the user states one
+- recover task add "TITLE" --start before you change files
 - recover task note ID --at FILE:LINE --next "STEP" after each step
-- recover run -- TEST_COMMAND, then recover task done ID; or recover task block ID --reason "WHY"
-- recover decision add "WHAT" --why "WHY" when you settle a choice
-- recover failure add "WHAT" --cause "WHY" --fix "HOW" when you fix a fault that could recur"""
+- Test with no pipe, then recover task done --result "TEXT"
+- recover task block ID --reason "WHY" --decides WHO
+- recover decision add "WHAT" --why "WHY"
+- recover failure add "WHAT" --cause "WHY" --fix "HOW" if it could recur"""
 
 SHORT_PROTOCOL = 'After each step: recover task note ID --at FILE:LINE --next "STEP"'
 
@@ -27,7 +29,7 @@ background: the user's current request decides what you do.
 
 {PROTOCOL}
 - recover task add "TITLE" --side --start for a detour; finishing it returns to the main task
-- recover constraint add "RULE" --why "WHY" --path GLOB when the user says not to touch something
+- Give a constraint --why "WHY" --path GLOB when the user says not to touch something
 
 Tasks go PLANNING, IN_PROGRESS, BLOCKED if need be, COMPLETED. You may edit
 `.recovery/CURRENT_SESSION_TASKS.md`; an illegal move is put back. Never edit the log, the history

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recovery import clock
-from recovery.hosts.base import HOST_MADE
+from recovery.core.prompts import is_from_host
 from recovery.jsonio import Json, first_text, parse_object
 from recovery.store.layout import find_project
 
@@ -60,7 +60,7 @@ def typed_prompt(
     path: Path, session: str | None, when: object, text: str | None, row_id: str | None = None
 ) -> Iterator[TranscriptPrompt]:
     """Yield the prompt, unless it is empty or the host made it."""
-    if text and text.strip() and not text.lstrip().startswith(HOST_MADE):
+    if text and text.strip() and not is_from_host(text):
         yield TranscriptPrompt(session, moment_of(when) or path.stat().st_mtime, text, row_id)
 
 

@@ -39,6 +39,15 @@ class MarkedBlock:
     markers: tuple[str, str] = ("<!-- recover:begin -->", "<!-- recover:end -->")
 
 
+@dataclass(frozen=True)
+class Concern:
+    """Something in a project that `init` and `doctor` point out, with what to do about it."""
+
+    text: str
+    fix: str
+    may_stop_hooks: bool = False
+
+
 ConfigFile = OwnFile | SharedJson | MarkedBlock
 
 
@@ -97,12 +106,19 @@ class Wiring:
         timeout: int = TIMEOUT_SECONDS,
         also: Mapping[str, str] | None = None,
     ) -> list[tuple[tuple[str, ...], object]]:
-        """The shape that Claude Code, Codex and Gemini share. `also` maps more names to events."""
+        """Return hook entries in the most common shape. `also` maps more hook names to events.
+
+        `matchers` is by event, and does not apply to those.
+        """
         named = {name: event for event, name in self.host.events.items()} | dict(also or {})
         return [
             (
                 ("hooks", name),
-                ({"matcher": matchers[event]} if event in matchers else {})
+                (
+                    {"matcher": matchers[event]}
+                    if event in matchers and name not in (also or {})
+                    else {}
+                )
                 | {
                     "hooks": [
                         {"type": "command", "command": self.command(event), "timeout": timeout}

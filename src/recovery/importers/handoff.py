@@ -243,7 +243,11 @@ class _Merge:
         source = source_key("handoff", prompt.store, clock.epoch(prompt.at))
         if source not in self.state.sources and prompt.store != self.workspace.store.id:
             sent = schema.PromptSent(
-                text=prompt.text, origin="user", imported="handoff", source=source
+                text=prompt.text,
+                origin="user",
+                imported="handoff",
+                source=source,
+                updated=clock.stamp(),
             )
             event = Event.of(sent, prompt.at, prompt.host, f"handoff-{prompt.store}")
             self.workspace.add(redact_event(event, self.workspace.settings))

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from recovery.board.render import items_reading
+from recovery.board.task_file import TaskFile
+from recovery.board.task_file_sync import TaskFileSync
 from recovery.core import rules
 from recovery.core.events import source_key
-from recovery.core.tasks import BLOCKED, BLOCKER, DEEPEST_NESTING, SIDE
 from recovery.errors import Refusal
-from recovery.importers.task_file import FoundTask, TaskFile
 from recovery.jsonio import Json
+from recovery.workspace.task_files import start_following, sync_with_file
 from recovery.workspace.workspace import Workspace
 
 
@@ -24,7 +25,9 @@ class ImportedTasks:
     not_understood: list[Json] = field(default_factory=list)
 
 
-def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> ImportedTasks:
+def adopt_task_file(
+    workspace: Workspace, name: str, file: TaskFile, follow: bool = False
+) -> ImportedTasks:
     if not file.tasks:
         raise Refusal(
             f"{name} has no tasks: {_why_none(file)}. A task is a line such as `- [ ] TITLE`, "
@@ -32,18 +35,15 @@ def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> Imported
         )
     state, result = workspace.state, ImportedTasks(len(file.tasks))
     warnings = list(file.warnings)
-    ids: dict[FoundTask | None, str] = {}
-    seen: Counter[tuple[str | None, str]] = Counter()
+    if follow:
+        start_following(workspace, name)
+    sync = TaskFileSync(workspace, name)
     for task in file.tasks:
-        parent = ids.get(task.parent) or (SIDE if task.is_side else None)
-        if parent and parent.count(".") + 1 >= DEEPEST_NESTING:
-            parent = parent.rpartition(".")[0]
-        seen[parent, task.title] += 1
-        source = source_key("import", name, parent, task.title, seen[parent, task.title])
+        parent, source = sync.identify(task)
         if known := state.sources.get(source):
-            ids[task] = known
+            sync.ids[task] = known
             result.already_there += 1
-            if state.status_of(known) != task.status:
+            if state.status_of(known) != task.status and not follow:
                 warnings.append(
                     (
                         task.line,
@@ -52,8 +52,10 @@ def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> Imported
                     )
                 )
         else:
-            ids[task] = _adopt(workspace, task, parent, source)
+            sync.ids[task] = sync.adopt(task, task.status, parent, source)
             result.added += 1
+    if follow:
+        warnings += sync_with_file(workspace, name, file, file)
 
     if state.goal is None and file.goal.get("text"):
         rules.set_goal(workspace, file.goal["text"], file.goal.get("out_of_scope"))
@@ -66,22 +68,6 @@ def adopt_task_file(workspace: Workspace, name: str, file: TaskFile) -> Imported
     result.warnings = [{"line": line, "text": text} for line, text in sorted(warnings)]
     result.not_understood = [{"line": line, "text": text} for line, text in file.passed_over]
     return result
-
-
-def _adopt(workspace: Workspace, task: FoundTask, parent: str | None, source: str) -> str:
-    details, notes = dict(task.details), list(task.notes)
-    if task.status != BLOCKED:
-        notes += [f"{name}: {details.pop(name)}" for name in BLOCKER if name in details]
-    return rules.adopt_task(
-        workspace,
-        task.title,
-        task.status,
-        parent,
-        "tasks",
-        note="\n".join(notes) or None,
-        source=source,
-        **details,
-    )
 
 
 def _why_none(file: TaskFile) -> str:

@@ -1,17 +1,16 @@
 """Whether one host is wired so that its hooks will run."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 
 from recovery import clock
 from recovery.hosts.base import PROMPT
-from recovery.hosts.wiring import ConfigFile, MarkedBlock, SharedJson
-from recovery.install.commands import HOOK_COMMAND, hook_commands_in
+from recovery.hosts.wiring import ConfigFile, MarkedBlock
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import holds_ours
+from recovery.install.outdated import missing_events
 from recovery.install.probe import probe
 from recovery.install.targets import SCOPES, Target, read_config, read_settings
 from recovery.jsonio import dig, parse_object
@@ -40,6 +39,9 @@ def check_host(
             )
         return
     yield from _switched_off(project, target)
+    for concern in target.concerns(project.root):
+        level = PROBLEM if concern.may_stop_hooks and fired[PROMPT] is None else NOTE
+        yield Finding(level, target.name, concern.text, concern.fix)
     for scope in scopes:
         yield from _wiring(project, target, scope)
     times = ", ".join(
@@ -102,6 +104,9 @@ def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Findin
         return
     for text, own_fix in flaws:
         yield Finding(PROBLEM, target.name, text, own_fix or fix)
+    if not flaws and target.is_outdated(scope, project.root):
+        text = f"{name} predates the hooks that observe an agent's work, so briefs say less."
+        yield Finding(NOTE, target.name, text, fix)
     if isinstance(wanted[0], MarkedBlock):
         yield Finding(OK, target.name, f"{name} has the protocol.")
     elif not flaws:
@@ -140,17 +145,5 @@ def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
         dig(e, "enabled") is False for e in (entries if isinstance(entries, list) else [settings])
     ):
         return f"{name} turns the hooks off.", "Turn them on again there."
-    if isinstance(file, SharedJson):
-        missing = {
-            event
-            for keys, entry in file.entries
-            for event in _events_in(entry) - _events_in(dig(settings, *keys))
-        }
-    else:
-        missing = _events_in(json.loads(file.text)) - _events_in(settings)
+    missing = missing_events(file, settings)[0]
     return (f"{name} lacks the hook for {listed(sorted(missing))}.", None) if missing else None
-
-
-def _events_in(value: object) -> set[str]:
-    found = map(HOOK_COMMAND.search, hook_commands_in(value))
-    return {command[1] for command in found if command}

@@ -8,6 +8,7 @@ from recovery.install.blocks import with_block, without_block
 from recovery.install.commands import HOOK_COMMAND, hook_commands_in, is_as_installed
 from recovery.install.jsonc import Document, Node, Unparsable
 from recovery.install.receipts import Receipt
+from recovery.jsonio import dig
 
 
 def holds_ours(file: ConfigFile, text: str) -> bool:
@@ -104,8 +105,18 @@ def _put(document: Document, keys: tuple[str, ...], value: object) -> None:
         document.add(container, value)
     elif outdated[0] is container:
         document.replace(outdated[1], value)
+    elif isinstance(value, dict) and _matcher_over(container, outdated[0]) != value.get("matcher"):
+        # The group is shared with the user's hooks, so its matcher is not ours to widen.
+        document.remove(*outdated)
+        _put(document, keys, value)
     elif isinstance(value, dict) and outdated[1].value != value["hooks"][0]:
         document.replace(outdated[1], value["hooks"][0])
+
+
+def _matcher_over(groups: Node, hooks: Node) -> object:
+    return next(
+        dig(group.value, "matcher") for group in groups.children if group.child("hooks") is hooks
+    )
 
 
 def _first_of_ours(array: Node, strings: list[str]) -> tuple[Node, Node] | None:

@@ -98,6 +98,8 @@ class Plan:
                 raise Unparsable("it is a symbolic link, which hosts skip")
             if change.after is None or not holds_ours(file, change.after):
                 receipts.keep(file.path, receipt_for(file, change.after))
+            elif receipts.has(file.path):
+                receipts.add_empty(file.path, receipt_for(file, change.after).empty)
             change.after = with_ours(file, change.after)
         except Unparsable as error:
             raise self._refusal(file.path, error) from error

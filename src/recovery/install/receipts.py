@@ -1,7 +1,7 @@
 """How each file was before `init`, kept so that `uninstall` can restore it byte for byte."""
 
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 import platformdirs
 
@@ -54,6 +54,11 @@ class Receipts:
             receipt.folders_made.append(self._key(folder))
             folder = os.path.dirname(folder)
         self._now[self._key(path)] = asdict(receipt)
+
+    def add_empty(self, path: str, empty: dict[str, str]) -> None:
+        """Note more containers that were empty, when a later release comes to use them."""
+        receipt = self.get(path)
+        self._now[self._key(path)] = asdict(replace(receipt, empty=empty | receipt.empty))
 
     def spend(self, path: str) -> list[str]:
         """Forgets a receipt, and returns the folders that were made for its file."""

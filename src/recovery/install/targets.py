@@ -7,12 +7,13 @@ import sysconfig
 from dataclasses import dataclass
 
 from recovery.decoding import unicode_encoding
-from recovery.hosts import all_hosts
+from recovery.hosts import all_hosts, host_module
 from recovery.hosts.base import Host
-from recovery.hosts.wiring import ConfigFile, MarkedBlock, Wiring
+from recovery.hosts.wiring import Concern, ConfigFile, MarkedBlock, Wiring
 from recovery.install.commands import HOOK_COMMAND
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import holds_ours
+from recovery.install.outdated import is_outdated
 from recovery.install.receipts import Receipts
 from recovery.store.layout import ProjectRoot
 
@@ -58,6 +59,19 @@ class Target:
             for scope in SCOPES
             if any(self._is_wired(file, scope) for file in self.files(scope, root)[:1])
         ]
+
+    def is_outdated(self, scope: str, root: str) -> bool:
+        """Return whether its hook file there lacks something that `init` would add today."""
+        file = self.files(scope, root)[0]
+        try:
+            return not isinstance(file, MarkedBlock) and is_outdated(file, read_settings(file.path))
+        except (OSError, Unparsable):
+            return False
+
+    def concerns(self, root: str) -> list[Concern]:
+        """Return what, in the project, may keep this host's hooks from doing their job."""
+        find = getattr(host_module(self.host.name, "config"), "concerns", None)
+        return list(find(self.wiring("local", root))) if find else []
 
     def _is_wired(self, file: ConfigFile, scope: str) -> bool:
         try:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from recovery.activity import stream
 from recovery.core import schema
 from recovery.core.events import Event, parse_event
 from recovery.core.state import State
@@ -18,7 +19,7 @@ from recovery.store.reader import Log, every_log, lines_of, type_pattern
 from recovery.text import one_line
 from recovery.workspace.view import StoreView
 
-_SEARCHED = ("prompt", "task.", "item.", "goal.")
+_SEARCHED = ("prompt", "task.", "item.", "goal.", "turn.ended")
 _IS_SEARCHED = re.compile(type_pattern(_SEARCHED)).search
 _TYPE_WITHIN = 100
 _BEFORE, _AFTER = 40, 120
@@ -53,6 +54,8 @@ def search(view: StoreView, query: str, limit: int) -> tuple[list[Hit], bool]:
         for log in every_log(view.store, view.log)
         for hit in islice(_in_log(log, words, view.state), limit + 1)
     ]
+    found = {hit.ref for hit in logged}
+    logged += [hit for hit in _in_replies(view, words) if hit.ref not in found]
     hits = [
         *_in_memory(view, words),
         *sorted(logged, key=lambda hit: hit.at or "", reverse=True),
@@ -76,7 +79,7 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
             if (
                 event
                 and event.type.startswith(_SEARCHED)
-                and (snippet := _snippet(event.texts(), words))
+                and (snippet := _snippet(_searched_texts(event), words))
             ):
                 hit = _event_hit(log, event, snippet, state)
                 if hit.ref not in seen:
@@ -84,10 +87,27 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
                     yield hit
 
 
+def _searched_texts(event: Event) -> list[str]:
+    if isinstance(ended := event.payload, schema.TurnEnded):
+        return [ended.reply or "", ended.closing or "", ended.checks or ""]
+    return event.texts()
+
+
+def _in_replies(view: StoreView, words: list[str]) -> Iterator[Hit]:
+    """The log has the start and the end of a reply; the activity streams have it whole."""
+    for path in stream.all_stream_files(view.store) if view.settings.activity_days else ():
+        actor = stream.actor_of(path)
+        for row in stream.rows_in(path, compact({"kind": stream.END})[1:-1].encode()):
+            if row.seq and (snippet := _snippet([row.text], words)):
+                yield Hit(f"e{row.seq}", "reply", row.at, snippet, actor.host, actor.session)
+
+
 def _event_hit(log: Log, event: Event, snippet: str, state: State) -> Hit:
     about, kind = event.payload, event.type.partition(".")[0]
     if isinstance(about, schema.ItemAdded | schema.ItemClosed):
         kind = about.kind
+    elif isinstance(about, schema.TurnEnded):
+        kind = "reply"
     ref = f"e{event.seq}@{log.store_id}" if log.worktree else f"e{event.seq}"
     if kind == "task" and not log.worktree:
         ref = event.task or ref

@@ -2,7 +2,8 @@
 
 from recovery import clock
 from recovery.core.events import Event
-from recovery.core.tasks import Task
+from recovery.core.schema import TaskConcluded
+from recovery.core.tasks import Proof, Task
 from recovery.store.layout import ViewEntry
 from recovery.text import inert, one_line
 
@@ -13,15 +14,33 @@ def archive_name(day: str) -> str:
 
 def archive_entry(event: Event, closed: Task | None) -> ViewEntry | None:
     """Return what an event adds to its day's archive, given the task that it closed."""
-    if closed is None:
+    if closed:
+        text = _task_text(closed)
+    elif isinstance(concluded := event.payload, TaskConcluded):
+        # They come at the turn's end, after the entry was written, and the file only grows.
+        heading = f"### Task {concluded.task}, in the agent's closing words"
+        text = f"\n{heading}\n\n- result: {inert(one_line(concluded.closing))}\n"
+    else:
         return None
     day = event.at[:10]
-    return ViewEntry(archive_name(day), f"# Tasks closed on {day}\n", _task_text(closed))
+    return ViewEntry(archive_name(day), f"# Tasks closed on {day}\n", text)
+
+
+def proof_lines(proof: Proof | None) -> dict[str, str | None]:
+    """Return the parts of a proof by their labels."""
+    proof = proof or Proof()
+    return {
+        "request": proof.request,
+        "result": proof.result,
+        "result, in the agent's closing words": proof.closing,
+        "files changed": ", ".join(proof.files),
+        "checks observed": "; ".join(proof.checks),
+    }
 
 
 def _task_text(task: Task) -> str:
     check = task.check and f" ({task.check.command}: {task.check.outcome})"
-    details = {
+    details = proof_lines(task.proof) | {
         "evidence": task.evidence and task.evidence + (check or ""),
         "done when": task.done_when,
         "continues": task.continues and f"task {task.continues}",

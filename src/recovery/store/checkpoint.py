@@ -8,8 +8,9 @@ import os
 import time
 
 from recovery import clock
+from recovery.core.actor import Actor
 from recovery.core.events import Event
-from recovery.core.schema import PromptSent
+from recovery.core.schema import PromptSent, SessionEnded, TurnFailed
 from recovery.jsonio import Json, compact
 from recovery.store import files
 from recovery.store.cache import load_any_shape, save_cache
@@ -32,6 +33,12 @@ class Checkpoint:
         self.reminders: dict[str, list[str]] = {}
         # [patterns, reason] for each constraint that names paths.
         self.guards: list[tuple[list[str], str]] = []
+        self.has_task_in_progress = False
+        # The signature of each task file when it was last looked at, and those that are followed.
+        self.task_files: dict[str, list[int] | None] = {}
+        self.followed: list[str] = []
+        # The followed files with a tick that a rule refused, which each turn's end tries again.
+        self.refused_ticks: list[str] = []
         # By session key: when it was last briefed or prompted, and whether its turn used a tool.
         self.briefed: dict[str, float] = {}
         self.acted: list[str] = []
@@ -54,10 +61,17 @@ class Checkpoint:
     def matches_board(self, store: Store) -> bool:
         return files.checksum(files.read(store.path(BOARD), size=LARGEST_BOARD + 1)) == self.board
 
+    def matches_files(self, store: Store) -> bool:
+        """Return whether the board and the followed task files are as they were left."""
+        return self.matches_board(store) and all(
+            files.signature(os.path.join(store.root, name)) == self.task_files.get(name)
+            for name in self.followed
+        )
+
     def is_current(self, store: Store) -> bool:
         return (
             self.matches_log(store)
-            and self.matches_board(store)
+            and self.matches_files(store)
             and not files.names_in(store.path("spool"))
             and files.read(store.path(".gitignore"), size=1000) == GITIGNORE
         )
@@ -79,11 +93,18 @@ class Checkpoint:
             for delivery in self.recent_deliveries[-_KEPT:]
             if abs(moment - delivery["at"]) < _DUPLICATE_WITHIN
         ]
+        # Some hosts report one ending several times, or once for each try.
+        sender = Actor(event.host, event.session).key
+        latest = [d["key"] for d in self.recent_deliveries if d["sender"] == sender][-1:]
+        if isinstance(payload, SessionEnded | TurnFailed) and latest == [key]:
+            return True
         for delivery in self.recent_deliveries:
             if delivery["key"] == key and payload.via not in delivery["entries"]:
                 delivery["entries"].append(payload.via)
                 return True
-        self.recent_deliveries.append({"key": key, "at": moment, "entries": [payload.via]})
+        self.recent_deliveries.append(
+            {"key": key, "sender": sender, "at": moment, "entries": [payload.via]}
+        )
         return False
 
     def note_briefed(self, session_key: str, moment: float) -> None:

@@ -6,6 +6,9 @@ from recovery.core.schema import PromptSent
 from recovery.store.layout import ViewEntry
 from recovery.text import fenced
 
+# A prompt names the layout of its entry, so that those of an earlier release stay as they are.
+LAYOUT = "2"
+
 
 def history_name(day: str) -> str:
     return f"history/{day.replace('-', '_')}__PROMPT_HISTORY.md"
@@ -19,7 +22,7 @@ def history_entry(event: Event) -> ViewEntry | None:
         clock.to_second(event.at),
         event.host or "unknown host",
         f"session {event.session or 'unknown'}",
-        f"task {sent.task}" if sent.task else "no task",
+        _task_label(sent),
         f"#{event.seq}",
         "sent by the host" if sent.origin == "host" else "",
         "imported" if sent.imported else "",
@@ -28,3 +31,9 @@ def history_entry(event: Event) -> ViewEntry | None:
     body = "The host withheld this prompt's text." if sent.gap else fenced(sent.text)
     day, heading = event.at[:10], " · ".join(filter(None, facts))
     return ViewEntry(history_name(day), f"# Prompt history, {day}\n", f"\n## {heading}\n\n{body}\n")
+
+
+def _task_label(sent: PromptSent) -> str:
+    """The prompt may yet start another task, and the audit then files it there."""
+    label = f"task {sent.task}" if sent.task else "no task"
+    return f"{label} was current" if sent.layout else label

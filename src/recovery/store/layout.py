@@ -9,7 +9,7 @@ BOARD = "CURRENT_SESSION_TASKS.md"
 BACKLOG = "BACKLOG.md"
 CONFIG = "config.toml"
 INODE_FILE = "made-here"
-PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache")
+PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache", "activity")
 
 # It ignores itself too: untracked and ignored, it survives a branch switch and `git stash -u`.
 GITIGNORE = b"*\n!/config.toml\n!/memory/\n!/memory/**\n/memory/**/*.tmp\n"
@@ -47,6 +47,13 @@ class ProjectRoot:
         """The store that git's private folder ties to this work tree."""
         found = _read_line(self.binding) if self.binding else None
         return found if found and found.isalnum() else None
+
+    def branch(self) -> str | None:
+        """Return the branch that is checked out, without running git."""
+        head = _read_line(os.path.join(self.git_dir, "HEAD")) if self.git_dir else None
+        _, is_named, name = (head or "").partition("ref: refs/heads/")
+        # A repository that keeps its refs in a reftable has this stand-in there.
+        return name if is_named and name != ".invalid" else None
 
     def ids_on_disk(self) -> list[str]:
         try:

@@ -10,7 +10,7 @@ from recovery import clock
 from recovery.core.events import FORMAT, Event, parse_event
 from recovery.core.schema import EVENT_TYPES, Payload
 from recovery.errors import StoreUnusable
-from recovery.jsonio import parse_object
+from recovery.jsonio import compact, parse_object
 from recovery.store import files
 from recovery.store.index import EVERY_TURN, Summary, summary_of
 from recovery.store.layout import Store
@@ -96,7 +96,21 @@ class Log:
                 yield event, payload
 
     def event(self, seq: int) -> Event | None:
-        return next((e for e in self.matching(rb'"seq": ?%d,' % seq) if e.seq == seq), None)
+        """Return one event, looking from the end, where most that are asked for are."""
+        for _, content in self.chunks(backwards=True):
+            places = (found.start() for found in re.finditer(rb'"seq": ?%d,' % seq, content))
+            if event := next((e for e in _events_at(content, places) if e.seq == seq), None):
+                return event
+        return None
+
+    def of_session(self, host: str | None, session: str | None) -> Iterator[Event]:
+        """Yield one session's events, newest first."""
+        wanted = compact({"host": host, "session": session})[1:-1].encode()
+        for _, content in self.chunks(backwards=True):
+            end = len(content)
+            while (place := content.rfind(wanted, 0, end)) >= 0:
+                yield from _events_at(content, [place])
+                end = content.rfind(b"\n", 0, place) + 1
 
     def _indexed_events(self, pattern: re.Pattern[bytes]) -> Iterator[Event]:
         for number in self.numbers:

@@ -20,6 +20,10 @@ class Settings:
     redact_patterns: list[str]
     specs_folder: str
     idea_threshold: int
+    activity_days: int
+    stop_check_every: int
+    require_task: bool
+    follow_task_files: list[str]
 
     def __init__(self, cached: Json) -> None:
         self.cached = cached

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from recovery.core.events import Event
 from recovery.core.fold import BOARD_TYPES, apply
-from recovery.core.schema import TaskEvent
+from recovery.core.schema import PromptSent, TaskConcluded, TaskEvent
 from recovery.core.state import State
 from recovery.core.tasks import CLOSED
 from recovery.store import files
@@ -51,7 +51,7 @@ def views_touched_by(events: Iterable[Event]) -> set[str]:
     return {
         (history_name if event.type == "prompt" else archive_name)(event.at[:10])
         for event in events
-        if event.type == "prompt"
+        if isinstance(event.payload, PromptSent | TaskConcluded)
         or (isinstance(about := event.payload, TaskEvent) and about.status in CLOSED)
     }
 

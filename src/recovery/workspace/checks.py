@@ -15,9 +15,8 @@ from recovery.core import rules, schema
 from recovery.core.actor import Actor
 from recovery.store import files
 from recovery.store.layout import Store
-from recovery.workspace.snapshots import record_snapshot
 from recovery.workspace.transaction import transaction
-from recovery.worktree import Worktree, fingerprint
+from recovery.worktree import Worktree
 
 # Far more is held than recorded, so that a secret is redacted whole before the cut.
 _HELD_BYTES = 64_000
@@ -49,7 +48,7 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
             os.urandom(4).hex(),
             shlex.join(command),
         )
-        record_snapshot(starting, tree_status, task_id)
+        starting.record_snapshot(tree_status, task_id)
         starting.record(
             schema.CheckStarted(check=check_id, task=task_id, command=line, head=tree_status.head)
         )
@@ -62,8 +61,8 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
     moved = sorted(
         path for path in before or () if after and before and before[path] != after.get(path)
     )
-    tree = fingerprint(after) if after is not None and before is not None and not moved else None
     with transaction(store, actor) as finishing:
+        trees = finishing.view().fingerprints(after) if before is not None and not moved else []
         tally: dict[str, int] = {}
         ending = finishing.settings.redact(output, tally)[-_RECORDED_CHARACTERS:]
         finishing.record(
@@ -73,7 +72,7 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
                 command=line,
                 exit_code=exit_code,
                 millis=millis,
-                tree=tree,
+                tree=trees[0] if trees else None,
                 output=ending,
                 redacted=tally or None,
             )

@@ -13,7 +13,6 @@ from recovery.store.repair import restore_segments
 from recovery.store.segments import segment_numbers
 from recovery.text import listed
 from recovery.workspace.rebuild import rebuild
-from recovery.workspace.snapshots import record_snapshot
 from recovery.workspace.transaction import transaction
 from recovery.worktree import Worktree
 
@@ -50,7 +49,7 @@ def create_store(project: ProjectRoot) -> tuple[Store, int]:
             if workspace.state.seq == 0:
                 workspace.record(schema.StoreCreated(store=store_id))
             if workspace.state.snapshot is None:
-                record_snapshot(workspace, tree_status)
+                workspace.record_snapshot(tree_status)
         if project.binding and not project.bound_id():
             files.save(project.binding, f"{store_id}\n".encode(), sync=True)
     return store, restored

@@ -2,14 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from recovery import clock
+from recovery.activity.erase import erase_activity
 from recovery.core import schema
 from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt, parse_event
 from recovery.errors import Refusal
-from recovery.jsonio import compact
+from recovery.jsonio import Json, compact
 from recovery.store import files
 from recovery.store.edits import rewrite_bytes
 from recovery.store.faults import FAULTS
@@ -43,6 +43,9 @@ class Eraser:
     ) -> None:
         self.seqs = seqs
         self.record = record
+        # The texts that each erased event had, by `seq`; and the times of the turn ends erased.
+        self._erased: dict[int, list[str]] = {}
+        self.turn_ends: set[str] = set()
         # As typed, as JSON spells it, on one line, with Windows line ends, and in escaped Markdown.
         spellings = {
             spelling
@@ -64,21 +67,33 @@ class Eraser:
         return ERASED.join(pieces)
 
     def in_event(self, event: Event) -> bool:
-        if self.seqs is not None and event.seq not in self.seqs:
-            return False
-        rewrite: Callable[[str], str] = self.in_text if self.seqs is None else lambda _: ERASED
-        before = event.data
-        event.rewrite_text(rewrite)
-        kept = () if self.seqs is None else NOT_WORDS
-        event.data |= {key: before[key] for key in kept if key in before}
+        before, texts = event.data, event.texts()
+        if self.seqs is None:
+            event.rewrite_text(self.in_text)
+        elif event.seq in self.seqs:
+            event.rewrite_text(lambda _: ERASED)
+            event.data |= {key: before[key] for key in NOT_WORDS if key in before}
+            self.turn_ends.update([event.at] if isinstance(event.payload, schema.TurnEnd) else [])
+        event.data = event.data | self._erased_quotes(before)
         if event.data == before:
             return False
+        self._erased[event.seq] = texts
         # The old salt, and a key made from the text, would let a short secret be guessed.
         # A handoff's `store/id` is not made from it.
         if "/" not in (event.payload.source or ""):
             event.data.pop("source", None)
         event.salt = new_salt()
         return True
+
+    def _erased_quotes(self, data: Json) -> Json:
+        """A task's proof quotes a prompt and a reply, and may hold a part of what is erased."""
+        quotes = {}
+        for key in ("request", "closing"):
+            seqs = [int(seq) for seq in str(data.get(f"{key}_from", "")).split() if seq.isdecimal()]
+            sources = [text for seq in seqs for text in self._erased.get(seq, ())]
+            if sources and not (self.seqs is None and data.get(key) in sources):
+                quotes[key] = ERASED
+        return quotes
 
 
 def eraser_for_text(text: str) -> Eraser:
@@ -158,6 +173,7 @@ def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
                     staging.publish(name, settings=None)
                     workspace.checkpoint.note_written(store, name)
                     result.files.append(store.path(name))
+        result.files += erase_activity(store, eraser.in_text, eraser.turn_ends)
         for path in _loose_files(store):
             _scrub_file(path, eraser, result)
         workspace.checkpoint.notices = [

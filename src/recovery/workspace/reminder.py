@@ -2,7 +2,7 @@
 
 from recovery.core.actor import Actor
 from recovery.core.state import State, is_anothers
-from recovery.text import clip, one_line
+from recovery.text import clip, listed, one_line
 
 _LONGEST = 300
 # Stands for any session that has no task of its own.
@@ -10,8 +10,14 @@ _NEWCOMER = Actor("", "")
 
 
 def reminders(state: State) -> dict[str, list[str]]:
-    actors = {key: Actor(s.host, s.id) for key, s in state.sessions.items() if s.tasks}
-    return {key: _reminder(state, actor) for key, actor in (actors | {"": _NEWCOMER}).items()}
+    found = {"": _reminder(state, _NEWCOMER)}
+    for key, session in state.sessions.items():
+        if session.tasks or session.missed_files:
+            task, line = _reminder(state, Actor(session.host, session.id))
+            if session.missed_files:
+                line += f"\nrecover: changed with no task updated: {listed(session.missed_files)}."
+            found[key] = [task, line]
+    return found
 
 
 def guards(state: State) -> list[tuple[list[str], str]]:

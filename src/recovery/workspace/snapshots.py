@@ -1,11 +1,10 @@
-"""Recording the work tree, and comparing it with what was recorded."""
+"""Comparing the work tree with its last snapshot, and making the next."""
 
 from recovery import clock, globs
 from recovery.core import schema
 from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
-from recovery.workspace.workspace import Workspace
 from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
 # File times come from a coarser clock than ours, and can lag it by a tick.
@@ -65,30 +64,23 @@ def standing_breaches(worktree: Worktree, item: Item, tree_status: WorktreeStatu
     }
 
 
-def record_snapshot(
-    workspace: Workspace, tree_status: WorktreeStatus, task_id: str | None = None
-) -> None:
-    """Only if anything changed. The changes are put down to `task_id` or the current task."""
-    state, worktree = workspace.state, workspace.view().worktree()
+def next_snapshot(
+    worktree: Worktree, state: State, tree_status: WorktreeStatus, task_id: str | None
+) -> schema.SnapshotTaken | None:
+    """Return the event that records the work tree; None if nothing changed."""
     last = state.snapshot
     changed = changed_since(worktree, last, tree_status)
     branch = tree_status.branch and worktree.redact(tree_status.branch)
     is_same = last is not None and (last.head, last.branch) == (tree_status.head, branch)
     if tree_status.problem or (is_same and not changed):
-        return
-    current = state.current_task(workspace.actor)
-    workspace.record(
-        schema.SnapshotTaken(
-            task=task_id or (current.id if current else None),
-            head=tree_status.head,
-            branch=tree_status.branch,
-            files=[list(pair) for pair in tree_status.files.items()],
-            partial=True if tree_status.unlisted else None,
-            changed=changed[:LISTED_FILES],
-            breached=[
-                list(pair)
-                for pair in breaches(worktree, state, tree_status, changed, last)[:LISTED_FILES]
-            ]
-            or None,
-        )
+        return None
+    breached = breaches(worktree, state, tree_status, changed, last)[:LISTED_FILES]
+    return schema.SnapshotTaken(
+        task=task_id,
+        head=tree_status.head,
+        branch=tree_status.branch,
+        files=[list(pair) for pair in tree_status.files.items()],
+        partial=True if tree_status.unlisted else None,
+        changed=changed[:LISTED_FILES],
+        breached=[list(pair) for pair in breached] or None,
     )

@@ -8,6 +8,7 @@ from recovery.core.actor import NOBODY, Actor
 from recovery.core.events import Event
 from recovery.core.schema import PromptSent
 from recovery.core.state import State
+from recovery.core.tasks import BY_FILE, IN_PROGRESS
 from recovery.errors import Busy, describe
 from recovery.store import files, spool
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
@@ -23,6 +24,7 @@ from recovery.store.state_cache import LoadedState, save_state
 from recovery.text import counted
 from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board
 from recovery.workspace.reminder import guards, reminders
+from recovery.workspace.task_file_changes import task_files_due
 from recovery.workspace.view import StoreView, peek
 from recovery.workspace.workspace import Workspace
 
@@ -63,13 +65,22 @@ class Transaction(Workspace):
         self._board = read_board(self.store)
         if files.checksum(self._board) != self.checkpoint.board:
             self._apply_board_edit(self._board)
+        self.apply_task_files()
         waiting = spool.waiting(self.store)
         for event in waiting:
             self._add_spooled(event)
-        if waiting or self._rendered_rev != self.state.rev:
+        if waiting or self.writer.queue or self._rendered_rev != self.state.rev:
             self.writer.append()
             spool.discard(self.store, waiting)
             self.commit()
+
+    def apply_task_files(self, again: bool = False) -> None:
+        """Take in changed task files. With `again`, retry the ticks that were refused."""
+        if due := task_files_due(self, self._editor, again):
+            from recovery.workspace.task_files import follow_changes
+
+            with self._as_editor(BY_FILE):
+                follow_changes(self, due)
 
     def apply_late_saves(self, discard: bool = False) -> None:
         """Take in what editors wrote to a board that had just been replaced."""
@@ -100,6 +111,8 @@ class Transaction(Workspace):
             self._cached_seq = self.checkpoint.end.seq
         self.checkpoint.reminders = reminders(self.state)
         self.checkpoint.guards = guards(self.state)
+        self.checkpoint.has_task_in_progress = bool(self.state.with_status(IN_PROGRESS))
+        self.checkpoint.followed = self.state.followed_files()
         self.writer.commit()
 
     def replace_state(self, state: State) -> None:

@@ -1,5 +1,6 @@
 """The store as a reader sees it."""
 
+import os
 from dataclasses import dataclass, field
 
 from recovery.core import schema
@@ -7,12 +8,15 @@ from recovery.core.fold import BOARD_TYPES, apply, replay
 from recovery.core.items import Item
 from recovery.core.state import State
 from recovery.core.tasks import Task
+from recovery.store import files
 from recovery.store.checkpoint import load_checkpoint
-from recovery.store.layout import Store
+from recovery.store.layout import Store, relative_to
 from recovery.store.reader import Log, find_end
 from recovery.store.settings import Settings, load_settings
 from recovery.store.state_cache import LoadedState
-from recovery.worktree import Worktree
+from recovery.worktree import Worktree, content_fingerprints
+
+_LARGEST_READ = 2_000_000
 
 
 @dataclass
@@ -27,6 +31,24 @@ class StoreView:
 
     def worktree(self, seconds: float = 3) -> Worktree:
         return Worktree(self.store.root, seconds, self.settings.redact)
+
+    def fingerprints(self, contents: dict[str, str] | None) -> list[str]:
+        """Return what a check's `tree` is compared with, given the work tree's contents."""
+        patterns, followed = self.settings.follow_task_files, self.state.followed_files()
+        return content_fingerprints(contents, patterns, followed)
+
+    def read_project_file(self, path: str) -> bytes | None:
+        """Return a regular file of up to 2 MB that is inside the work tree."""
+        try:
+            place = os.path.realpath(os.path.join(self.store.root, path))
+            content = (
+                files.read(place, size=_LARGEST_READ + 1)
+                if relative_to(self.store.root, place)
+                else None
+            )
+        except (OSError, ValueError):
+            return None
+        return content if content is not None and len(content) <= _LARGEST_READ else None
 
     def closed_tasks(self) -> dict[str, Task]:
         return replay(self.log.of_types(BOARD_TYPES))[1]

@@ -1,12 +1,15 @@
 """What a change is made through: the state, and the events that it has recorded so far."""
 
 from recovery import clock
+from recovery.activity.stream import Row, read_rows, since_last_end
 from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.fold import apply
 from recovery.core.schema import Payload
 from recovery.core.state import State
-from recovery.core.tasks import Task
+from recovery.core.tasks import Task, file_of, line_of
+from recovery.jsonio import Json
+from recovery.line_anchor import anchor_of
 from recovery.store.archive import archive_entry
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
@@ -14,8 +17,15 @@ from recovery.store.reader import Log
 from recovery.store.safe_event import SafeEvent, redact_event
 from recovery.store.settings import Settings
 from recovery.store.writer import Writer
+from recovery.workspace.proof import (
+    closing_fields,
+    observed_checks,
+    proof_fields,
+    record_deciding_check,
+)
+from recovery.workspace.snapshots import changed_since, next_snapshot
 from recovery.workspace.view import StoreView
-from recovery.worktree import Worktree, fingerprint
+from recovery.worktree import Worktree, WorktreeStatus
 
 
 class Workspace:
@@ -33,7 +43,11 @@ class Workspace:
         self.messages: list[str] = []
         self.faults: list[str] = []
         self.just_closed: dict[str, Task] = {}
-        self.known_tree: str | None = None
+        # The work tree, which a caller can read before it takes the lock.
+        self.contents: dict[str, str] | None = None
+        self.tree_status: WorktreeStatus | None = None
+        # The tasks that a task file took straight from planned to done.
+        self.done_at_once: set[str] = set()
         # Marks the events that come from an edited file, as opposed to a command.
         self.by: str | None = None
 
@@ -53,19 +67,51 @@ class Workspace:
     def redact(self, text: str) -> str:
         return self.settings.redact(text)
 
-    def tree(self) -> str | None:
-        if (
-            self.known_tree is None
-            and (contents := Worktree(self.store.root).contents()) is not None
-        ):
-            self.known_tree = fingerprint(contents)
-        return self.known_tree
+    def fingerprints(self) -> list[str]:
+        if self.contents is None:
+            self.contents = Worktree(self.store.root).contents()
+        return self.view().fingerprints(self.contents)
+
+    def anchor_for(self, position: str) -> str | None:
+        number = line_of(position)
+        lines = (self.view().read_project_file(file_of(position)) or b"").splitlines()
+        return anchor_of(lines, number) if number and number <= len(lines) else None
+
+    def record_observed_check(self, task: Task) -> None:
+        record_deciding_check(self, task, self._checks_for(task))
+
+    def proof_of(self, task: Task, needs_closing: bool) -> Json:
+        view = self.view()
+        is_current = task.id in self.done_at_once or self.state.current_task(self.actor) is task
+        changed = self._unrecorded_changes() if is_current else []
+        fields = proof_fields(view, task, changed, self._checks_for(task))
+        return fields | (closing_fields(view, task) if needs_closing else {})
+
+    def _checks_for(self, task: Task) -> list[Row]:
+        """A task that was ticked without being started has the running turn's unclaimed checks."""
+        if task.id in self.done_at_once and self.settings.activity_days:
+            turn = since_last_end(read_rows(self.store, self.actor))
+            return [row for row in turn if row.check and row.task in ("", task.parent)]
+        return observed_checks(self.view(), task)
+
+    def _unrecorded_changes(self) -> list[str]:
+        worktree, followed = self.view().worktree(), self.state.followed_files()
+        self.tree_status = self.tree_status or worktree.status()
+        changed = changed_since(worktree, self.state.snapshot, self.tree_status)
+        return [path for path in changed if path not in followed]
 
     def record(self, payload: Payload) -> None:
         """Redact and queue an event by the actor, and apply it to the state."""
         payload.by = self.by
         event = Event.of(payload, clock.stamp(), self.actor.host, self.actor.session)
         self.add(redact_event(event, self.settings))
+
+    def record_snapshot(self, tree_status: WorktreeStatus, task_id: str | None = None) -> None:
+        """Record the work tree if it changed, as the work of `task_id` or the current task."""
+        self.tree_status, current = tree_status, self.state.current_task(self.actor)
+        task_id = task_id or (current.id if current else None)
+        if taken := next_snapshot(self.view().worktree(), self.state, tree_status, task_id):
+            self.record(taken)
 
     def add(self, event: SafeEvent) -> bool:
         """Queue an event and apply it to the state. Return False for a second delivery of it."""

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, PROMPT, START, STOP, Host
+from recovery.hosts.base import (
+    END,
+    POST_TOOL,
+    PRE_TOOL,
+    PROMPT,
+    START,
+    STOP,
+    TOOL_FAILED,
+    TURN_FAILED,
+    HookInput,
+    Host,
+    failure_in,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,9 +26,12 @@ _EVENTS = {
     PROMPT: "UserPromptSubmit",
     PRE_TOOL: "PreToolUse",
     POST_TOOL: "PostToolUse",
+    TOOL_FAILED: "PostToolUseFailure",
     STOP: "Stop",
+    TURN_FAILED: "StopFailure",
     END: "SessionEnd",
 }
+SHELL_TOOLS = ("Bash", "PowerShell")
 
 
 class Claude(Host):
@@ -24,6 +39,7 @@ class Claude(Host):
     title = "Claude Code"
     events = _EVENTS
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+    plan_files = (".claude/plans",)
     needs_strict_json = True
     session_variable = "CLAUDE_CODE_SESSION_ID"
     project_variable = "CLAUDE_PROJECT_DIR"
@@ -40,6 +56,15 @@ class Claude(Host):
         # The environment alone would mislead when Claude Code is started from Copilot's shell.
         is_foreign = "COPILOT_CLI" in environment or "CLAUDE_CODE_SESSION_ID" not in environment
         return "copilot" if "timestamp" in payload and is_foreign else self.name
+
+    def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
+        hook_input, name = super().read(event, payload, environment), payload.get("hook_event_name")
+        hook_input.is_subagent = "agent_id" in payload
+        if name == "StopFailure":
+            hook_input.failure = failure_in(payload)
+        elif name == "PostToolBatch":
+            hook_input.follows_a_tool = hook_input.output_reaches_agent = False
+        return hook_input
 
 
 HOST = Claude()

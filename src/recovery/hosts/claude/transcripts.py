@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from recovery.hosts.claude.tools import rejection_in
 from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, joined_text, typed_prompt
-from recovery.jsonio import Json, dig, first_text
+from recovery.hosts.transcript import AGENT, FAILURE, REJECTION, USER, TranscriptEntry
+from recovery.jsonio import Json, dig, first_text, list_at
 
 _NOT_TYPED = (
     "<command-name>",
@@ -26,6 +28,21 @@ def past_prompts(files: SessionFiles, path: Path) -> Iterator[TranscriptPrompt]:
         if (text := _typed_text(row)) and files.is_this_project(row.get("cwd")):
             session, row_id = first_text(row, "sessionId"), first_text(row, "uuid")
             yield from typed_prompt(path, session, row.get("timestamp"), text, row_id)
+
+
+def entries_in(row: Json) -> Iterator[TranscriptEntry]:
+    content = dig(row, "message", "content")
+    if row.get("isSidechain"):
+        return
+    if row.get("type") == "assistant":
+        yield TranscriptEntry(
+            FAILURE if row.get("isApiErrorMessage") else AGENT, joined_text(content)
+        )
+    elif text := _typed_text(row):
+        yield TranscriptEntry(USER, text)
+    for part in list_at(row, "message", "content"):
+        for rejection in rejection_in(None, None, dig(part, "content")):
+            yield TranscriptEntry(REJECTION, rejection.feedback)
 
 
 def _typed_text(row: Json) -> str | None:

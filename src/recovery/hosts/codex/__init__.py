@@ -1,13 +1,15 @@
 """Codex CLI. It discards output that has a key it does not know, so the base dialect is exact."""
 
-from recovery.hosts.base import Host
+from recovery.hosts.base import TOOL_FAILED, TURN_FAILED, Host
 from recovery.hosts.claude import Claude
+
+_EVENTS = {e: name for e, name in Claude.events.items() if e not in (TOOL_FAILED, TURN_FAILED)}
 
 
 class Codex(Host):
     name = "codex"
     title = "Codex"
-    events = Claude.events
+    events = _EVENTS
     write_tools = ("apply_patch",)
     session_variable = "CODEX_SESSION_ID"
     resume_command = "codex resume {}"

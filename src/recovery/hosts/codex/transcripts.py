@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, joined_text, typed_prompt
+from recovery.hosts.transcript import AGENT, FAILURE, USER, TranscriptEntry
 from recovery.jsonio import Json, dig, first_text
 
 
@@ -20,6 +21,18 @@ def past_prompts(files: SessionFiles, path: Path) -> Iterator[TranscriptPrompt]:
     for row in rows:
         row_id = first_text(dig(row, "payload", "item"), "id")
         yield from typed_prompt(path, session, row.get("timestamp"), _typed_text(row), row_id)
+
+
+def entries_in(row: Json) -> Iterator[TranscriptEntry]:
+    event = row.get("payload")
+    if text := _typed_text(row):
+        yield TranscriptEntry(USER, text)
+    elif dig(event, "type") == "message" and dig(event, "role") == "assistant":
+        yield TranscriptEntry(AGENT, joined_text(dig(event, "content")))
+    elif dig(event, "item", "type") == "AgentMessage":
+        yield TranscriptEntry(AGENT, joined_text(dig(event, "item", "content")))
+    elif dig(event, "type") == "task_complete":
+        yield TranscriptEntry(FAILURE, first_text(dig(event, "error"), "message") or "")
 
 
 def _typed_text(row: Json) -> str | None:

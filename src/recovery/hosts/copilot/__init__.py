@@ -9,14 +9,17 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
+    TOOL_FAILED,
+    TURN_FAILED,
     HookInput,
     Host,
     Output,
     Reply,
+    failure_in,
     plain_text,
     written_paths,
 )
-from recovery.jsonio import Json, first_text, parse_object
+from recovery.jsonio import Json, dig, first_text, parse_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +30,9 @@ _EVENTS = {
     PROMPT: "userPromptSubmitted",
     PRE_TOOL: "preToolUse",
     POST_TOOL: "postToolUse",
+    TOOL_FAILED: "postToolUseFailure",
     STOP: "agentStop",
+    TURN_FAILED: "errorOccurred",
     END: "sessionEnd",
 }
 _EVENT_NAME_KEYS = ("hook_event_name", "hookEventName")
@@ -55,11 +60,17 @@ class Copilot(Host):
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = HookInput(payload)
-        arguments = payload.get("toolArgs", payload.get("tool_input"))
-        if isinstance(arguments, str):
-            arguments = parse_object(arguments) or arguments
+        if parent := first_text(payload, "parentAgentId", "parent_agent_id"):
+            hook_input.session, hook_input.is_subagent = parent, True
+        if isinstance(hook_input.prompt, str):
+            hook_input.prompt = as_typed(hook_input.prompt)
+        if event == TURN_FAILED and first_text(payload, "errorContext", "error_context") in (
+            None,
+            "model_call",
+        ):
+            hook_input.failure = _failure_in(payload)
         if first_text(payload, "toolName", "tool_name") in self.write_tools:
-            hook_input.paths = written_paths(arguments)
+            hook_input.paths = written_paths(tool_arguments(payload))
         # No start event follows a compaction, so the prompt after this one is briefed again.
         if event == START and "trigger" in payload:
             hook_input.is_compaction, hook_input.output_reaches_agent = True, False
@@ -72,12 +83,33 @@ class Copilot(Host):
         out: Json = {"decision": "block", "reason": reply.hold} if reply.hold else {}
         if reply.deny:
             out |= {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
-        if event != STOP and (context := plain_text(reply)):
+        if event not in (STOP, TURN_FAILED) and (context := plain_text(reply)):
             out["additionalContext"] = context
         # The CLI reads the top level and VS Code the nested form; each ignores the other's.
         if out and (name := first_text(payload, *_EVENT_NAME_KEYS)):
             out["hookSpecificOutput"] = {"hookEventName": name, **out}
         return Output(out)
+
+
+def tool_arguments(payload: Json) -> object:
+    arguments = payload.get("toolArgs", payload.get("tool_input"))
+    return (parse_object(arguments) or arguments) if isinstance(arguments, str) else arguments
+
+
+def as_typed(prompt: str) -> str:
+    """In plan mode, Copilot puts instructions of its own before the user's text."""
+    _, found, typed = prompt.partition("\nMy request: ")
+    return typed if found and prompt.startswith("[[PLAN]]") else prompt
+
+
+def _failure_in(payload: Json) -> str:
+    """The error's message may itself be the API's JSON."""
+    message = first_text(dig(payload, "error"), "message")
+    if message is None:
+        return failure_in(payload)
+    details = parse_object(message)
+    kind = (first_text(details, "type") or "").replace("_", " ")
+    return ": ".join(filter(None, (kind, first_text(details, "message")))) or message
 
 
 HOST = Copilot()

@@ -1,6 +1,6 @@
 """The config files that wire GitHub Copilot."""
 
-from recovery.hosts.base import POST_TOOL, PRE_TOOL, START
+from recovery.hosts.base import POST_TOOL, PRE_TOOL, START, TOOL_FAILED
 from recovery.hosts.copilot import CLI_WRITES
 from recovery.hosts.wiring import TIMEOUT_SECONDS, ConfigFile, OwnFile, Wiring, json_text
 from recovery.jsonio import Json
@@ -10,7 +10,8 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
     writes = "|".join(CLI_WRITES)
     matchers = {
         PRE_TOOL: {"matcher": writes},
-        POST_TOOL: {"matcher": f"{writes}|bash|powershell"},
+        POST_TOOL: {"matcher": f"{writes}|bash|powershell|sql|ask_user"},
+        TOOL_FAILED: {"matcher": "bash|powershell"},
     }
 
     def entry(event: str) -> list[Json]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from recovery.hosts.base import (
     END,
+    NO_CAUSE,
     POST_TOOL,
     PRE_TOOL,
     PROMPT,
     START,
     STOP,
+    TOOL_FAILED,
     HookInput,
     Host,
     Output,
@@ -26,6 +28,7 @@ _EVENTS = {
     PROMPT: "beforeSubmitPrompt",
     PRE_TOOL: "preToolUse",
     POST_TOOL: "postToolUse",
+    TOOL_FAILED: "postToolUseFailure",
     STOP: "stop",
     END: "sessionEnd",
 }
@@ -36,6 +39,7 @@ class Cursor(Host):
     title = "Cursor"
     events = _EVENTS
     write_tools = ("Write", "Edit", "Delete")
+    plan_files = (".cursor/plans",)
     starts_with_prompt = True
     marks_its_shell = False
     project_variable = "CURSOR_PROJECT_DIR"
@@ -53,7 +57,11 @@ class Cursor(Host):
             # On Windows a root is spelled /c:/project.
             hook_input.cwd = hook_input.cwd or (roots[0][1:] if roots[0][2:3] == ":" else roots[0])
         hook_input.is_looping = bool(payload.get("loop_count"))
-        hook_input.is_interrupt = event == STOP and payload.get("status") in ("aborted", "error")
+        hook_input.is_interrupt = event == STOP and payload.get("status") == "aborted"
+        if event == STOP and payload.get("status") == "error":
+            hook_input.failure = NO_CAUSE
+        if payload.get("hook_event_name") in ("afterAgentResponse", "afterFileEdit"):
+            hook_input.follows_a_tool = hook_input.output_reaches_agent = False
         return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:

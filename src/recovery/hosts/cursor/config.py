@@ -1,6 +1,6 @@
 """The config files that wire Cursor."""
 
-from recovery.hosts.base import POST_TOOL, PRE_TOOL
+from recovery.hosts.base import POST_TOOL, PRE_TOOL, TOOL_FAILED
 from recovery.hosts.wiring import TIMEOUT_SECONDS, ConfigFile, SharedJson, Wiring
 
 
@@ -8,6 +8,7 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
     matchers = {
         PRE_TOOL: {"matcher": "Write|Delete"},
         POST_TOOL: {"matcher": "Write|Delete|Shell"},
+        TOOL_FAILED: {"matcher": "Shell"},
     }
     command = wiring.powershell if wiring.windows else wiring.posix
     entries: list[tuple[tuple[str, ...], object]] = [
@@ -16,5 +17,9 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
             {"command": command(event), **matchers.get(event, {}), "timeout": TIMEOUT_SECONDS},
         )
         for event, name in wiring.host.events.items()
+    ]
+    entries += [
+        (("hooks", name), {"command": command(POST_TOOL), "timeout": TIMEOUT_SECONDS})
+        for name in ("afterFileEdit", "afterAgentResponse")
     ]
     return [SharedJson(wiring.path(".cursor/hooks.json", "hooks.json"), entries, {"version": 1})]

@@ -28,6 +28,7 @@ _EVENTS = {
     STOP: "AfterAgent",
     END: "SessionEnd",
 }
+_NO_REPLY = "[no response text]"
 
 
 class Gemini(Host):
@@ -35,6 +36,7 @@ class Gemini(Host):
     title = "Gemini CLI"
     events = _EVENTS
     write_tools = ("write_file", "replace")
+    plan_files = (".gemini/plans",)
     marker_variable = "GEMINI_CLI"
     project_variable = "GEMINI_PROJECT_DIR"
     resume_command = "gemini --resume {}"
@@ -49,6 +51,11 @@ class Gemini(Host):
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = super().read(event, payload, environment)
         hook_input.reply = first_text(payload, "prompt_response")
+        if (hook_input.reply or "").strip() == _NO_REPLY:
+            hook_input.reply = None
+            # A held stop may well be answered with a command and no words.
+            if not hook_input.is_looping:
+                hook_input.failure = "Gemini gave no reply, as after an API error or a spent quota"
         # What a start hook says after /clear is lost, so the brief waits for the first prompt.
         hook_input.output_reaches_agent = payload.get("source") != "clear"
         if isinstance(hook_input.prompt, str):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recovery.hosts.gemini import as_typed
 from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, joined_text, typed_prompt
+from recovery.hosts.transcript import AGENT, USER, TranscriptEntry
 from recovery.jsonio import Json, dig, first_text
 
 
@@ -24,6 +25,13 @@ def past_prompts(files: SessionFiles, path: Path) -> Iterator[TranscriptPrompt]:
         yield from typed_prompt(
             path, session, row.get("timestamp"), _typed_text(row), first_text(row, "id")
         )
+
+
+def entries_in(row: Json) -> Iterator[TranscriptEntry]:
+    if text := _typed_text(row):
+        yield TranscriptEntry(USER, text)
+    elif row.get("type") == "gemini":
+        yield TranscriptEntry(AGENT, joined_text(row.get("content")))
 
 
 def _typed_text(row: Json) -> str | None:

@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from recovery.hosts.base import EVENTS, HookInput, Host, Output, Reply, plain_text, written_paths
+from recovery.hosts.base import (
+    EVENTS,
+    TURN_FAILED,
+    HookInput,
+    Host,
+    Output,
+    Reply,
+    failure_in,
+    plain_text,
+    written_paths,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +37,7 @@ class Generic(Host):
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = HookInput(payload)
         hook_input.paths = written_paths(payload.get("tool_input", payload))
+        hook_input.failure = failure_in(payload) if event == TURN_FAILED else None
         return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:

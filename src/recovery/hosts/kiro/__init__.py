@@ -45,6 +45,7 @@ class Kiro(Host):
     context_events = (START, PROMPT)
     can_block_stop = "maybe"
     write_tools = ("fs_write", "fs_append", "str_replace", "delete_file", "write")
+    plan_files = (".kiro/specs",)
     brief_chars = 2950
     has_rule_file = True
     denies_by_exit_code = True

@@ -1,9 +1,15 @@
 """The config files of Kiro's three generations."""
 
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
 from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, PROMPT, START, STOP
 from recovery.hosts.protocol import RULE_FILE
 from recovery.hosts.wiring import (
     TIMEOUT_SECONDS,
+    Concern,
     ConfigFile,
     OwnFile,
     SharedJson,
@@ -11,6 +17,14 @@ from recovery.hosts.wiring import (
     json_text,
 )
 from recovery.jsonio import Json
+from recovery.store import files
+from recovery.text import listed, one_line
+
+_RIVAL_BOARD = re.compile(
+    rb"CURRENT_SESSION_TASKS|PROMPT_HISTORY|SESSION_COMPLETED|(?:TODO|TASKS|task_plan)\.md"
+)
+_IS_OFF = re.compile(rb'"enabled"\s*:\s*false')
+_LARGEST_HOOK = 200_000
 
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
@@ -19,6 +33,30 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
         _path(wiring, "steering/recover.md"), f"---\ninclusion: always\n---\n{RULE_FILE}"
     )
     return [*hooks, steering]
+
+
+def concerns(wiring: Wiring) -> Iterator[Concern]:
+    """Yield the signs of an IDE too old for the default hooks, and of a second board."""
+    folder = os.path.join(wiring.root, ".kiro", "hooks")
+    names = files.names_in(folder)
+    theirs = [name for name in names if not name.startswith("recover")]
+    legacy = [name for name in names if name.endswith(".kiro.hook")]
+    is_only_legacy = not any(name.endswith(".json") for name in theirs)
+    if legacy and is_only_legacy and {*legacy} <= {*theirs} and wiring.variant is None:
+        yield Concern(
+            f"This project's own hooks ({listed(legacy, 3)}) are all in the format of "
+            "Kiro IDE 0.x, which does not run the ones for 1.x.",
+            "If that is your Kiro: recover init --host kiro-ide-0x",
+            may_stop_hooks=True,
+        )
+    for name in theirs:
+        with suppress(OSError):
+            content = files.read(os.path.join(folder, name), size=_LARGEST_HOOK) or b""
+            if (board := _RIVAL_BOARD.search(content)) and not _IS_OFF.search(content):
+                yield Concern(
+                    f".kiro/hooks/{one_line(name)} keeps a rival record, {board[0].decode()}.",
+                    "Turn that hook off. To adopt its tasks: recover import tasks FILE",
+                )
 
 
 def _path(wiring: Wiring, name: str) -> str:
@@ -88,7 +126,7 @@ def _cli_v2(wiring: Wiring) -> list[ConfigFile]:
         POST_TOOL: "postToolUse",
         STOP: "stop",
     }
-    matchers = {PRE_TOOL: {"matcher": "fs_write"}, POST_TOOL: {"matcher": "fs_write"}}
+    matchers = {PRE_TOOL: {"matcher": "fs_write"}, POST_TOOL: {"matcher": "*"}}
     entries: list[tuple[tuple[str, ...], object]] = [
         (
             ("hooks", name),

@@ -33,6 +33,7 @@ class Windsurf(Host):
     events = _EVENTS
     context_events = ()
     can_block_stop = "no"
+    plan_files = (".windsurf/plans",)
     has_rule_file = True
     denies_by_exit_code = True
     marks_its_shell = False
@@ -48,12 +49,17 @@ class Windsurf(Host):
         hook_input, details = HookInput(payload), payload.get("tool_info")
         hook_input.session = first_text(payload, "trajectory_id")
         hook_input.prompt = dig(details, "user_prompt")
-        hook_input.reply = first_text(details, "response")
+        hook_input.reply = _last_response(first_text(details, "response") or "") or None
         hook_input.paths = written_paths(details)
         return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         return Output(stderr=reply.deny, code=2) if reply.deny else Output(reply.warning)
+
+
+def _last_response(turn: str) -> str:
+    """The host sends the whole turn as Markdown, with a heading over each thing that was said."""
+    return turn.rpartition("### Planner Response")[2].strip()
 
 
 HOST = Windsurf()

@@ -2,7 +2,7 @@
 
 import os
 
-from recovery.hosts.base import PROMPT
+from recovery.hosts.base import POST_TOOL, PROMPT
 from recovery.hosts.protocol import RULE_FILE, RULES
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson, Wiring
 from recovery.jsonio import Json
@@ -10,7 +10,7 @@ from recovery.jsonio import Json
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
     entries: list[tuple[tuple[str, ...], object]] = []
-    for event, name in wiring.host.events.items():
+    for event, name in [*wiring.host.events.items(), (POST_TOOL, "post_run_command")]:
         entry: Json = {
             "command": wiring.powershell(event) if wiring.windows else wiring.posix(event)
         }

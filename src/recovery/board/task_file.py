@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from recovery.board.outline import Row, read_outline, split_field
 from recovery.board.parse import FIELD_OF, GOAL_FIELDS, section_of
-from recovery.board.render import SIDE_TASKS
+from recovery.board.render import CURRENT_MARK, SIDE_TASKS
 from recovery.board.statuses import SYMBOLS, status_in_phrase, status_of
 from recovery.core.items import KINDS
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING
@@ -194,6 +194,7 @@ class _Reader:
         return bool(is_placed) or int(last[:9]) <= 2 or any(n in self.numbered for n in near)
 
     def _add(self, row: Row, text: str, status: str, parent: FoundTask | None) -> FoundTask:
+        text = text.removesuffix(CURRENT_MARK)
         found = _NUMBER.match(text)
         if found and found[1] and not self._is_in_sequence(found[1], row):
             found = None

@@ -1,0 +1,52 @@
+"""Erasing text from the activity streams."""
+
+from collections.abc import Callable
+
+from recovery import clock
+from recovery.activity import stream
+from recovery.activity.stream import Row, all_stream_files, parse_row
+from recovery.store import files
+from recovery.store.layout import Store
+
+_TEXTS = ("text", "path", "output", "check", "id", "question")
+
+
+def erase_activity(store: Store, erase: Callable[[str], str], turn_ends: set[str]) -> list[str]:
+    """Apply `erase` to every text, and drop the rows of the turns that ended at those times.
+
+    Return the files that held any of it. A damaged row is dropped, since it cannot be searched.
+    """
+    changed = []
+    for path in all_stream_files(store):
+        old = files.read(path) or b""
+        rows = [row for row in map(parse_row, old.split(b"\n")) if row]
+        marker = _marker(rows)
+        for row in rows:
+            vars(row).update({key: erase(getattr(row, key)) for key in _TEXTS if key in vars(row)})
+        new = b"".join(row.line_of_json() for row in _without_turns(rows, turn_ends))
+        changed += [path] if new != old else []
+        if new != old or marker:
+            files.save(path, new + marker, sync=True)
+    return changed
+
+
+def _marker(rows: list[Row]) -> bytes:
+    """Return a row which says that the transcript, as it is now, is not to be quoted."""
+    paths = [row.path for row in rows if row.kind in (stream.PROMPT, stream.END) and row.path]
+    if not paths:
+        return b""
+    size = 0 if "\0" in paths[-1] else files.size_of(paths[-1])
+    return Row(
+        stream.ERASURE, clock.stamp(), size=size, id=stream.path_key(paths[-1])
+    ).line_of_json()
+
+
+def _without_turns(rows: list[Row], ends: set[str]) -> list[Row]:
+    kept, is_erased = [], False
+    for row in reversed(rows):
+        is_erased = row.at in ends if row.kind == stream.END else is_erased
+        if is_erased and row.kind == stream.END:
+            kept.append(Row(stream.END, row.at))
+        elif not is_erased or row.kind in (stream.PROMPT, stream.ERASURE):
+            kept.append(row)
+    return kept[::-1]

@@ -1,0 +1,38 @@
+"""Keeping the activity streams within their age and their total size."""
+
+from contextlib import suppress
+
+from recovery import clock
+from recovery.activity.stream import all_stream_files, parse_row, rows_in
+from recovery.store import files
+from recovery.store.layout import Store
+
+LARGEST_TOTAL = 50_000_000
+
+
+def prune(store: Store, days: int, now: float) -> None:
+    """Remove the rows that are older than `days`, and the oldest files past the total size."""
+    with suppress(OSError):  # A store that cannot be written is reported by whatever writes next.
+        _prune(store, days, now)
+
+
+def _prune(store: Store, days: int, now: float) -> None:
+    oldest, room = now - days * clock.DAY, LARGEST_TOTAL
+    signatures = {path: files.signature(path) or [0, 0] for path in all_stream_files(store)}
+    for path, (size, changed_ns) in sorted(signatures.items(), key=lambda pair: -pair[1][1]):
+        room -= size
+        if not days or room < 0 or changed_ns / 1e9 < oldest:
+            files.remove(path)
+        elif _starts_before(path, oldest):
+            kept = b"".join(row.line_of_json() for row in rows_in(path) if row.moment >= oldest)
+            if kept:
+                files.save(path, kept)
+            else:
+                files.remove(path)
+
+
+def _starts_before(path: str, moment: float) -> bool:
+    # Each row opens with its time and its kind, so a long one need not be read whole.
+    opening = b",".join((files.read(path, size=100) or b"").split(b",")[:2])
+    first = parse_row(opening.partition(b"}")[0] + b"}")
+    return first is None or first.moment < moment

@@ -1,0 +1,150 @@
+"""A session's activity file: appending rows and reading them back, with no lock and no fsync."""
+
+import os
+
+from recovery import clock
+from recovery.core.actor import Actor
+from recovery.jsonio import Json, compact, parse_object
+from recovery.store import files
+from recovery.store.layout import Store
+
+# The kinds of row. PROMPT and END mark a turn's bounds, and END holds its reply.
+EDIT, COMMAND, TODO, NEW_TODOS, PLAN = "edit", "command", "todo", "new todos", "plan"
+ANSWER, REJECTION, REPLY, PROMPT, END = "answer", "rejection", "reply", "prompt", "end"
+# Left by `forget`, with the size of the transcript then.
+ERASURE = "erasure"
+
+# The kinds of check, the strongest first. SCRIPT is shown like the others, and is no evidence.
+TEST, LINT, BUILD, SCRIPT = CHECK_KINDS = ("test", "lint", "build", "script")
+# The status of an edit that may be a second report of the row before it.
+REPEAT = "repeat"
+
+FOLDER = "activity"
+# A full file becomes the older half of its stream, and replaces the half before it.
+LARGEST_HALF = 500_000
+_OLDER = ".older"
+_SAME_CALL_WITHIN = 5
+_LOOK_BACK = 4
+
+
+class Row:
+    """One thing that was observed. docs/format.md says which keys each kind has."""
+
+    kind: str
+    at: str
+    via: str = ""
+    task: str = ""
+    text: str = ""
+    # An edit's file, or a transcript's; the edit's line, or the transcript's size.
+    path: str = ""
+    line: int = 0
+    size: int = 0
+    outcome: str = ""
+    output: str = ""
+    # The part of a command that runs checks, their kind, and the content that a test passed on.
+    check: str = ""
+    check_kind: str = ""
+    tree: str = ""
+    id: str = ""
+    status: str = ""
+    question: str = ""
+    seq: int = 0
+
+    def __init__(self, kind: str, at: str = "", **fields: str | int | None) -> None:
+        vars(self).update(at=at, kind=kind)
+        vars(self).update((key, value) for key, value in fields.items() if value)
+
+    @property
+    def moment(self) -> float:
+        return clock.epoch(self.at)
+
+    def line_of_json(self) -> bytes:
+        return f"{compact(vars(self))}\n".encode()
+
+
+def stream_files(store: Store, actor: Actor) -> list[str]:
+    """Return the paths of a session's two halves, the older first."""
+    path = store.path(FOLDER, f"{actor.host}.{actor.session or ''}.jsonl")
+    return [path + _OLDER, path]
+
+
+def all_stream_files(store: Store) -> list[str]:
+    return [store.path(FOLDER, name) for name in files.names_in(store.path(FOLDER))]
+
+
+def actor_of(path: str) -> Actor:
+    host, _, session = os.path.basename(path).rpartition(".jsonl")[0].partition(".")
+    return Actor(host, session or None)
+
+
+def append_rows(store: Store, actor: Actor, rows: list[Row]) -> None:
+    """Append rows that are already redacted."""
+    older, path = stream_files(store, actor)
+    size = files.size_of(path)
+    if size > LARGEST_HALF:
+        try:
+            files.move(path, older)
+        except FileNotFoundError:
+            size = 0  # A hook beside this one has just moved it.
+    # A killed hook may have left half a line.
+    is_torn = size and files.read(path, size - 1, 1) not in (b"\n", None, b"")
+    files.append(path, b"\n" * bool(is_torn) + b"".join(row.line_of_json() for row in rows))
+
+
+def read_rows(store: Store, actor: Actor, containing: Json | None = None) -> list[Row]:
+    """Return a session's rows, oldest first. `containing` is one key and value to select by."""
+    wanted = compact(containing)[1:-1].encode() if containing else b""
+    rows: list[Row] = []
+    for path in stream_files(store, actor):
+        for row in rows_in(path, wanted):
+            # Repeating a todo changes nothing, but leaving one out of a new list would.
+            recent = () if row.kind in (TODO, NEW_TODOS) else rows[-_LOOK_BACK:]
+            if not any(_is_second_delivery(row, earlier) for earlier in recent):
+                rows.append(row)
+    return rows
+
+
+def rows_in(path: str, wanted: bytes = b"") -> list[Row]:
+    """Return one file's rows, passing over any that is damaged. An unreadable file has none."""
+    try:
+        content = files.read(path, size=8 * LARGEST_HALF) or b""
+    except OSError:
+        return []
+    lines = (line for line in content.split(b"\n") if wanted in line)
+    return [row for row in map(parse_row, lines) if row]
+
+
+def parse_row(line: bytes) -> Row | None:
+    fields = parse_object(line)
+    if fields is None or not {"kind", "at"} <= fields.keys():
+        return None
+    known = {key: value for key, value in fields.items() if key in Row.__annotations__}
+    if any(type(value) is not Row.__annotations__[key] for key, value in known.items()):
+        return None
+    try:
+        clock.epoch(known["at"])
+        if b"\\u" in line:
+            compact(known).encode()
+    except (ValueError, OverflowError):
+        return None
+    return Row(**known)
+
+
+def path_key(path: str) -> str:
+    """Return what an ERASURE row knows a transcript by, since its path may be what was erased."""
+    return str(files.checksum(path.encode()))
+
+
+def since_last_end(rows: list[Row]) -> list[Row]:
+    """Return the rows of the running turn."""
+    ends = [index for index, row in enumerate(rows) if row.kind == END]
+    return rows[ends[-1] + 1 :] if ends else rows
+
+
+def _is_second_delivery(row: Row, earlier: Row) -> bool:
+    """Two config entries, such as a plugin's and a project's, each report every call."""
+    return (
+        row.via != earlier.via
+        and vars(row) | {"via": "", "at": ""} == vars(earlier) | {"via": "", "at": ""}
+        and abs(row.moment - earlier.moment) < _SAME_CALL_WITHIN
+    )

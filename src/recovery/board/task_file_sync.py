@@ -1,0 +1,158 @@
+"""Matching a task file's lines to the board's tasks, adopting new ones, and following its ticks."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+
+from recovery.board.task_file import FoundTask, TaskFile
+from recovery.core import rules, schema
+from recovery.core.events import source_key
+from recovery.core.tasks import (
+    BLOCKED,
+    BLOCKER,
+    BY_FILE,
+    CLOSED,
+    COMPLETED,
+    DEEPEST_NESTING,
+    DROPPED,
+    IN_PROGRESS,
+    PLANNING,
+    SIDE,
+    Task,
+)
+from recovery.errors import Refusal
+
+_OPTIONAL = " (optional)"
+_ALIKE = 0.7
+_MOST_COMPARED = 200
+
+
+class TaskFileSync:
+    """`name` is the file's path. `closed_tasks` is called only if a line is not recognised."""
+
+    def __init__(
+        self,
+        recorder: rules.Recorder,
+        name: str,
+        closed_tasks: Callable[[], dict[str, Task]] = dict,
+    ) -> None:
+        self.recorder = recorder
+        self.state = recorder.state
+        self.name = name
+        self.ids: dict[FoundTask | None, str] = {}
+        self._closed_tasks = cache(closed_tasks)
+        self._seen: Counter[tuple[str | None, str]] = Counter()
+
+    def identify(self, task: FoundTask) -> tuple[str | None, str]:
+        """Return a line's parent on the board and its source key. Call it once a line, in order."""
+        parent = self.ids.get(task.parent) or (SIDE if task.is_side else None)
+        if parent and parent.count(".") + 1 >= DEEPEST_NESTING:
+            parent = parent.rpartition(".")[0]
+        self._seen[parent, task.title] += 1
+        return parent, source_key(
+            "import", self.name, parent, task.title, self._seen[parent, task.title]
+        )
+
+    def adopt(self, task: FoundTask, status: str, parent: str | None, source: str) -> str:
+        details: dict[str, Any] = dict(task.details)
+        notes = list(task.notes)
+        if status != BLOCKED:
+            notes += [f"{name}: {details.pop(name)}" for name in BLOCKER if name in details]
+        details |= {"note": "\n".join(notes) or None, "source": source, "file": self.name}
+        return rules.adopt_task(self.recorder, task.title, status, parent, "tasks", **details)
+
+    def follow(
+        self, file: TaskFile, earlier: TaskFile, done_at_once: set[str]
+    ) -> list[tuple[int, str]]:
+        """Apply the file's states under the rules, and return each refusal with its line.
+
+        What `earlier` already had is adopted as it stands, since that work was not done now.
+        The tasks that go straight to done are added to `done_at_once`.
+        """
+        were = {(task.title, task.status) for task in earlier.tasks}
+        titles = {task.title for task in file.tasks}
+        for task in file.tasks:
+            parent, source = self.identify(task)
+            known = self._known(source) or self._reworded(task, parent, source, titles)
+            status = task.status if (task.title, task.status) in were else PLANNING
+            self.ids[task] = known or self.adopt(task, status, parent, source)
+        self._drop_removed()
+        # Subtasks close before their parents, and what is started last becomes the current task.
+        closing = [task for task in file.tasks if task.status in CLOSED]
+        closing.sort(key=lambda task: -self.ids[task].count("."))
+        refusals = []
+        for task in [*closing, *(task for task in file.tasks if task.status not in CLOSED)]:
+            try:
+                if found := self.state.tasks.get(self.ids[task]):
+                    self._move(found, task, done_at_once)
+            except Refusal as refusal:
+                refusals.append((task.line, str(refusal)))
+        return refusals
+
+    def _known(self, source: str) -> str | None:
+        """A line that was removed and has come back is a new task, since none reopens."""
+        known = self.state.sources.get(source)
+        return None if source_key("removed", known) in self.state.sources else known
+
+    def _reworded(
+        self, task: FoundTask, parent: str | None, source: str, titles: set[str]
+    ) -> str | None:
+        """Return the task whose line is gone and whose title is most like this one's."""
+        taken = set(self.ids.values())
+        orphans = {
+            old.title: old.id
+            for old in (*self._closed_tasks().values(), *self.state.tasks.values())
+            if old.file == self.name
+            and old.id.rpartition(".")[0] == (parent or "")
+            and not (old.title in titles or old.id in taken or old.status == DROPPED)
+            and (old.status != COMPLETED or task.status == COMPLETED)
+        }
+        for title in get_close_matches(task.title, list(orphans)[:_MOST_COMPARED], 1, _ALIKE):
+            if orphans[title] in self.state.tasks:
+                self.recorder.record(
+                    schema.TaskEdited(task=orphans[title], title=task.title, source=source)
+                )
+            return orphans[title]
+        return None
+
+    def _drop_removed(self) -> None:
+        """Work that has begun stays on the board, and so does a task with open subtasks."""
+        present = set(self.ids.values())
+        for task in reversed(list(self.state.tasks.values())):
+            if task.file == self.name and task.id not in present and task.status == PLANNING:
+                with suppress(Refusal):
+                    reason, source = f"removed from {self.name}", source_key("removed", task.id)
+                    rules.move_task(self.recorder, task.id, DROPPED, reason, source=source)
+
+    def _move(self, task: Task, line: FoundTask, done_at_once: set[str]) -> None:
+        # A block or a restart by command stands until the file says that the task is closed.
+        is_overruled = task.status != PLANNING and task.moved_by not in (BY_FILE, "tasks")
+        if line.status in (PLANNING, task.status) or (is_overruled and line.status not in CLOSED):
+            return
+        if task.status == PLANNING and line.status in (BLOCKED, COMPLETED):
+            rules.move_task(self.recorder, task.id, IN_PROGRESS)
+            done_at_once.add(task.id)
+        if line.status in CLOSED:
+            self._drop_optional_subtasks(task)
+        reason = line.details.get("reason") or f"so marked in {self.name}"
+        has_reason = line.status in (BLOCKED, DROPPED)
+        decides = line.details.get("decides") if line.status == BLOCKED else None
+        rules.move_task(
+            self.recorder, task.id, line.status, reason if has_reason else None, decides
+        )
+
+    def _drop_optional_subtasks(self, parent: Task) -> None:
+        """Drop them only if they are all that keeps the parent open."""
+        below = [
+            task
+            for task in self.state.tasks.values()
+            if task.parent == parent.id and task.status not in CLOSED
+        ]
+        if all(task.status == PLANNING and task.title.endswith(_OPTIONAL) for task in below):
+            for task in below:
+                rules.move_task(
+                    self.recorder, task.id, DROPPED, "optional, and its parent is closed"
+                )

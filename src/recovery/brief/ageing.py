@@ -1,0 +1,165 @@
+"""Choosing the sessions that a brief tells of. Finished and old work shrinks to a count."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from recovery import clock
+from recovery.brief.model import Observed, Standing
+from recovery.brief.observed import SessionRecord
+from recovery.core import sessions
+from recovery.core.actor import Actor
+from recovery.core.prompts import needs_context
+from recovery.memory.likeness import stems
+from recovery.workspace.view import StoreView
+
+KEPT_DAYS = 7
+OLD, CARRIED_ON, EARLIER = "over seven days old", "finished or carried on", "earlier"
+
+_TOLD = 3
+_READ = 8
+_MOST_STANDING = 10
+_CARRY_ON = re.compile(
+    r"(?i)\b(?:continue|carry on|go on|keep going|resume|pick (?:\w+ )?up|left off|finish"
+    r"|продолж\w+)\b"
+)
+_SHORT_REQUEST = 80
+# What is left of "carry on" when it names no subject of its own.
+_FILLER = re.compile(
+    r"(?i)\b(?:please|pls|ok|okay|now|just|let|s|and|with|from|where|what|we|you|i|it|that|the|up|"
+    r"this|your|my|our|were|was|had|doing|started|stopped|on|last|previous|session|work|working|"
+    r"task|job|agent|died|crashed|off|пожалуйста|работу|давай)\b"
+)
+
+
+@dataclass
+class RecentWork:
+    observed: list[Observed] = field(default_factory=list)
+    standing: list[Standing] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    # The keys of the sessions whose prompts no longer count as pending.
+    retired: set[str] = field(default_factory=set)
+
+
+def recent_work(view: StoreView, actor: Actor, now: float, in_hand: str | None) -> RecentWork:
+    """`in_hand` is the time of a prompt that the asking agent has in front of it anyway."""
+    work, oldest = RecentWork(), now - KEPT_DAYS * clock.DAY
+    records: list[SessionRecord] = []
+    for key, session in sorted(view.state.sessions.items(), key=lambda pair: -pair[1].turn_seq):
+        is_own = key == actor.key
+        if not session.first_prompt_seq or (
+            is_own and session.prompts == 1 and session.turn_at == in_hand
+        ):
+            continue
+        if clock.epoch(session.turn_at or session.last_at) < oldest and not is_own:
+            work.left_out[OLD] += 1
+            work.retired.add(key)
+        elif len(records) >= _READ and session.ending == sessions.ANSWERED and not is_own:
+            work.left_out[EARLIER] += 1
+        elif session.turn_at:  # A handoff's prompts have no turn, and are listed as pending.
+            record = SessionRecord(view, session, oldest, in_hand if is_own else None)
+            records += [record] if record.prompts else []
+            work.retired.update([] if record.prompts else [key])
+    records.sort(key=lambda record: clock.epoch(record.last_heard), reverse=True)
+
+    current: list[SessionRecord] = []
+    taken_up: dict[str, SessionRecord] = {}
+    for index, record in enumerate(records):
+        heir = _heir_of(record, records[:index])
+        if heir:
+            taken_up.setdefault(heir.actor.key, record)
+        # A session in mid-turn, as after a compaction, always gets its own work back.
+        is_at_work = record.actor.key == actor.key and record.session.turn_open
+        if (heir or _is_finished(record)) and not is_at_work:
+            work.left_out[CARRIED_ON] += 1
+            work.retired.add(record.actor.key)
+        else:
+            current.append(record)
+
+    def urgency(record: SessionRecord) -> tuple[bool, bool, bool]:
+        """A run of short questions must not push out the session that was cut off."""
+        return (
+            record.actor.key != actor.key,
+            record is not current[0],
+            record.session.ending == sessions.ANSWERED,
+        )
+
+    told = sorted(current, key=urgency)[:_TOLD]
+    work.left_out[EARLIER] += len(current) - len(told)
+    work.observed = [
+        _told(record, actor, taken_up.get(record.actor.key)) for record in current if record in told
+    ]
+    work.standing = _standing([r for r in records if r in told or r in records[:_TOLD]])
+    return work
+
+
+def _told(record: SessionRecord, actor: Actor, taken_up: SessionRecord | None) -> Observed:
+    observed = record.observed(is_own=record.actor.key == actor.key)
+    is_bare = taken_up and _subject_to_carry_on(record) == set()
+    if taken_up and is_bare and _is_left_open(record, taken_up):
+        requests = [prompt.text for prompt in taken_up.prompts]
+        observed.carries_on = next(
+            (text for text in reversed(requests) if not needs_context(text)), requests[-1]
+        )
+    return observed
+
+
+def _is_left_open(record: SessionRecord, taken_up: SessionRecord) -> bool:
+    open_tasks = record.view.state.tasks
+    return record.session.ending != sessions.ANSWERED or any(
+        map(taken_up.session.worked_on, open_tasks)
+    )
+
+
+def _is_finished(record: SessionRecord) -> bool:
+    """Its tasks are closed, and it then replied or, if someone else closed them, did no more."""
+    session = record.session
+    if session.tasks_closed_at is None:
+        return False
+    was_idle = clock.epoch(record.last_heard) <= clock.epoch(session.tasks_closed_at)
+    return session.ending == sessions.ANSWERED or (session.closed_by_other and was_idle)
+
+
+def _heir_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionRecord | None:
+    """Return a session that began after this one stopped, and took its work up."""
+    stopped = clock.epoch(record.last_heard)
+    for later in reversed(newer):
+        if clock.epoch(later.prompts[0].at) < stopped:
+            continue
+        has_worked = later.files or later.session.ending == sessions.ANSWERED
+        # "Carry on" means the session just before, as the brief told it.
+        is_asked_to = later is newer[-1] and _is_asked_to_carry_on(later, record)
+        if record.files & later.files or (has_worked and (is_asked_to or _repeats(later, record))):
+            return later
+    return None
+
+
+def _subject_to_carry_on(record: SessionRecord) -> set[str] | None:
+    """Return the stems of what its first prompt says to go on with; None if it says no such."""
+    first = record.prompts[0].text
+    if len(first) > _SHORT_REQUEST or "?" in first or not _CARRY_ON.search(first):
+        return None
+    return stems(_FILLER.sub("", _CARRY_ON.sub("", first)))
+
+
+def _is_asked_to_carry_on(later: SessionRecord, record: SessionRecord) -> bool:
+    subject = _subject_to_carry_on(later)
+    if not subject:
+        return subject is not None
+    return any(subject.intersection(stems(prompt.text)) for prompt in record.prompts)
+
+
+def _repeats(later: SessionRecord, record: SessionRecord) -> bool:
+    """The user sent the unanswered request again, in much the same words."""
+    asked, again = stems(record.prompts[-1].text), stems(later.prompts[0].text)
+    is_same = len(asked & again) > 0.8 * len(asked | again)
+    return is_same and record.session.ending != sessions.ANSWERED
+
+
+def _standing(records: list[SessionRecord]) -> list[Standing]:
+    """Return the instructions newest first, each once."""
+    found: dict[str, Standing] = {}
+    for record in records:
+        for standing in reversed(record.standing()):
+            found.setdefault(standing.text.casefold(), standing)
+    return list(found.values())[:_MOST_STANDING]

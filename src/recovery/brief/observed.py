@@ -1,0 +1,293 @@
+"""Putting one session's story together from the log, its activity stream and its transcript."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, takewhile
+
+from recovery import clock
+from recovery.activity import stream
+from recovery.activity.digest import current_todos, latest_checks, latest_edits
+from recovery.activity.rows import cut_reply, redact_both_ends
+from recovery.brief.model import (
+    Observed,
+    ObservedAnswer,
+    ObservedCommand,
+    ObservedEdit,
+    Request,
+    Standing,
+)
+from recovery.brief.standing import standing_in
+from recovery.core import schema, sessions
+from recovery.core.actor import Actor, is_window
+from recovery.core.events import ERASED
+from recovery.core.prompts import STOP_CHECK, is_from_host, picks_an_option, request_in
+from recovery.core.sessions import Prompt, Session
+from recovery.hosts import HOST_NAMES, host_named
+from recovery.hosts.transcript import AGENT, FAILURE, REJECTION
+from recovery.text import clip, excerpt
+from recovery.workspace.transcript import SessionTranscript
+from recovery.workspace.view import StoreView
+
+_MOST_EVENTS = 600
+_LONGEST_REQUEST = 20_000
+_MOST_LISTED = 20
+_SAID_BEFORE = 2
+_ENDINGS = {
+    sessions.ANSWERED: "answered",
+    sessions.INTERRUPTED: "interrupted",
+    sessions.FAILED: "failed",
+}
+
+
+@dataclass(frozen=True)
+class _Reply:
+    seq: int
+    text: str
+    answers_stop_check: bool
+
+
+class SessionRecord:
+    """What is known of a session since `oldest`. `in_hand` is the time of a prompt to leave out."""
+
+    def __init__(
+        self, view: StoreView, session: Session, oldest: float, in_hand: str | None = None
+    ) -> None:
+        self.view = view
+        self.session = session
+        self.actor = Actor(session.host, session.id)
+        newest_first = islice(view.log.of_session(session.host, session.id), _MOST_EVENTS)
+        self._events = list(
+            takewhile(lambda event: event.seq >= session.first_prompt_seq, newest_first)
+        )[::-1]
+        self.prompts = [
+            Prompt(
+                event.seq,
+                event.at,
+                event.host,
+                event.session,
+                excerpt(request_in(sent.text), _LONGEST_REQUEST),
+            )
+            for event in self._events
+            if isinstance(sent := event.payload, schema.PromptSent)
+            and sent.origin == "user"
+            and not (sent.imported or is_from_host(sent.text) or event.at == in_hand)
+            and clock.epoch(event.at) >= oldest
+        ]
+        self._all_rows = (
+            stream.read_rows(view.store, self.actor) if view.settings.activity_days else []
+        )
+        # What came before a dismissal, or too long ago, is left out with its prompts.
+        is_whole = len(self.prompts) == session.prompts or not self.prompts
+        began = (
+            oldest
+            if is_whole or len(self._events) == _MOST_EVENTS
+            else clock.epoch(self.prompts[0].at)
+        )
+        self.rows = [
+            row for row in self._all_rows if row.moment >= began and row.kind != stream.ERASURE
+        ]
+
+    @cached_property
+    def last_heard(self) -> str:
+        """When it last did any work. Closing or reopening it is none."""
+        times = (
+            self.session.turn_at,
+            self.session.turn_ended_at,
+            *(row.at for row in self.rows[-1:]),
+        )
+        return max(filter(None, times), key=clock.epoch, default=self.session.last_at)
+
+    @cached_property
+    def files(self) -> set[str]:
+        """The files that its tools edited, or that changed during its turns."""
+        ends = (event.payload for event in self._events)
+        changed = (end.changed or [] for end in ends if isinstance(end, schema.TurnEnded))
+        return {row.path for row in latest_edits(self.rows)}.union(
+            *(map(str, paths) for paths in changed)
+        )
+
+    def standing(self) -> list[Standing]:
+        """Return the user's lasting instructions, oldest first."""
+        spoken = [(prompt.text, prompt.at, f"e{prompt.seq}") for prompt in self.prompts]
+        spoken += [
+            (row.text, row.at, self.session.id or "")
+            for row in self.rows
+            if row.kind == stream.REJECTION
+        ]
+        spoken.sort(key=lambda words: clock.epoch(words[1]))
+        return [Standing(text, at, ref) for words, at, ref in spoken for text in standing_in(words)]
+
+    def observed(self, is_own: bool) -> Observed:
+        request, transcript = self.prompts[-1], SessionTranscript(self.session.host, self._all_rows)
+        ended, cause = self._ending(transcript)
+        context, said = self._words(transcript, ended)
+        asked_at = clock.epoch(request.at)
+        plans = [row for row in self.rows if row.kind == stream.PLAN]
+        return Observed(
+            host=self.session.host,
+            session=self.session.id,
+            ended=ended,
+            cause=cause,
+            at=self.last_heard,
+            branch=self._branch(),
+            own=is_own,
+            resume_command=resume_command(self.session),
+            request=request.text,
+            ref=f"e{request.seq}",
+            earlier_requests=self._earlier_requests(),
+            context=context,
+            said=said[-1] if said else None,
+            said_before=said[-1 - _SAID_BEFORE : -1],
+            plan=plans[-1].text if plans else None,
+            plan_since_request=bool(plans) and plans[-1].moment >= asked_at,
+            todos=[{"text": todo.text, "status": todo.status} for todo in current_todos(self.rows)],
+            edits=[
+                ObservedEdit(row.path, row.line or None, row.moment >= asked_at)
+                for row in latest_edits(self.rows)[-_MOST_LISTED:]
+            ],
+            commands=self._commands(asked_at),
+            answers=self._answers(transcript, asked_at),
+        )
+
+    def _ending(self, transcript: SessionTranscript) -> tuple[str, str | None]:
+        session = self.session
+        if session.awaits_check_answer:  # The user has had their reply.
+            return "answered", None
+        ended = _ENDINGS.get(session.ending or "", "cut_off")
+        if ended == "failed" and self.last_heard != session.turn_ended_at:
+            return "cut_off", None  # The host tried again, and the agent went on.
+        if ended == "cut_off":
+            since = transcript.split_at(self.prompts[-1], (AGENT, FAILURE))[1]
+            if since and since[-1].kind == FAILURE:
+                return "failed", clip(self._safe(since[-1].text), 300)
+        return ended, session.cause if ended == "failed" else None
+
+    def _words(self, transcript: SessionTranscript, ended: str) -> tuple[str | None, list[str]]:
+        """Return what the agent said last before the request, and what it has said since."""
+        request, context = self.prompts[-1], self._reply_before(len(self.prompts) - 1)
+        real = [reply for reply in self._replies if reply.text and not reply.answers_stop_check]
+        said = [reply.text for reply in real if reply.seq > request.seq][-1:]
+        has_reply, lacks_context = (
+            said and ended == "answered",
+            not context and len(self.prompts) > 1,
+        )
+        if has_reply and not lacks_context:
+            return context, said
+
+        logged = {reply.text[:100].strip() for reply in self._replies}
+
+        def unlogged(texts: list[str]) -> list[str]:
+            """A logged reply has its place already, and so has all that came before it."""
+            newest_first = map(self._safe, reversed(texts[-_SAID_BEFORE - 1 :]))
+            return list(takewhile(lambda text: text[:100].strip() not in logged, newest_first))[
+                ::-1
+            ]
+
+        before, since = (
+            [entry.text for entry in part] for part in transcript.split_at(request, (AGENT,))
+        )
+        if not has_reply:
+            sent = [
+                row.text for row in stream.since_last_end(self.rows) if row.kind == stream.REPLY
+            ]
+            said += unlogged(since or sent)
+        if lacks_context:  # The turn before was interrupted, or the request was sent in mid-turn.
+            context = "".join(unlogged(before)[-1:]) or None
+        return context, said
+
+    @cached_property
+    def _replies(self) -> list[_Reply]:
+        whole = {row.at: row.text for row in self._all_rows if row.kind == stream.END}
+        replies, was_held = [], False
+        for event in self._events:
+            if isinstance(about := event.payload, schema.TurnEnded):
+                text = whole.get(event.at) or about.closing or about.reply or ""
+                replies.append(_Reply(event.seq, "" if text == ERASED else text, was_held))
+                was_held = bool(about.asked)
+            elif isinstance(about, schema.PromptSent) and STOP_CHECK not in about.text[:200]:
+                was_held = False
+        return replies
+
+    def _earlier_requests(self) -> list[Request]:
+        outcomes = {
+            prompt.seq: ": ".join(filter(None, (prompt.turn, prompt.cause)))
+            for prompt in self.session.pending
+            if prompt.turn not in (sessions.ANSWERED, sessions.OPEN)
+        }
+        requests = [
+            Request(
+                prompt.text,
+                f"e{prompt.seq}",
+                outcomes.get(prompt.seq),
+                self._reply_before(index) if picks_an_option(prompt.text) else None,
+            )
+            for index, prompt in enumerate(self.prompts[:-1])
+        ]
+        return requests[:1] + requests[1:][-_MOST_LISTED:]
+
+    def _reply_before(self, index: int) -> str | None:
+        """Return the last reply to the user between a prompt and the one before it."""
+        after, before = self.prompts[index - 1].seq if index else 0, self.prompts[index].seq
+        between = (r for r in reversed(self._replies) if after < r.seq < before)
+        return next((r.text for r in between if r.text and not r.answers_stop_check), None)
+
+    def _commands(self, asked_at: float) -> list[ObservedCommand]:
+        """Return the last commands, and the latest run of each recent check however long ago."""
+        commands = [row for row in self.rows if row.kind == stream.COMMAND]
+        kept = {*commands[-_MOST_LISTED:], *latest_checks(commands)[-_MOST_LISTED // 2 :]}
+        last_edit = max(
+            (i for i, row in enumerate(self.rows) if row.kind == stream.EDIT), default=-1
+        )
+        return [
+            ObservedCommand(
+                row.text,
+                row.outcome,
+                row.output or None,
+                row.check or None,
+                row.moment >= asked_at,
+                index < last_edit,
+            )
+            for index, row in enumerate(self.rows)
+            if row in kept
+        ]
+
+    def _answers(self, transcript: SessionTranscript, asked_at: float) -> list[ObservedAnswer]:
+        rows = [
+            row for row in self.rows if row.kind in (stream.ANSWER, stream.REJECTION) and row.text
+        ]
+        known = {row.text[:100] for row in self._all_rows}
+        # Some hosts put the user's words in the transcript only.
+        unseen = [
+            ObservedAnswer("a tool call", text, True, is_since)
+            for is_since, entries in zip(
+                (False, True), transcript.split_at(self.prompts[-1], (REJECTION,)), strict=True
+            )
+            for text in (self._safe(entry.text) for entry in entries)
+            if text[:100] not in known
+        ]
+        answers = [
+            ObservedAnswer(
+                row.question, row.text, row.kind == stream.REJECTION, row.moment >= asked_at
+            )
+            for row in rows
+        ]
+        return sorted(answers + unseen, key=lambda answer: answer.since_request)[-_MOST_LISTED:]
+
+    def _branch(self) -> str | None:
+        sent = (event.payload for event in reversed(self._events))
+        return next(
+            (prompt.branch for prompt in sent if isinstance(prompt, schema.PromptSent)), None
+        )
+
+    def _safe(self, text: str) -> str:
+        return cut_reply(redact_both_ends(text, self.view.settings)).strip()
+
+
+def resume_command(session: Session) -> str | None:
+    """Return the host's own command that reopens a session."""
+    template = host_named(session.host).resume_command if session.host in HOST_NAMES else None
+    return (
+        template.format(session.id)
+        if template and session.id and not is_window(session.id)
+        else None
+    )

@@ -1,0 +1,64 @@
+"""Reducing a plan in Markdown to its steps."""
+
+import re
+from itertools import accumulate
+
+from recovery.sentences import start_of
+from recovery.text import one_line
+
+_HEADING = re.compile(r"(?m)^(#{1,6}) +(.+)")
+_NUMBERED = re.compile(
+    r"(?i)\W*(?:(?:step|phase|task|part|change|stage|fix) +\w{1,3}\b|\d{1,2}[a-z]?[.):])"
+)
+_STEPS_TITLE = re.compile(
+    r"(?i)\b(?:steps?|implementation|changes?|approach|tasks?|fix|solution|to ?do)\b"
+)
+_BACKGROUND = re.compile(
+    r"(?i)\b(?:context|background|summary|overview|problem|verification|notes?)\b"
+)
+_ITEM = re.compile(r"(?m)^(?:\d{1,2}[.)]|[-*+]) +\S.*")
+_SHORTEST_STEP = 90
+
+
+def is_document(text: str) -> bool:
+    """Return whether a prompt is a pasted plan, as opposed to prose."""
+    return sum(len(marks) > 1 for marks, _ in _HEADING.findall(_without_code(text))) > 1
+
+
+def plan_excerpt(text: str, limit: int) -> str:
+    """Return the plan whole if it fits, and else its title and its steps."""
+    steps = _steps(_without_code(text))
+    if len(text) <= limit or not steps:
+        return start_of(text, limit)
+    opening, _, _ = text.partition("\n##")
+    title = start_of(
+        opening[: opening.find(steps[0])] if steps[0] in opening else opening, min(160, limit // 3)
+    )
+    room = limit - len(title) - len(" Steps: ")
+    needs = accumulate(min(len(step), _SHORTEST_STEP) + 3 for step in steps)
+    kept = steps[: max(1, sum(need <= room for need in needs))]
+    more = f" | and {len(steps) - len(kept)} more" if len(kept) < len(steps) else ""
+    lengths, room = sorted(len(one_line(step)) for step in kept), room - len(more) - 3 * len(kept)
+    # Short steps leave their share to the long ones.
+    share = max((room - sum(lengths[:n])) // (len(kept) - n) for n in range(len(kept)))
+    listed = " | ".join(start_of(step, max(share, 10)) for step in kept)
+    return f"{title} Steps: {listed}{more}".strip()
+
+
+def _without_code(text: str) -> str:
+    return re.sub(r"(?s)```.*?(?:```|\Z)", "", text)
+
+
+def _steps(text: str) -> list[str]:
+    headings = list(_HEADING.finditer(text))
+    numbered = [heading for heading in headings if _NUMBERED.match(heading[2])]
+    if len(numbered) > 1:
+        top = min(len(heading[1]) for heading in numbered)
+        return [heading[2] for heading in numbered if len(heading[1]) == top]
+    for heading in headings:
+        if len(heading[1]) > 1 and _STEPS_TITLE.search(heading[2]):
+            body = re.split(rf"(?m)^#{{1,{len(heading[1])}}} ", text[heading.end() :])[0]
+            if steps := [title for _, title in _HEADING.findall(body)] or _ITEM.findall(body):
+                return steps
+    sections = [h[2] for h in headings if len(h[1]) > 1 and not _BACKGROUND.search(h[2])]
+    return sections if len(sections) > 1 else _ITEM.findall(text)

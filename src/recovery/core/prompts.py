@@ -1,0 +1,68 @@
+"""Telling the user's own words from what a host adds to a prompt or sends as one."""
+
+# Opens what a stop hook says. Some hosts send that back as a prompt.
+STOP_CHECK = "[recover stop check]"
+
+_SENT_BY_HOST = (
+    STOP_CHECK,
+    *("<task-notification", "<teammate-message", "<agent-message", "<cross-session-message"),
+    *("<subagent_notification", "<system_notification", "<hook_prompt", "<turn_aborted"),
+    *("<local-command-", "<bash-stdout", "<bash-stderr", "Stop hook feedback:"),
+)
+_ADDED_TAGS = (
+    "system-reminder",
+    "system_reminder",
+    "ide_selection",
+    "ide_opened_file",
+    "ide_diagnostics",
+)
+_POINTING_WORDS = "it that this these those them both all option approach above same ones"
+_REPLY_WORDS = (
+    "y yes yeah yep yup no nope ok okay sure go continue proceed approved agreed good fine "
+    "да нет ок давай продолжай"
+)
+
+
+def request_in(prompt: str) -> str:
+    """Return what the user wrote: nothing if the host sent it, and never an IDE's blocks.
+
+    Only blocks before or after the text are the host's. One in the middle is being talked about.
+    """
+    start, end = 0, len(prompt)
+    while (trimmed := _without_outer_block(prompt, start, end)) != (start, end):
+        start, end = trimmed
+    return "" if prompt.startswith(_SENT_BY_HOST, start) else prompt[start:end]
+
+
+def is_from_host(prompt: str) -> bool:
+    return not request_in(prompt) and bool(prompt.strip())
+
+
+def needs_context(request: str) -> bool:
+    """Return whether it means little without the reply before it, as "2" and "fix all" do."""
+    words = [word.strip(".,:;!?()\"'").lower() for word in request[:200].split()]
+    if len(words) <= 2 or words[0] in _REPLY_WORDS.split() or words[0][:2].isdecimal():
+        return True
+    return len(words) <= 12 and any(word in _POINTING_WORDS.split() for word in words)
+
+
+def picks_an_option(request: str) -> bool:
+    """Return whether it names an option by its number or letter, as "2" and "yes, go with B" do."""
+    words = [word.strip(".,:;!?()#") for word in request[:60].split()]
+    return any(
+        word in ("A", "B", "C", "D") or (len(word) < 3 and word.isdecimal()) for word in words[:4]
+    )
+
+
+def _without_outer_block(prompt: str, start: int, end: int) -> tuple[int, int]:
+    while start < end and prompt[start].isspace():
+        start += 1
+    while start < end and prompt[end - 1].isspace():
+        end -= 1
+    for tag in _ADDED_TAGS:
+        opener, closer = f"<{tag}>", f"</{tag}>"
+        if prompt.startswith(opener, start, end) and (close := prompt.find(closer, start, end)) > 0:
+            return close + len(closer), end
+        if prompt.endswith(closer, start, end) and (begin := prompt.rfind(opener, start, end)) > 0:
+            return start, begin
+    return start, end

@@ -1,0 +1,118 @@
+"""The stop check: what changed in a turn, and whether the agent is asked about it."""
+
+from dataclasses import dataclass, field
+
+from recovery import clock
+from recovery.core.prompts import STOP_CHECK
+from recovery.core.sessions import HELD, NAMED, Session
+from recovery.core.tasks import IN_PROGRESS
+from recovery.hook.context import HookContext
+from recovery.text import clip, listed, one_line
+from recovery.workspace.snapshots import breaches, changed_since, touched_after
+from recovery.workspace.verify import altered_since
+from recovery.workspace.workspace import Workspace
+from recovery.worktree import WorktreeStatus
+
+_LONGEST_REASON = 2000
+
+
+@dataclass
+class StopCheck:
+    """`reports` are breaches of the guard rail, and `hold` is what keeps the agent going."""
+
+    changed: list[str] = field(default_factory=list)
+    reports: list[str] = field(default_factory=list)
+    miss: str | None = None
+    hold: str = ""
+
+
+def check_turn(
+    context: HookContext, workspace: Workspace, tree_status: WorktreeStatus
+) -> StopCheck:
+    state, worktree = workspace.state, workspace.view().worktree()
+    session = state.sessions.get(context.actor.key)
+    if session is None or session.turn_at is None:
+        return StopCheck()
+    baseline = session.baseline or state.snapshot
+    changed = touched_after(
+        worktree, changed_since(worktree, baseline, tree_status), session.turn_at
+    )
+    if all(map(worktree.is_undated_deletion, changed)) or _is_anothers_work(
+        context, workspace, session
+    ):
+        changed = []
+    breached = breaches(worktree, state, tree_status, changed, baseline)
+    check = StopCheck(changed, _guard_rail_reports(workspace, breached, session.turn_at))
+    if not context.settings.stop_check:
+        return check
+
+    may_hold = (
+        session.is_working
+        and not (session.asked or context.input.is_looping)
+        and context.host.can_block_stop != "no"
+    )
+    wishes = [*check.reports]
+    if changed and state.last_task_seq < session.turn_seq:
+        check.miss = HELD if may_hold and _is_due(context, workspace, session) else NAMED
+        wishes += [_wish_for_update(context, workspace, changed)] * (check.miss == HELD)
+    if wishes and may_hold:
+        check.hold = clip(f"{STOP_CHECK} {' '.join(wishes)}", _LONGEST_REASON)
+    return check
+
+
+def _is_due(context: HookContext, workspace: Workspace, session: Session) -> bool:
+    """A session's first miss holds the stop. Later ones do so seldom, and only for a task."""
+    every = context.settings.stop_check_every
+    if session.held_at_prompt is None or every == 1:
+        return True
+    is_late_enough = session.prompts - session.held_at_prompt >= every
+    return is_late_enough and bool(workspace.state.with_status(IN_PROGRESS))
+
+
+def _is_anothers_work(context: HookContext, workspace: Workspace, session: Session) -> bool:
+    """A turn that used no tool did not make the changes of a session that ran beside it."""
+    acted = workspace.checkpoint.acted
+    began = clock.epoch(session.turn_at or session.last_at)
+    others = (
+        other
+        for key, other in workspace.state.sessions.items()
+        if key in acted and other is not session
+    )
+    return context.actor.key not in acted and any(
+        clock.epoch(other.last_at) > began - (clock.HOUR if other.turn_open else 0)
+        for other in others
+    )
+
+
+def _guard_rail_reports(
+    workspace: Workspace, breached: list[tuple[str, str]], since: str
+) -> list[str]:
+    by_constraint: dict[str, list[str]] = {}
+    for item_id, path in breached:
+        by_constraint.setdefault(item_id, []).append(path)
+    reports = [
+        f"{listed(paths)} changed in this turn despite constraint {item_id} "
+        f"({one_line(workspace.state.items[item_id].statement, 200)}). "
+        "The user decides whether that stays."
+        for item_id, paths in by_constraint.items()
+    ]
+    if altered := altered_since(workspace, since):
+        reports.append(
+            f"The session record was changed from outside: {listed(altered)}. To restore it: "
+            "recover rebuild"
+        )
+    return reports
+
+
+def _wish_for_update(context: HookContext, workspace: Workspace, changed: list[str]) -> str:
+    task = workspace.state.current_task(context.actor)
+    how = 'recover task add "TITLE" --start'
+    if task:
+        how = (
+            f'recover task note {task.id} --at FILE:LINE --next "STEP" (or recover task done '
+            f"{task.id})"
+        )
+    return (
+        f"Files changed in this turn ({listed(changed)}) and no task did. Update the board, "
+        f"then stop: {how}"
+    )

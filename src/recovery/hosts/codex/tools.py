@@ -1,0 +1,55 @@
+"""Reading Codex's tool calls."""
+
+from __future__ import annotations
+
+import re
+
+from recovery.core.observed import (
+    Answer,
+    Command,
+    Observed,
+    Todo,
+)
+from recovery.hosts.base import HookInput
+from recovery.hosts.tool_calls import (
+    choice_text,
+    edits_in,
+    exit_code_at,
+    whole_todo_list,
+)
+from recovery.hosts.transcript import tail_lines
+from recovery.jsonio import Json, compact, dig, first_text, list_at, parse_object
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+
+def observe(
+    payload: Json, hook_input: HookInput, _todos: Callable[[], list[Todo]]
+) -> Iterator[Observed]:
+    tool, given = payload.get("tool_name"), payload.get("tool_input")
+    result = first_text(payload, "tool_response") or ""
+    if tool == "Bash" and (command := first_text(given, "command")):
+        yield Command(
+            command, result, _exit_code(hook_input.transcript, first_text(payload, "tool_use_id"))
+        )
+    elif tool == "apply_patch" and not re.match(r"Exit code: [1-9]", result):
+        yield from edits_in(given)
+    elif tool == "update_plan" and "agent_id" not in payload:
+        yield whole_todo_list(list_at(given, "plan"), "step")
+    elif tool == "request_user_input":
+        answers = dig(parse_object(result), "answers")
+        for asked in list_at(given, "questions"):
+            if chosen := choice_text(dig(answers, first_text(asked, "id") or "", "answers")):
+                yield Answer(first_text(asked, "question") or "", chosen)
+
+
+def _exit_code(transcript: str | None, call_id: str | None) -> int | None:
+    """The payload is the same whatever the status; only the transcript has that."""
+    wanted = compact(call_id).encode(errors="replace")
+    for _, line in reversed(tail_lines(transcript)) if call_id else ():
+        item = dig(parse_object(line), "payload", "item") if wanted in line else None
+        if dig(item, "type") == "CommandExecution" and dig(item, "id") == call_id:
+            return exit_code_at(item, "exit_code")
+    return None

@@ -1,0 +1,84 @@
+"""What the hosts' readers of tool calls share. A payload of any other shape yields nothing."""
+
+from __future__ import annotations
+
+import re
+
+from recovery.core.observed import Edit, Todo, Todos
+from recovery.hosts.base import written_paths
+from recovery.jsonio import dig, first_text, list_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+_OLD_KEYS = ("old_string", "old_str", "oldStr", "oldString")
+_NEW_KEYS = ("new_string", "new_str", "newStr", "newString")
+# A host puts a command's status after its output.
+_STATUS_WITHIN = 500
+
+
+def edits_in(arguments: object, line: int | None = None) -> Iterator[Edit]:
+    """Yield an edit for each file that a writing tool's arguments name."""
+    patch = (
+        arguments
+        if isinstance(arguments, str)
+        else first_text(arguments, "command", "input", "patch")
+    )
+    if patch and "*** Begin Patch" in patch:
+        yield from _edits_in_patch(patch)
+        return
+    change = [arguments, *list_at(arguments, "edits")][-1]
+    old, new = (first_text(change, *keys) or "" for keys in (_OLD_KEYS, _NEW_KEYS))
+    for path in written_paths(arguments):
+        yield Edit(path, line, old, new)
+
+
+def first_changed_line(start: object, hunk: Iterable[object]) -> int | None:
+    """Return where a diff's hunk first differs, given the line that it starts at."""
+    if type(start) is not int or not 0 <= start < 10**9:
+        return None
+    for offset, line in enumerate(hunk):
+        if isinstance(line, str) and line.startswith(("+", "-")):
+            return max(1, start + offset)
+    return start or None
+
+
+def whole_todo_list(entries: list[object], text_key: str) -> Todos:
+    items = [
+        Todo(str(number), first_text(entry, text_key), first_text(entry, "status"))
+        for number, entry in enumerate(entries, 1)
+    ]
+    return Todos(items, is_whole=True)
+
+
+def split_status(text: str, pattern: str) -> tuple[str, int | None]:
+    """Return the output and the exit code, which `pattern` captures at the text's end."""
+    found = re.compile(rf"{pattern}\s*\Z").search(text, max(0, len(text) - _STATUS_WITHIN))
+    return (text[: found.start()], int(found[1])) if found else (text, None)
+
+
+def both_streams(result: object) -> str:
+    return "\n".join(filter(None, (first_text(result, name) for name in ("stdout", "stderr"))))
+
+
+def exit_code_at(value: object, key: str) -> int | None:
+    found = dig(value, key)
+    return found if type(found) is int else None
+
+
+def choice_text(choice: object) -> str:
+    """Return what the user picked, whether that is one label or several."""
+    labels = choice if isinstance(choice, list) else [choice]
+    return ", ".join(label for label in labels if isinstance(label, str))
+
+
+def _edits_in_patch(patch: str) -> Iterator[Edit]:
+    """Such a patch has no line numbers, so each file's last hunk is what is looked for."""
+    for section in re.split(r"(?m)^(?=\*\*\* (?:Add|Update|Delete) File:)", patch)[1:]:
+        lines = section.rpartition("\n@@")[2].split("\n")[1:]
+        old, new = (
+            "\n".join(line[1:] for line in lines if line[:1] in (" ", sign)) for sign in "-+"
+        )
+        for path in written_paths(section):
+            yield Edit(path, None, old, new if section.startswith("*** Update") else "")
