@@ -85,13 +85,13 @@ class Client:
             )
         )
 
-    def run(self, prompt, steps=(), flags=()):
+    def run(self, prompt, steps=(), flags=(), code=0):
         process = self._start(prompt, steps, flags)
         try:
             output = process.communicate(timeout=150)[0]
         finally:
             self._kill(process)
-        assert process.returncode == 0, output
+        assert process.returncode == code, output
         return output
 
     def run_and_kill(self, prompt, steps, flags=()):

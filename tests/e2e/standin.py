@@ -7,7 +7,9 @@ OpenAI Chat Completions and Gemini generateContent.
 is answered with the next step of the trigger that occurs LAST in its conversation;
 with no step left the answer is the text "done". A step is one of
   {"text": "..."}   {"tool": NAME, "input": {...} or "raw text"}   {"stall": True}
-and a stall never answers, which holds the client in mid-turn.
+  {"status": 429}
+A stall never answers, which holds the client in mid-turn. A status is an HTTP error, which is
+given again to each retry.
 Pick triggers that cannot occur in the client's own prompt text ("ZQ1", not "PT").
 """
 
@@ -165,6 +167,8 @@ class StandIn(ThreadingHTTPServer):
             return {"text": "{}"}  # side request: title, summary, classifier
         seen = [key for key in self.script if key in text]
         steps = self.script[max(seen, key=text.rfind)] if seen else []
+        if steps and "status" in steps[0]:
+            return steps[0]
         return steps.pop(0) if steps else {"text": "done"}
 
 
@@ -195,6 +199,9 @@ class Handler(BaseHTTPRequestHandler):
         if step.get("stall"):
             self.server.stalled.set()
             return self.rfile.read(1)  # Returns when the client dies.
+        if "status" in step:
+            error = {"type": "rate_limit_error", "message": "Too many requests"}
+            return self.reply({"type": "error", "error": error}, step["status"])
         if "enerateContent" in path:
             return self.reply(gemini(step, "stream" in path))
         for suffix, render in (
