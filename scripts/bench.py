@@ -12,7 +12,9 @@ import time
 from pathlib import Path
 
 from recovery import clock
+from recovery.activity import stream
 from recovery.core import rules
+from recovery.core.actor import Actor
 from recovery.store.layout import find_project
 from recovery.store.safe_event import SafeEvent
 from recovery.workspace.transaction import transaction
@@ -21,12 +23,14 @@ from tests.support.project import CHECKOUT, Project
 SIZES = (0, 10_000, 100_000)
 PROMPTS_A_DAY = 100
 OPEN_TASKS = 1000
+TOOL_CALLS, BUSY_SESSIONS = 30_000, 7
 PAIRS = int(os.environ.get("PAIRS", "31"))
 WORDS = (
     *("add", "retry", "payment", "cart", "webhook", "fix"),
     *("the", "timeout", "branch", "refund", "проверь"),
 )
 PROMPT = "Make failed payments retry with a back-off, then run the tests and tell me what is left."
+FAILED_RUN = "FAILED tests/test_pay.py::test_retry - assert 1 == 2\n" * 20
 # Started from a small interpreter, since a child's peak memory starts at its parent's.
 PEAK = (
     "import os, sys; pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
@@ -74,6 +78,22 @@ def fill(project, prompts):
             rules.add_task(workspace, f"Open task {number}: {' '.join(rng.choices(WORDS, k=6))}")
 
 
+def fill_activity(project):
+    """The last week's sessions, and the one that is timed, share the calls as hooks store them."""
+    for path in ("src/pay.py", "src/cart.py"):
+        project.hook("post-tool", tool_name="Write", tool_input={"file_path": path})
+    project.hook(
+        "tool-failed", tool_name="Bash", tool_input={"command": "pytest"}, error=FAILED_RUN
+    )
+    project.hook("post-tool", tool_name="Bash", tool_input={"command": "git status --short"})
+    store, timed = find_project(str(project.root)).store(), Actor("claude", "s1")
+    rows = stream.read_rows(store, timed)[-4:]
+    days = SIZES[1] // PROMPTS_A_DAY
+    actors = [timed, *(Actor("claude", f"day-{days - n}") for n in range(1, BUSY_SESSIONS))]
+    for call in range(TOOL_CALLS):
+        stream.append_rows(store, actors[call % len(actors)], [rows[call // len(actors) % 4]])
+
+
 class Bench:
     def __init__(self, programs, project):
         self.project, self.python, self.recover = (
@@ -107,6 +127,9 @@ class Bench:
 
     def pair(self, command, prompt):
         tool = {"tool_name": "Edit", "tool_input": {"file_path": "src/pay.py"}}
+        if "tool-failed" in command:
+            error = f"Exit code 1\n{FAILED_RUN}"
+            tool = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}, "error": error}
         self.input.write_text(self.project.payload(prompt=prompt, **tool))
         argv = self.argv(command)
         return self.seconds([self.python, "-c", "pass"]), self.seconds(argv)
@@ -140,21 +163,42 @@ def measure_prompts_during(bench, command):
     print(f"| `{command}` | {len(pairs)} | {ratio:.1f} | {slowest:.0f} ms |", flush=True)
 
 
-def main(folder):
-    programs, benches = install(folder / "venv"), []
-    for size in SIZES:
-        project = Project(folder / str(size) / "shop", folder / str(size) / "home").with_git()
-        project.clock_shift = -(size // PROMPTS_A_DAY + 1) * clock.DAY
-        project.run("init", "--host", "claude")
-        project.clock_shift = 0
-        fill(project, size)
-        bench = Bench(programs, project)
-        bench.task = project.json("task", "add", "Retry failed payments", "--start")["id"]
-        project.run("constraint", "add", "Leave it", "--path", "src/hash.py")
-        project.run("decision", "add", "Retry in the worker", "--why", "webhooks time out")
-        project.write("src/pay.py", "uncommitted")
-        project.hook("session-start")
-        benches.append(bench)
+def compare(quiet, busy, command):
+    """The two stores take turns to go first."""
+    ratios = []
+    for number in range(PAIRS * 2):
+        order = (quiet, busy)[:: 1 if number % 2 else -1]
+        seconds = {bench: bench.pair(command, PROMPT)[1] for bench in order}
+        ratios.append(seconds[busy] / seconds[quiet])
+    label = command.removeprefix("hook claude ").removesuffix(" --via local")
+    print(f"| `{label}` | {statistics.median(ratios):.2f} |", flush=True)
+
+
+def measure_activity(programs, folder):
+    quiet, busy = (make_bench(programs, folder / name, SIZES[1]) for name in ("quiet", "busy"))
+    fill_activity(busy.project)
+    print(f"\n| Command | With {TOOL_CALLS:,} tool calls, against none |\n|---|---|")
+    for command in ("hook claude prompt-submit --via local", "audit --since 7d", "resume"):
+        compare(quiet, busy, command)
+
+
+def make_bench(programs, folder, size):
+    project = Project(folder / "shop", folder / "home").with_git()
+    project.clock_shift = -(size // PROMPTS_A_DAY + 1) * clock.DAY
+    project.run("init", "--host", "claude")
+    project.clock_shift = 0
+    fill(project, size)
+    bench = Bench(programs, project)
+    bench.task = project.json("task", "add", "Retry failed payments", "--start")["id"]
+    project.run("constraint", "add", "Leave it", "--path", "src/hash.py")
+    project.run("decision", "add", "Retry in the worker", "--why", "webhooks time out")
+    project.write("src/pay.py", "uncommitted")
+    project.hook("session-start")
+    return bench
+
+
+def measure_sizes(programs, folder):
+    benches = [make_bench(programs, folder / str(size), size) for size in SIZES]
     bare = statistics.median(benches[0].pair("--version", "")[0] for _ in range(PAIRS))
     print(f"Python {sys.version.split()[0]}; a bare start takes {bare * 1000:.1f} ms.\n")
     print("| Command | Empty | 10,000 | 100,000 | Time | Memory |\n|---|---|---|---|---|---|")
@@ -162,6 +206,7 @@ def main(folder):
         measure(benches, "`jq >> file`", "jq")
     for event in ("prompt-submit", "pre-tool", "post-tool", "stop", "session-start"):
         measure(benches, f"`{event}`", f"hook claude {event} --via local")
+    measure(benches, "`post-tool`, a failed test run", "hook claude tool-failed --via local")
     measure(
         benches,
         "`prompt-submit`, with words that wake redaction",
@@ -205,4 +250,7 @@ def main(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch).resolve())
+        top = Path(scratch).resolve()
+        installed = install(top / "venv")
+        for part in sys.argv[1:] or ["sizes", "activity"]:
+            {"sizes": measure_sizes, "activity": measure_activity}[part](installed, top)
