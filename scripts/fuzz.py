@@ -17,11 +17,11 @@ with atheris.instrument_imports(include=["recovery"]):
     from recovery.core.events import Event, parse_event
     from recovery.decoding import decode
     from recovery.errors import Refusal
+    from recovery.handoff.merge import merge_handoff
+    from recovery.handoff.read import read_handoff
     from recovery.hook.salvage import salvage
     from recovery.hosts import all_hosts
     from recovery.hosts.base import PRE_TOOL, PROMPT, STOP
-    from recovery.importers.handoff import merge_handoff
-    from recovery.importers.handoff_file import read_handoff
     from recovery.importers.tasks import adopt_task_file
     from recovery.jsonio import compact, parse_object
     from recovery.redact import redact

@@ -6,6 +6,7 @@ from sys import intern
 
 from recovery import clock
 from recovery.audit.model import Earlier, Entry, Kind, Scope, Span, Summary, TaskReport
+from recovery.audit.prompt_owners import PromptOwners
 from recovery.core import schema
 from recovery.core.events import Event
 from recovery.core.tasks import (
@@ -29,26 +30,6 @@ WITHHELD, CUT_OFF, UNFINISHED, INCOMPLETE, ERASURE = (
     "erasure",
 )
 FAILED_TURN = "turn that failed"
-
-
-class Owners:
-    """A prompt belongs to the task that its turn starts first, else to the one then current."""
-
-    def __init__(self) -> None:
-        self._unclaimed: dict[str, int] = {}
-
-    def claim(self, event: Event) -> int | None:
-        """The `seq` of the prompt that this event takes for its task."""
-        if event.session is None or event.type == "task.added":
-            return None
-        about = event.payload
-        if isinstance(about, schema.PromptSent) and about.origin == "user":
-            self._unclaimed[event.session] = event.seq
-        elif event.type.startswith(("task.", "turn.", "session.ended")):
-            seq = self._unclaimed.pop(event.session, None)
-            is_start = isinstance(about, schema.TaskEvent) and about.status == IN_PROGRESS
-            return seq if is_start else None
-        return None
 
 
 class Compiler:
@@ -77,7 +58,7 @@ class Compiler:
         self._failures: dict[tuple[str | None, str | None], Entry] = {}
         self._open_checks: dict[str, Entry] = {}
         self._latest_prompt: dict[str | None, tuple[Entry, list[Entry]]] = {}
-        owners = Owners()
+        owners = PromptOwners()
         for event in events:
             if redacted := event.payload.redacted:
                 self._redactions.update({k: n for k, n in redacted.items() if isinstance(n, int)})

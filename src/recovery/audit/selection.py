@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from recovery.audit.compile import Owners
 from recovery.audit.model import Earlier, LogHead, Scope
 from recovery.audit.period import Period
+from recovery.audit.prompt_owners import PromptOwners
 from recovery.core.events import GENESIS, Event
 from recovery.core.fold import BOARD_TYPES, apply
 from recovery.core.state import State
@@ -94,7 +94,7 @@ class Selection:
         return self.scope.task is None or f"{task_id}.".startswith(f"{self.scope.task}.")
 
     def _claimed_prompts(self) -> dict[int, str]:
-        owners = Owners()
+        owners = PromptOwners()
         events = self._recent.events()
         return {seq: event.task or "" for event in events if (seq := owners.claim(event))}
 

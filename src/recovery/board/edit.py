@@ -6,6 +6,7 @@ from recovery.board.parse import Board, TaskLine
 from recovery.board.proposal import Base, Objection, Proposal
 from recovery.board.render import DETAIL_FIELDS, shown
 from recovery.core import rules, schema
+from recovery.core.recorder import Recorder
 from recovery.core.tasks import BLOCKED, BLOCKER, CLOSED, IN_PROGRESS, PLANNING, Task
 from recovery.errors import Refusal
 
@@ -13,7 +14,7 @@ _LABELS = {name: label for label, name in DETAIL_FIELDS.items()} | {"title": "ti
 
 
 def take_edit(
-    recorder: rules.Recorder, edited: Board, base: Base | None, closed: dict[str, Task]
+    recorder: Recorder, edited: Board, base: Base | None, closed: dict[str, Task]
 ) -> list[Objection]:
     """Applies what is legal and returns the rest. `closed` has the archived tasks that it cites."""
     proposal = Proposal(recorder, edited, base)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from recovery.board.parse import Board
-from recovery.core import rules
 from recovery.core.events import source_key
+from recovery.core.recorder import Recorder
 from recovery.core.state import State
 from recovery.errors import Refusal
 
@@ -29,7 +29,7 @@ class Objection:
 
 
 class Proposal:
-    def __init__(self, recorder: rules.Recorder, edited: Board, base: Base | None) -> None:
+    def __init__(self, recorder: Recorder, edited: Board, base: Base | None) -> None:
         self.recorder = recorder
         self.state = recorder.state
         self.edited = edited

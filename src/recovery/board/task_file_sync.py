@@ -10,6 +10,7 @@ from typing import Any
 from recovery.board.task_file import FoundTask, TaskFile
 from recovery.core import rules, schema
 from recovery.core.events import source_key
+from recovery.core.recorder import Recorder
 from recovery.core.tasks import (
     BLOCKED,
     BLOCKER,
@@ -35,7 +36,7 @@ class TaskFileSync:
 
     def __init__(
         self,
-        recorder: rules.Recorder,
+        recorder: Recorder,
         name: str,
         closed_tasks: Callable[[], dict[str, Task]] = dict,
     ) -> None:

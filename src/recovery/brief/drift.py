@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from recovery.brief.model import Drift
-from recovery.brief.references import dead_reference
+from recovery.changes.spec_references import dead_reference
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import STALE, evidence_label, file_of

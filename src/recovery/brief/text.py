@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from recovery.brief.contents import closing, opening, sections
 from recovery.brief.model import Brief
 from recovery.brief.section import WHOLE, Entry, Section
-from recovery.brief.wording import closing, opening, sections
 from recovery.hosts.base import Host
 from recovery.hosts.protocol import PROTOCOL, SHORT_PROTOCOL
 from recovery.store.settings import Settings

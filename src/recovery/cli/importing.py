@@ -13,8 +13,8 @@ from recovery.cli.output import json_option, progress_bar, show
 from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
 from recovery.git import Git
-from recovery.importers.handoff import merge_handoff
-from recovery.importers.handoff_file import read_handoff
+from recovery.handoff.merge import merge_handoff
+from recovery.handoff.read import read_handoff
 from recovery.importers.history import HOSTS, import_history
 from recovery.importers.tasks import ImportedTasks, adopt_task_file
 from recovery.store.layout import BACKLOG, BOARD

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from recovery import clock
 from recovery.activity.stream import END, read_rows
 from recovery.board.render import task_entry
-from recovery.brief.commits import work_behind
+from recovery.changes.commits import work_behind
 from recovery.core import schema
 from recovery.core.actor import Actor, plain_id
 from recovery.core.events import Event, rewrite_strings

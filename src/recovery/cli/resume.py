@@ -9,7 +9,7 @@ from recovery.brief.status import status_of, status_text
 from recovery.brief.text import FOR_A_TERMINAL, Budget, brief_text
 from recovery.cli.context import current_actor, read_store, writing
 from recovery.cli.output import json_option, show, show_page
-from recovery.core import rules
+from recovery.core import dismissal
 from recovery.hosts import HOST_NAMES, host_named
 from recovery.text import counted
 
@@ -55,7 +55,7 @@ def dismiss(session: str | None, as_json: bool) -> None:
     The start of the session's id will do. Its next prompt, if it has one, is shown again.
     """
     with writing() as workspace:
-        found = [one for one in rules.dismiss(workspace, session) if one.prompts]
+        found = [one for one in dismissal.dismiss(workspace, session) if one.prompts]
     show(
         as_json,
         {"dismissed": [{"host": one.host, "session": one.id} for one in found]},

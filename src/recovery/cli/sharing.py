@@ -61,7 +61,7 @@ def audit(
 def handoff(output: str | None) -> None:
     """Write one redacted file from which another clone carries on."""
     from recovery.brief.build import build_brief
-    from recovery.brief.handoff import handoff_text
+    from recovery.handoff.write import handoff_text
 
     found = read_store()
     brief = build_brief(found, current_actor(found.state), time.time(), shareable=True)
@@ -72,7 +72,7 @@ def handoff(output: str | None) -> None:
 @json_option
 def commit_msg(as_json: bool) -> None:
     """Draft a message from what was recorded since the last commit."""
-    from recovery.brief.commits import draft_message
+    from recovery.changes.commit_message import draft_message
 
     message = draft_message(read_store())
     show(as_json, {"message": message}, message)
@@ -82,7 +82,7 @@ def commit_msg(as_json: bool) -> None:
 @json_option
 def specs(as_json: bool) -> None:
     """List specs whose task's code changed while they did not."""
-    from recovery.brief.specs import outdated_specs, request_for
+    from recovery.changes.specs import outdated_specs, request_for
 
     outdated = outdated_specs(read_store())
     show(as_json, outdated, request_for(outdated))

@@ -4,12 +4,12 @@ Each one checks its rule before it records anything, so a refusal leaves no half
 """
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from recovery.core import schema
 from recovery.core.actor import NOBODY, Actor
 from recovery.core.items import KINDS, Item
-from recovery.core.sessions import Session
+from recovery.core.recorder import Recorder
 from recovery.core.state import State, is_anothers
 from recovery.core.tasks import (
     BLOCKED,
@@ -37,32 +37,6 @@ _PARTICIPLES = {
     COMPLETED: "completed",
     DROPPED: "dropped",
 }
-
-
-class Recorder(Protocol):
-    state: State
-    actor: Actor
-
-    @property
-    def require_verified(self) -> bool: ...
-
-    def record(self, payload: schema.Payload) -> None:
-        """Makes an event and applies it to `state`."""
-
-    def redact(self, text: str) -> str:
-        """Return the text as it would be stored."""
-
-    def fingerprints(self) -> list[str]:
-        """Return the fingerprints of the work tree's content; none if it cannot be read."""
-
-    def anchor_for(self, position: str) -> str | None:
-        """Return what finds the line at `FILE:LINE` again after the file has changed."""
-
-    def record_observed_check(self, task: Task) -> None:
-        """Make the task's latest check one that the agent ran in its own shell, if there is one."""
-
-    def proof_of(self, task: Task, needs_closing: bool) -> dict[str, Any]:
-        """Return the keys of `task.moved` that say what was asked, changed and checked."""
 
 
 def open_task(state: State, task_id: str) -> Task:
@@ -99,7 +73,7 @@ def add_task(
     **details: Any,
 ) -> str:
     state = recorder.state
-    _require_text(title, "A task needs a title.")
+    require_text(title, "A task needs a title.")
     if parent is not None:
         open_task(state, parent)
         if parent.count(".") + 1 >= DEEPEST_NESTING:
@@ -197,9 +171,7 @@ def check_move(state: State, task: Task, status: str, reason: str | None) -> Non
             f"Start it first: recover task start {task.id}"
         )
     if status == BLOCKED:
-        _require_text(
-            reason, f'BLOCKED needs a reason: recover task block {task.id} --reason "WHY"'
-        )
+        require_text(reason, f'BLOCKED needs a reason: recover task block {task.id} --reason "WHY"')
     if status in CLOSED and (below := [i for i in state.tasks if i.startswith(f"{task.id}.")]):
         raise Refusal(
             f"Task {task.id} is {task.status} with open subtasks ({listed(below)}), so it cannot "
@@ -244,31 +216,11 @@ def note_task(recorder: Recorder, task_id: str, note: str | None = None, **detai
     recorder.record(schema.TaskNoted(task=task_id, note=note or None, anchor=anchor, **details))
 
 
-def dismiss(recorder: Recorder, session_id: str | None) -> list[Session]:
-    """Take a session, known by the start of its id, or else all, out of later briefs."""
-    found = [
-        s for s in recorder.state.sessions.values() if (s.id or "").startswith(session_id or "")
-    ]
-    if session_id is None:
-        recorder.record(schema.BriefDismissed())
-        return found
-    found = [session for session in found if session.id == session_id] or found
-    if not found or not session_id:
-        raise Refusal(
-            f"No recent session starts with {session_id!r}. See them with: recover resume --json"
-        )
-    if len({session.id for session in found}) > 1:
-        raise Refusal(f"{len(found)} sessions start with {session_id}. Give more of the id.")
-    for session in found:
-        recorder.record(schema.BriefDismissed(target=Actor(session.host, session.id).key))
-    return found
-
-
 def edit_task(recorder: Recorder, task_id: str, **details: Any) -> None:
     task = open_task(recorder.state, task_id)
     changes = {k: v for k, v in details.items() if v is not None and v != (getattr(task, k) or "")}
     if "title" in changes:
-        _require_text(changes["title"], "A task needs a title.")
+        require_text(changes["title"], "A task needs a title.")
     if task.status != BLOCKED and changes.keys() & set(BLOCKER):
         raise Refusal(
             f"Task {task_id} is {task.status}, so it has no blocker. "
@@ -281,7 +233,7 @@ def edit_task(recorder: Recorder, task_id: str, **details: Any) -> None:
 def set_goal(recorder: Recorder, text: str | None, out_of_scope: str | None = None) -> None:
     state = recorder.state
     if text is not None:
-        _require_text(text, "A goal needs some text.")
+        require_text(text, "A goal needs some text.")
     if text not in (None, state.goal) or out_of_scope not in (None, state.out_of_scope or ""):
         recorder.record(schema.GoalSet(text=text, out_of_scope=out_of_scope))
 
@@ -289,7 +241,7 @@ def set_goal(recorder: Recorder, text: str | None, out_of_scope: str | None = No
 def add_item(
     recorder: Recorder, kind: str, text: str, paths: Sequence[str] = (), **details: Any
 ) -> Item:
-    _require_text(text, f"The {kind} needs some text.")
+    require_text(text, f"The {kind} needs some text.")
     if hidden := next((path for path in map(recorder.redact, paths) if MARK in path), None):
         raise Refusal(
             f"The path would be stored redacted, as {hidden}, and match no file. "
@@ -315,6 +267,6 @@ def close_item(recorder: Recorder, kind: str, item_id: str, outcome: str) -> str
     return item_id
 
 
-def _require_text(text: str | None, complaint: str) -> None:
+def require_text(text: str | None, complaint: str) -> None:
     if not text or not text.strip():
         raise Refusal(complaint)

@@ -1,1 +1,1 @@
-"""Adopting task files, hosts' past sessions and handoffs."""
+"""Importing task files, and past prompts from hosts' session files."""

@@ -9,7 +9,7 @@ from recovery.core.actor import Actor
 from recovery.core.events import source_key
 from recovery.core.observed import FAILED, PASSED
 from recovery.core.prompts import request_in
-from recovery.core.rules import Recorder
+from recovery.core.recorder import Recorder
 from recovery.core.state import State
 from recovery.core.tasks import Task
 from recovery.jsonio import Json

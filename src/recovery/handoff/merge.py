@@ -24,7 +24,7 @@ from recovery.core.tasks import (
     Task,
 )
 from recovery.errors import Refusal
-from recovery.importers.handoff_file import Handoff, PendingPrompt, moment_of
+from recovery.handoff.read import Handoff, PendingPrompt, moment_of
 from recovery.jsonio import Json
 from recovery.store.safe_event import redact_event
 from recovery.workspace.workspace import Workspace

@@ -1,24 +1,16 @@
 """Joining the record to git's commits by time and by the heads that it noted. No git hook."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from recovery import clock
 from recovery.core import schema
-from recovery.core.actor import NOBODY
 from recovery.core.events import Event
 from recovery.core.observed import PASSED
-from recovery.core.tasks import COMPLETED, DROPPED, PLANNING, Task, in_words
-from recovery.errors import Refusal
+from recovery.core.tasks import COMPLETED, PLANNING, Task
 from recovery.git import Commit, Git
 from recovery.jsonio import Json
-from recovery.text import counted, one_line
-from recovery.workspace.snapshots import changed_since
 from recovery.workspace.view import StoreView
-
-_SUBJECT_WIDTH = 72
-_MOST_OPEN = 8
 
 
 @dataclass
@@ -36,73 +28,21 @@ def work_behind(view: StoreView, commit: Commit) -> Work:
     git = Git(view.store.root)
     if git.setting("user.email") not in (None, commit.email):
         return Work()
-    previous = _latest_own(git, commit.parent) if commit.parent else None
-    return _work_in(view, _between(view, previous, commit))
+    previous = latest_own_commit(git, commit.parent) if commit.parent else None
+    return work_in(view, events_between(view, previous, commit))
 
 
-def draft_message(view: StoreView) -> str:
-    previous = _latest_own(Git(view.store.root), "HEAD") if view.store.git_dir else None
-    events = _between(view, previous, None)
-    behind_the_diff = _tasks_behind_the_diff(view, events)
-    work = _work_in(view, events, behind_the_diff)
-    worked_on = [task for task in work.tasks if task["status"] != PLANNING]
-    if not worked_on and not work.decisions:
-        raise Refusal(
-            "No task or decision was recorded since the last commit, "
-            "so there is nothing to draft from. See: recover status"
-        )
-    done = [task for task in worked_on if task["status"] == COMPLETED]
-
-    def distance(task: Json) -> tuple[bool, bool, bool, int]:
-        """A main task says more than its subtasks or a side task."""
-        status, is_behind = task["status"], task["id"] in behind_the_diff
-        return status == DROPPED, not is_behind, status != COMPLETED, task["id"].count(".")
-
-    lead = min(worked_on, key=distance, default=None)
-    subject = lead["title"] if lead else work.decisions[0]["text"]
-    still_open = [f"{task.title} ({_standing(task)})" for task in view.state.tasks.values()]
-    if len(still_open) > _MOST_OPEN:
-        active = [text for text in still_open if not text.endswith("(planning)")][:_MOST_OPEN]
-        still_open = [*active, f"{counted(len(still_open) - len(active), 'more task')}"]
-    paragraphs = {
-        "Done": [f"{task['title']} ({task['evidence']}{_by(task)})" for task in done],
-        "Dropped": [
-            f"{t['title']}: {t['reason'] or 'no reason given'}"
-            for t in worked_on
-            if t["status"] == DROPPED
-        ],
-        "Decided": [f"{decision['text']}: {decision['why']}" for decision in work.decisions],
-        "Rejected": [option for decision in work.decisions for option in decision["rejected"]],
-        "Still open": still_open,
-    }
-    lines = [one_line(subject, _SUBJECT_WIDTH).lstrip("# ")]
-    for heading, entries in paragraphs.items():
-        lines += ["", f"{heading}:", *map(_bullet, entries)] if entries else []
-    return view.settings.redact("\n".join(lines))
-
-
-def _latest_own(git: Git, tip: str) -> Commit | None:
+def latest_own_commit(git: Git, tip: str) -> Commit | None:
     """What was pulled in meanwhile does not end the user's stretch of work."""
     return next(iter(git.commits("-1", "--no-merges", *git.by_user(), tip)), None)
 
 
-def _tasks_behind_the_diff(view: StoreView, events: list[Event]) -> list[str]:
-    worktree, state = view.worktree(), view.state
-    tree_status, current = worktree.status(), state.current_task(NOBODY)
-    changes = [(event.task, _changed_files(event)) for event in events]
-    changes.append(
-        (current.id if current else None, changed_since(worktree, state.snapshot, tree_status))
-    )
-    uncommitted = set(tree_status.paths)
-    return [task for task, paths in changes if task and uncommitted.intersection(paths)]
-
-
-def _changed_files(event: Event) -> list[str]:
+def changed_files(event: Event) -> list[str]:
     taken = event.payload
     return (taken.changed or []) if isinstance(taken, schema.SnapshotTaken) else []
 
 
-def _between(view: StoreView, parent: Commit | None, commit: Commit | None) -> list[Event]:
+def events_between(view: StoreView, parent: Commit | None, commit: Commit | None) -> list[Event]:
     """git counts whole seconds, so a commit's own second is before it until its hash is noted."""
     events: list[Event] = []
     since = parent.authored if parent else 0
@@ -136,7 +76,7 @@ def _prompt_under_way(before: list[Event], after: list[Event]) -> list[Event]:
     return [last] if last and last.type == "prompt" and goes_on else []
 
 
-def _work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> Work:
+def work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> Work:
     work, tasks = Work(), view.closed_tasks() | view.state.tasks
     statuses: dict[str, str | None] = {}
     for event in events:
@@ -156,7 +96,7 @@ def _work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> 
             work.decisions = [d for d in work.decisions if d["id"] != data.supersedes]
             stated = {"id": data.id, "text": data.text, "why": data.why}
             work.decisions.append(about | stated | {"rejected": data.rejected or []})
-        is_work = isinstance(data, schema.TaskEvent | schema.CheckEvent) or _changed_files(event)
+        is_work = isinstance(data, schema.TaskEvent | schema.CheckEvent) or changed_files(event)
         if is_work and event.task in tasks and not data.imported:
             entered = data.status if isinstance(data, schema.TaskEvent) else None
             statuses[event.task] = entered or statuses.get(event.task)
@@ -182,28 +122,3 @@ def _work_in(view: StoreView, events: list[Event], also: Sequence[str] = ()) -> 
 def _status_at(task: Task, at: str) -> str:
     earlier = [s.status for s in task.timeline if s.status and clock.epoch(s.at) <= clock.epoch(at)]
     return earlier[-1] if earlier else PLANNING
-
-
-def _standing(task: Task) -> str:
-    detail = task.reason or (task.next and f"next: {task.next}")
-    return "; ".join(
-        filter(
-            None,
-            (in_words(task.status), detail if task.status != PLANNING else None),
-        )
-    )
-
-
-def _by(task: Json) -> str:
-    return f": {task['check']}" if task["check"] else ""
-
-
-def _bullet(text: str) -> str:
-    return textwrap.fill(
-        one_line(text, 600),
-        _SUBJECT_WIDTH,
-        initial_indent="- ",
-        subsequent_indent="  ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from recovery import globs
-from recovery.brief.references import dead_reference, spec_path
+from recovery.changes.spec_references import dead_reference, spec_path
 from recovery.core.actor import NOBODY
 from recovery.core.fold import BOARD_TYPES, apply
 from recovery.core.schema import SnapshotTaken

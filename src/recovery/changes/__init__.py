@@ -1,0 +1,1 @@
+"""The record joined to git's commits and to specs."""

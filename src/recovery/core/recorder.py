@@ -1,0 +1,36 @@
+"""What the rules need from whoever records their events."""
+
+from typing import Any, Protocol
+
+from recovery.core import schema
+from recovery.core.actor import Actor
+from recovery.core.state import State
+from recovery.core.tasks import (
+    Task,
+)
+
+
+class Recorder(Protocol):
+    state: State
+    actor: Actor
+
+    @property
+    def require_verified(self) -> bool: ...
+
+    def record(self, payload: schema.Payload) -> None:
+        """Makes an event and applies it to `state`."""
+
+    def redact(self, text: str) -> str:
+        """Return the text as it would be stored."""
+
+    def fingerprints(self) -> list[str]:
+        """Return the fingerprints of the work tree's content; none if it cannot be read."""
+
+    def anchor_for(self, position: str) -> str | None:
+        """Return what finds the line at `FILE:LINE` again after the file has changed."""
+
+    def record_observed_check(self, task: Task) -> None:
+        """Make the task's latest check one that the agent ran in its own shell, if there is one."""
+
+    def proof_of(self, task: Task, needs_closing: bool) -> dict[str, Any]:
+        """Return the keys of `task.moved` that say what was asked, changed and checked."""
