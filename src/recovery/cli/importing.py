@@ -1,29 +1,22 @@
 """`recover import`."""
 
 import codecs
-import os
-from collections.abc import Callable
-from typing import TypeVar
 
 import click
 
-from recovery.board.task_file import read_task_file
-from recovery.cli.context import find_store, from_the_top, read_file, read_store, writing
+from recovery.cli.context import access
 from recovery.cli.output import json_option, progress_bar, show
-from recovery.decoding import Undecodable, decode
-from recovery.errors import Refusal
-from recovery.git import Git
-from recovery.handoff.merge import merge_handoff
-from recovery.handoff.read import read_handoff
 from recovery.importers.history import HOSTS, import_history
-from recovery.importers.tasks import ImportedTasks, adopt_task_file
-from recovery.store.layout import BACKLOG, BOARD
-from recovery.text import counted, one_line, storable
-from recovery.workspace.task_files import stop_following
+from recovery.importers.tasks import ImportedTasks
+from recovery.jsonio import Json
+from recovery.operations.imports import (
+    import_handoff,
+    import_task_file,
+    task_file_name,
+    unfollow_task_file,
+)
+from recovery.text import counted, one_line
 
-Parsed = TypeVar("Parsed")
-
-_LARGEST = 8_000_000
 _LISTED = 15
 
 
@@ -47,53 +40,24 @@ _ENCODING = click.option(
 )
 
 
-def _parsed(path: str, encoding: str | None, parse: Callable[[str], Parsed]) -> Parsed:
-    content, redact = read_file(path, _LARGEST), read_store().settings.redact
-    try:
-        return parse(redact(decode(content, encoding)))
-    except Refusal as cause:
-        advice = (
-            " Name it with --encoding, or save the file as UTF-8."
-            if isinstance(cause, Undecodable)
-            else ""
-        )
-        raise Refusal(f"{path} was not imported: {cause}.{advice}") from cause
-
-
-def import_task_file(
-    path: str, encoding: str | None = None, follow: bool = False
-) -> tuple[ImportedTasks, str]:
-    if os.path.realpath(path) in map(find_store().path, (BOARD, BACKLOG)):
-        raise Refusal(f"{path} is recover's own view of its tasks, so there is nothing to adopt.")
-    file = _parsed(path, encoding, read_task_file)
-    with writing() as workspace:
-        name = storable(from_the_top(workspace.store, os.path.abspath(path)))
-        result = adopt_task_file(workspace, name, file, follow)
+def imported_tasks_text(result: ImportedTasks, followed: str | None = None) -> str:
     states = ", ".join(f"{number} {status}" for status, number in result.by_status.items())
     lines = [
         f"Found {counted(result.found, 'task')} ({states}): {result.added} added, "
         f"{result.already_there} already imported."
     ]
     lines += [f"Added {result.items} constraints, hypotheses or issues."] if result.items else []
-    lines += [f"The board now follows {name}."] if follow else []
-    for title, rows in (
-        ("Take note", result.warnings),
-        ("Not understood as tasks", result.not_understood),
-    ):
-        lines += (
-            [
-                f"{title}:",
-                *(f"  line {row['line']}: {one_line(row['text'], 110)}" for row in rows[:_LISTED]),
-            ]
-            if rows
-            else []
-        )
-        lines += (
-            [f"  and {len(rows) - _LISTED} more; --json lists them all"]
-            if len(rows) > _LISTED
-            else []
-        )
-    return result, "\n".join(lines)
+    lines += [f"The board now follows {followed}."] if followed else []
+    lines += _numbered_lines("Take note", result.warnings)
+    lines += _numbered_lines("Not understood as tasks", result.not_understood)
+    return "\n".join(lines)
+
+
+def _numbered_lines(title: str, rows: list[Json]) -> list[str]:
+    lines = [f"  line {row['line']}: {one_line(row['text'], 110)}" for row in rows[:_LISTED]]
+    if len(rows) > _LISTED:
+        lines.append(f"  and {len(rows) - _LISTED} more; --json lists them all")
+    return [f"{title}:", *lines] if rows else []
 
 
 @click.group("import", epilog="Example: recover import tasks TODO.md")
@@ -101,7 +65,7 @@ def import_group() -> None:
     """Adopt a task file, past prompts, or a handoff."""
 
 
-@import_group.command(epilog="Example: recover import tasks .kiro/specs/checkout/tasks.md")
+@import_group.command(epilog="Example: recover import tasks specs/checkout/tasks.md")
 @click.argument("file")
 @_ENCODING
 @click.option("--follow", is_flag=True, help="Keep the board in step with the file from now on.")
@@ -111,20 +75,17 @@ def tasks(file: str, encoding: str | None, follow: bool, unfollow: bool, as_json
     """Adopt a Markdown task list or plan. The file is left as it is."""
     if follow and (unfollow or encoding):
         raise click.UsageError("--follow cannot be used with --unfollow or --encoding.")
+    name = task_file_name(access, file)
     if unfollow:
-        with writing() as workspace:
-            name = storable(from_the_top(workspace.store, os.path.abspath(file)))
-            stop_following(workspace, name)
-        show(
-            as_json,
-            {"file": name, "followed": False},
-            f"The board does not follow {name} any more.",
-        )
+        unfollow_task_file(access, file)
+        text = f"The board does not follow {name} any more."
+        show(as_json, {"file": name, "followed": False}, text)
     else:
-        show(as_json, *import_task_file(file, encoding, follow))
+        result = import_task_file(access, file, encoding, follow)
+        show(as_json, result, imported_tasks_text(result, name if follow else None))
 
 
-@import_group.command(epilog="Example: recover import history --host claude")
+@import_group.command(epilog=f"Example: recover import history --host {HOSTS[0]}")
 @click.option(
     "--host",
     "hosts",
@@ -135,9 +96,9 @@ def tasks(file: str, encoding: str | None, follow: bool, unfollow: bool, as_json
 @json_option
 def history(hosts: tuple[str, ...], as_json: bool) -> None:
     """Read this project's past prompts from the hosts' session files."""
-    found = read_store()
+    view = access.read()
     with progress_bar("Reading sessions") as progress:
-        result = import_history(found, list(dict.fromkeys(hosts or HOSTS)), progress)
+        result = import_history(view, list(dict.fromkeys(hosts or HOSTS)), progress)
     by_host = "".join(f", {number:,} from {host}" for host, number in result.by_host.items())
     lines = [
         f"Imported {counted(result.added, 'prompt')}{by_host}; "
@@ -146,7 +107,7 @@ def history(hosts: tuple[str, ...], as_json: bool) -> None:
     if not result.files:
         lines = [
             f"No session file of {', '.join(hosts or HOSTS)} has a prompt typed in "
-            f"{found.store.root}."
+            f"{view.store.root}."
         ]
     lines += (
         [f"Skipped {counted(result.unreadable_lines, 'unreadable line')}."]
@@ -162,20 +123,7 @@ def history(hosts: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def from_handoff(file: str, encoding: str | None, as_json: bool) -> None:
     """Merge a handoff into this clone's board."""
-    handoff = _parsed(file, encoding, read_handoff)
-    with writing() as workspace:
-        result = merge_handoff(workspace, handoff)
-    commit, store = handoff.commit, workspace.store
-    if (
-        commit
-        and commit.isalnum()
-        and store.git_dir
-        and Git(store.root).ask("merge-base", "--is-ancestor", commit, "HEAD") is None
-    ):
-        result.warnings.append(
-            f"The handoff was made at commit {commit[:12]}, which is not in this branch. "
-            "Fetch it first."
-        )
+    result = import_handoff(access, file, encoding)
     lines = [
         f"{result.added} added, {result.updated} updated, {result.already_there} already here; "
         f"{counted(result.prompts, 'pending prompt')}."

@@ -3,12 +3,13 @@
 import click
 
 from recovery.board.render import item_text
-from recovery.cli.context import from_the_top, read_store, writing
+from recovery.cli.context import access
 from recovery.cli.output import json_option, show
 from recovery.core import rules
 from recovery.core.items import KINDS
 from recovery.core.public import item_json
 from recovery.globs import expand
+from recovery.operations.user_files import project_path
 
 _WHY = click.option("--why", metavar="TEXT", help="The reason.")
 _SPEC = click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
@@ -25,9 +26,9 @@ def _item_group(
     @click.argument("text")
     @json_option
     def add(text: str, as_json: bool, paths: tuple[str, ...] = (), **details: str | None) -> None:
-        with writing() as workspace:
+        with access.write() as workspace:
             patterns = [
-                from_the_top(workspace.store, path)
+                project_path(workspace.store, path)
                 for glob in paths
                 for path in expand(glob)
                 if path.strip()
@@ -48,7 +49,7 @@ def _item_group(
     )
     @json_option
     def list_items(as_json: bool) -> None:
-        items = read_store().state.items_of(kind)
+        items = access.read().state.items_of(kind)
         text = "\n".join(f"{item.id} {item_text(item)}" for item in items)
         show(
             as_json,
@@ -70,7 +71,7 @@ def _closer(kind: str, verb: str, outcome: str) -> click.Command:
     @click.argument("item_id", metavar="ID")
     @json_option
     def close(item_id: str, as_json: bool) -> None:
-        with writing() as workspace:
+        with access.write() as workspace:
             item_id = rules.close_item(workspace, kind, item_id, outcome)
         show(as_json, {"id": item_id, "outcome": outcome}, f"{item_id} is {outcome}.")
 

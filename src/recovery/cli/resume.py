@@ -7,14 +7,15 @@ import click
 from recovery.brief.build import build_brief
 from recovery.brief.status import status_of, status_text
 from recovery.brief.text import FOR_A_TERMINAL, Budget, brief_text
-from recovery.cli.context import current_actor, read_store, writing
+from recovery.cli.context import access
 from recovery.cli.output import json_option, show, show_page
 from recovery.core import dismissal
-from recovery.hosts import HOST_NAMES, host_named
+from recovery.hosts import DEFAULT_HOSTS, HOST_NAMES, host_named
+from recovery.operations.acting import current_actor
 from recovery.text import counted
 
 
-@click.command(epilog="Example: recover resume --host kiro")
+@click.command(epilog=f"Example: recover resume --host {DEFAULT_HOSTS[-1]}")
 @click.option(
     "--host",
     type=click.Choice(list(HOST_NAMES)),
@@ -23,9 +24,9 @@ from recovery.text import counted
 @json_option
 def resume(host: str | None, as_json: bool) -> None:
     """Print the brief: where the work stands, and what comes next."""
-    found = read_store()
-    brief = build_brief(found, current_actor(found.state), time.time())
-    budget = Budget.for_host(host_named(host), found.settings) if host else FOR_A_TERMINAL
+    view = access.read()
+    brief = build_brief(view, current_actor(view.state), time.time())
+    budget = Budget.for_host(host_named(host), view.settings) if host else FOR_A_TERMINAL
     show_page(as_json, brief, "" if as_json else brief_text(brief, budget))
 
 
@@ -36,13 +37,13 @@ def status(watch: bool, as_json: bool) -> None:
     """Print the phase, what needs attention, and the next step."""
     if watch and as_json:
         raise click.UsageError("--watch and --json cannot be used together.")
-    found = read_store()
+    view = access.read()
     if watch:
         from recovery.cli.dashboard import watch_store
 
-        watch_store(found.store)
+        watch_store(view.store)
         return
-    brief = build_brief(found, current_actor(found.state), time.time())
+    brief = build_brief(view, current_actor(view.state), time.time())
     show_page(as_json, status_of(brief), status_text(brief), wrap=False)
 
 
@@ -54,10 +55,10 @@ def dismiss(session: str | None, as_json: bool) -> None:
 
     The start of the session's id will do. Its next prompt, if it has one, is shown again.
     """
-    with writing() as workspace:
-        found = [one for one in dismissal.dismiss(workspace, session) if one.prompts]
+    with access.write() as workspace:
+        dismissed = [one for one in dismissal.dismiss(workspace, session) if one.prompts]
     show(
         as_json,
-        {"dismissed": [{"host": one.host, "session": one.id} for one in found]},
-        f"Dismissed {counted(len(found), 'session')}. The record stays: recover log",
+        {"dismissed": [{"host": one.host, "session": one.id} for one in dismissed]},
+        f"Dismissed {counted(len(dismissed), 'session')}. The record stays: recover log",
     )

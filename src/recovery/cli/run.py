@@ -2,8 +2,9 @@
 
 import click
 
-from recovery.cli.context import current_actor, read_store
+from recovery.cli.context import access
 from recovery.cli.output import warn
+from recovery.operations.acting import current_actor
 from recovery.text import listed
 from recovery.workspace.checks import run_check
 
@@ -17,8 +18,8 @@ from recovery.workspace.checks import run_check
 @click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
 def run(task_id: str | None, command: tuple[str, ...]) -> int:
     """Run a check and record it as evidence. Its exit code is passed on."""
-    found = read_store()
-    ran = run_check(found.store, current_actor(found.state), task_id, list(command))
+    view = access.read()
+    ran = run_check(view.store, current_actor(view.state), task_id, list(command))
     for message in ran.messages:
         warn(message)
     if ran.task is None:

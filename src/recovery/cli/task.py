@@ -1,14 +1,12 @@
-"""`recover task` and `recover goal`."""
+"""`recover task`."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import click
 from click.shell_completion import CompletionItem
 
 from recovery.brief.position import position_now
-from recovery.cli.context import find_store, from_the_top, read_store, writing
+from recovery.cli.context import access
 from recovery.cli.output import Function, json_option, show, show_page, warn
 from recovery.core import rules
 from recovery.core.public import task_json
@@ -25,13 +23,11 @@ from recovery.core.tasks import (
 )
 from recovery.errors import Refusal
 from recovery.line_anchor import GONE
-from recovery.store.layout import find_project
+from recovery.operations.user_files import project_path
 from recovery.text import one_line
 from recovery.workspace.view import peek
 from recovery.workspace.workspace import Workspace
-from recovery.worktree import Worktree
 
-_FINGERPRINT_SECONDS = 30
 _LABEL_MEANINGS = {
     UNVERIFIED: "no finished check backs it",
     "stale": "the files changed after its check passed",
@@ -43,7 +39,7 @@ def _open_ids(
     _context: click.Context, _parameter: click.Parameter, typed: str
 ) -> list[CompletionItem]:
     try:
-        store = find_project(os.getcwd()).store()
+        store = access.project().store()
         tasks = peek(store).state.tasks.values() if store else ()
     except (Refusal, OSError):
         return []
@@ -54,20 +50,6 @@ def _open_ids(
 
 def _id_argument() -> Callable[[Function], Function]:
     return click.argument("task_id", metavar="ID", shell_complete=_open_ids)
-
-
-@contextmanager
-def _working_on(task_id: str | None, needs_tree: bool = False) -> Iterator[Workspace]:
-    """Also records the work tree, which is read before the lock is taken."""
-    store = find_store()
-    tree_status = Worktree(store.root).status()
-    contents = Worktree(store.root, _FINGERPRINT_SECONDS).contents() if needs_tree else None
-    with writing(store) as workspace:
-        workspace.contents = contents
-        workspace.record_snapshot(
-            tree_status, task_id if task_id in workspace.state.tasks else None
-        )
-        yield workspace
 
 
 def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
@@ -88,22 +70,6 @@ def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
         )
         lines.append(f"Back to task {back.id}: {one_line(back.title, 200)}{position}")
     show(as_json, task_json(found), "\n".join(lines))
-
-
-@click.command(epilog='Example: recover goal "Ship guest checkout" --out-of-scope "saved cards"')
-@click.argument("text", required=False)
-@click.option(
-    "--out-of-scope", metavar="TEXT", help="What is not part of it. An empty text clears it."
-)
-@json_option
-def goal(text: str | None, out_of_scope: str | None, as_json: bool) -> None:
-    """Set the goal and its boundary, or show them."""
-    with writing() as workspace:
-        rules.set_goal(workspace, text, out_of_scope)
-    state = workspace.state
-    lines = [f"Goal: {one_line(state.goal or 'not recorded')}"]
-    lines += [f"Out of scope: {one_line(state.out_of_scope)}"] if state.out_of_scope else []
-    show(as_json, {"text": state.goal, "out_of_scope": state.out_of_scope}, "\n".join(lines))
 
 
 @click.group(epilog='Example: recover task add "Retry failed payments" --start')
@@ -128,7 +94,7 @@ def add(
     """Add a task."""
     if side and parent:
         raise click.UsageError("--side and --parent cannot be used together.")
-    with _working_on(None) if start else writing() as workspace:
+    with access.write_with_snapshot() if start else access.write() as workspace:
         task_id = rules.add_task(workspace, title, parent=parent, side=side, **details)
         if start:
             rules.move_task(workspace, task_id, IN_PROGRESS)
@@ -140,7 +106,7 @@ def add(
 @json_option
 def start(task_id: str, as_json: bool) -> None:
     """Start a planned task, take up a blocked one, or go back to one in progress."""
-    with _working_on(None) as workspace:
+    with access.write_with_snapshot() as workspace:
         rules.move_task(workspace, task_id, IN_PROGRESS)
     _report(workspace, task_id, as_json)
 
@@ -153,7 +119,7 @@ def start(task_id: str, as_json: bool) -> None:
 @json_option
 def done(task_id: str | None, result: str | None, as_json: bool) -> None:
     """Complete a task and archive it, labelled by its latest check. By default, the current one."""
-    with _working_on(task_id, needs_tree=True) as workspace:
+    with access.write_with_snapshot(task_id, needs_contents=True) as workspace:
         task_id = task_id or rules.task_to_complete(workspace.state, workspace.actor)
         rules.move_task(workspace, task_id, COMPLETED, result=result)
     if result and task_id not in workspace.just_closed:
@@ -170,7 +136,7 @@ def done(task_id: str | None, result: str | None, as_json: bool) -> None:
 @json_option
 def block(task_id: str, reason: str, decides: str | None, as_json: bool) -> None:
     """Mark a task in progress as blocked."""
-    with _working_on(task_id) as workspace:
+    with access.write_with_snapshot(task_id) as workspace:
         rules.move_task(workspace, task_id, BLOCKED, reason, decides)
     _report(workspace, task_id, as_json)
 
@@ -181,7 +147,7 @@ def block(task_id: str, reason: str, decides: str | None, as_json: bool) -> None
 @json_option
 def drop(task_id: str, reason: str, as_json: bool) -> None:
     """Archive an open task as dropped."""
-    with _working_on(task_id) as workspace:
+    with access.write_with_snapshot(task_id) as workspace:
         rules.move_task(workspace, task_id, DROPPED, reason)
     _report(workspace, task_id, as_json)
 
@@ -206,9 +172,9 @@ def note(
     """Note where a task stands. An empty value clears a field."""
     if not text and (at, step, spec) == (None, None, None):
         raise click.UsageError("Give some text, --at, --next or --spec.")
-    with _working_on(task_id) as workspace:
+    with access.write_with_snapshot(task_id) as workspace:
         if at:
-            at = from_the_top(workspace.store, file_of(at)) + at[len(file_of(at)) :]
+            at = project_path(workspace.store, file_of(at)) + at[len(file_of(at)) :]
         rules.note_task(workspace, task_id, text, at=at, next=step, spec=spec)
     if at and position_now(workspace.view(), workspace.state.tasks[task_id])[1] == GONE:
         warn(f"Line {line_of(at)} is past the end of {file_of(at)}. It was noted all the same.")
@@ -226,7 +192,7 @@ def edit(task_id: str, as_json: bool, **details: str | None) -> None:
     """Change a task's wording."""
     if all(value is None for value in details.values()):
         raise click.UsageError("Give --title, --done-when, --reason or --decides.")
-    with writing() as workspace:
+    with access.write() as workspace:
         rules.edit_task(workspace, task_id, **details)
     _report(workspace, task_id, as_json)
 
@@ -236,9 +202,9 @@ def edit(task_id: str, as_json: bool, **details: str | None) -> None:
 @json_option
 def list_tasks(everything: bool, as_json: bool) -> None:
     """List every open task, the backlog's too."""
-    found = read_store()
-    rows = found.state.in_outline_order()
-    rows += [(closed, 0) for closed in found.closed_tasks().values()] if everything else []
+    view = access.read()
+    rows = view.state.in_outline_order()
+    rows += [(closed, 0) for closed in view.closed_tasks().values()] if everything else []
     text = (
         "\n".join(_line(*row) for row in rows) or 'No open tasks. Add one: recover task add "TITLE"'
     )

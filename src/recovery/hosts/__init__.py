@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 HOST_NAMES = ("claude", "kiro", "codex", "gemini", "copilot", "cursor", "windsurf", "generic")
+# The adapter for any agent that has none of its own.
+GENERIC = "generic"
+# What `init` wires where it finds no host in use.
+DEFAULT_HOSTS = ("claude", "kiro")
 
 
 def host_named(name: str) -> Host:

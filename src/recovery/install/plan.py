@@ -32,6 +32,9 @@ class Plan:
     def changes(self) -> list[Change]:
         return [change for change in self._changes.values() if change.before != change.after]
 
+    def changes_by_name(self) -> dict[str, Change]:
+        return {self.name_of(change.path): change for change in self.changes}
+
     def name_of(self, path: str) -> str:
         return relative_to(self.project.root, path) or path
 

@@ -96,7 +96,7 @@ class Idea(Record):
     def points(self) -> int:
         return sum(self.scores.values()) if self.total is None else self.total
 
-    def apply_pending(self, threshold: int) -> None:
+    def apply_threshold(self, threshold: int) -> None:
         """Fills in the total, and lets today's threshold decide unless a person chose a status."""
         self.total = self.points
         is_ours = "check" in (self.model_extra or {})

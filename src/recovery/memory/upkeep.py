@@ -12,7 +12,7 @@ from recovery.memory.journal import check_of, implied_id, objects_in, read_journ
 from recovery.memory.places import JOURNALS, Place
 from recovery.store import files
 from recovery.store.reader import Log
-from recovery.workspace.forget import Erased, Eraser, scrub
+from recovery.workspace.eraser import Erased, Eraser, scrub
 
 _NOT_TEXT = ("id", "check", "date", "author", "task", "supersedes", "status")
 

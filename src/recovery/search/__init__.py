@@ -1,1 +1,1 @@
-"""Finding things in the record, and showing one of them whole."""
+"""Finding things in the record."""

@@ -2,16 +2,16 @@
 
 import click
 
+from recovery.cli.context import access
 from recovery.cli.memory.shared import (
-    Memory,
     all_option,
-    chosen,
     global_option,
+    show_journal,
     supersedes_option,
-    with_details,
 )
 from recovery.cli.output import json_option, show
 from recovery.jsonio import Json
+from recovery.operations.memory import Memory
 
 
 @click.group(epilog="Example: recover decision list --all")
@@ -50,7 +50,7 @@ def add(
         "why": stated["why"],
         "alternatives_considered": list(rejected),
     }
-    entry = Memory(is_global).add("decision", fields | stated, supersedes)
+    entry = Memory(access, is_global).add("decision", fields | stated, supersedes)
     show(as_json, entry.as_json(), f"Recorded decision {entry.ref} in {entry.where}.")
 
 
@@ -59,5 +59,4 @@ def add(
 @json_option
 def list_decisions(everything: bool, as_json: bool) -> None:
     """List the decisions in force."""
-    memory = Memory(is_global=True)
-    memory.show(chosen(memory.journal("decision"), everything), as_json, with_details)
+    show_journal("decision", everything, as_json)

@@ -2,10 +2,12 @@
 
 import click
 
-from recovery.cli.memory.shared import Memory, global_option
-from recovery.cli.output import json_option, show, warn
-from recovery.memory.facts import add_fact, read_facts, topic_name
-from recovery.text import storable
+from recovery.cli.context import access
+from recovery.cli.memory.shared import (
+    global_option,
+)
+from recovery.cli.output import json_option, show
+from recovery.operations.memory import Memory
 
 
 @click.group(epilog="Example: recover fact list --topic payments")
@@ -22,8 +24,8 @@ def fact() -> None:
 @json_option
 def add(text: str, topic: str, is_global: bool, as_json: bool) -> None:
     """Record a fact."""
-    memory = Memory(is_global)
-    added = add_fact(memory.target, memory.redact(storable(topic)), memory.redact(storable(text)))
+    memory = Memory(access, is_global)
+    added = memory.add_fact(topic, text)
     show(as_json, added, f"Recorded in {memory.target.label(f'facts/{added.topic}.md')}.")
 
 
@@ -32,13 +34,7 @@ def add(text: str, topic: str, is_global: bool, as_json: bool) -> None:
 @json_option
 def list_facts(topic: str | None, as_json: bool) -> None:
     """List the facts."""
-    memory = Memory(is_global=True)
-    facts, problems = read_facts(memory.places, memory.redact)
-    for problem in problems:
-        warn(problem)
-    facts = [
-        found for found in facts if topic is None or found.topic.casefold() == topic_name(topic)
-    ]
+    facts = Memory(access, is_global=True).facts(topic)
     lines = (
         f"{found.topic}{' [global]' * (found.scope == 'global')}: {found.text}" for found in facts
     )

@@ -4,21 +4,18 @@ import shlex
 
 import click
 
+from recovery.cli.context import access
 from recovery.cli.memory.shared import (
-    Memory,
     all_option,
-    chosen,
     global_option,
     heading,
+    show_journal,
     supersedes_option,
     with_details,
 )
 from recovery.cli.output import json_option, show
-from recovery.memory.likeness import is_alike
-from recovery.memory.records import Failure
+from recovery.operations.memory import Memory
 from recovery.text import one_line
-
-_RULE_AFTER = 3
 
 
 @click.group(epilog="Example: recover failure list")
@@ -41,29 +38,23 @@ def add(
     text: str, cause: str, fix: str, supersedes: str | None, is_global: bool, as_json: bool
 ) -> None:
     """Record a failure, and show earlier ones like it."""
-    memory = Memory(is_global)
-    entry = memory.add("failure", {"fail": text, "root_cause": cause, "fix": fix}, supersedes)
-    similar = [
-        old
-        for old in memory.journal("failure").in_force()
-        if isinstance(old.record, Failure)
-        and old.ref != entry.ref
-        and (is_alike(text, old.record.fail) or is_alike(cause, old.record.root_cause or ""))
-    ]
+    memory = Memory(access, is_global)
+    added = memory.add_failure(text, cause, fix, supersedes)
+    entry, similar = added.entry, added.similar
     lines = [
         f"Recorded failure {entry.ref} in {entry.where}.",
         *(["Similar earlier failures:"] if similar else []),
     ]
     lines += [memory.redact(f"{heading(old)} {with_details(old)}") for old in similar[-5:]]
     rule = None
-    if len(similar) + 1 >= _RULE_AFTER:
-        why = f"{one_line(entry.fields['fail'], 200)} ({len(similar) + 1} times)"
+    if added.deserves_a_rule:
+        why = f"{one_line(entry.fields['fail'], 200)} ({added.times} times)"
         rule = (
             "recover constraint add "
             f"{shlex.quote(one_line(entry.fields['fix'], 300).lstrip('- '))} --why "
             f"{shlex.quote(why)}"
         )
-        lines += [f"That makes {len(similar) + 1} of a kind. Consider a rule:", f"  {rule}"]
+        lines += [f"That makes {added.times} of a kind. Consider a rule:", f"  {rule}"]
     show(
         as_json,
         entry.as_json() | {"similar": [old.ref for old in similar], "suggested_rule": rule},
@@ -76,5 +67,4 @@ def add(
 @json_option
 def list_failures(everything: bool, as_json: bool) -> None:
     """List the recorded failures."""
-    memory = Memory(is_global=True)
-    memory.show(chosen(memory.journal("failure"), everything), as_json, with_details)
+    show_journal("failure", everything, as_json)

@@ -4,9 +4,16 @@ from collections import Counter
 
 import click
 
-from recovery.cli.memory.shared import Memory, all_option, chosen, global_option, supersedes_option
+from recovery.cli.context import access
+from recovery.cli.memory.shared import (
+    all_option,
+    global_option,
+    show_entries,
+    supersedes_option,
+)
 from recovery.cli.output import json_option, show
-from recovery.memory.records import SCORES, Entry, Idea
+from recovery.memory.records import SCORES, Idea
+from recovery.operations.memory import Memory
 from recovery.text import one_line
 
 
@@ -54,13 +61,9 @@ def add(
     as_json: bool,
 ) -> None:
     """Record an idea. Under the threshold it is only watched."""
-    memory, total = Memory(is_global), sum(scores.values())
-    status = "active" if total >= memory.threshold else "watch"
-    entry = memory.add(
-        "idea",
-        {"title": title, "stream": stream, "scores": scores, "total": total, "status": status},
-        supersedes,
-    )
+    memory = Memory(access, is_global)
+    entry = memory.add_idea(title, stream, scores, supersedes)
+    total, status = entry.fields["total"], entry.fields["status"]
     show(
         as_json,
         entry.as_json(),
@@ -74,23 +77,14 @@ def add(
 @json_option
 def list_ideas(everything: bool, as_json: bool) -> None:
     """Rank the ideas, and show their spread over streams."""
-    memory = Memory(is_global=True)
-    entries = chosen(memory.journal("idea"), everything)
-    ideas = {id(entry): entry.record for entry in entries if isinstance(entry.record, Idea)}
-    for record in ideas.values():
-        record.apply_pending(memory.threshold)
+    memory = Memory(access, is_global=True)
+    ideas = memory.ideas(everything)
+    ranked = sorted(ideas, key=lambda pair: -pair[1].points)
+    streams = Counter(found.stream or "no stream" for _, found in ideas).most_common()
+    spread = ", ".join(f"{name} {number} ({number / len(ranked):.0%})" for name, number in streams)
+    described = [(entry, _idea_line(found)) for entry, found in ranked]
+    show_entries(memory, described, as_json, spread and one_line(f"Streams: {spread}"))
 
-    def describe(entry: Entry) -> str:
-        record = ideas[id(entry)]
-        return one_line(
-            f"{record.points} {record.status}: {record.title} ({record.stream or 'no stream'})"
-        )
 
-    streams = Counter(record.stream or "no stream" for record in ideas.values()).most_common()
-    spread = ", ".join(f"{name} {number} ({number / len(ideas):.0%})" for name, number in streams)
-    memory.show(
-        sorted(entries, key=lambda entry: -ideas[id(entry)].points),
-        as_json,
-        describe,
-        spread and one_line(f"Streams: {spread}"),
-    )
+def _idea_line(found: Idea) -> str:
+    return one_line(f"{found.points} {found.status}: {found.title} ({found.stream or 'no stream'})")

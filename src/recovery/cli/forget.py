@@ -1,0 +1,46 @@
+"""`recover forget`."""
+
+import re
+import sys
+
+import click
+
+from recovery.cli.context import access
+from recovery.cli.output import json_option, show
+from recovery.decoding import decode
+from recovery.operations.forget import forget
+from recovery.text import counted
+from recovery.workspace.eraser import eraser_for_event, eraser_for_text
+
+_OUT_OF_REACH = (
+    "Out of reach: git history (if memory/ was committed), the host's own transcript, reports and "
+    "handoffs already written, other clones, and backups. If this was a credential, rotate it."
+)
+
+
+@click.command("forget", epilog="Example: recover forget --match < leaked.txt")
+@click.argument("seq", required=False)
+@click.option("--match", is_flag=True, help="Read the text to erase from standard input.")
+@json_option
+def forget_command(seq: str | None, match: bool, as_json: bool) -> None:
+    """Erase an event's text, or a text wherever it occurs. This cannot be undone."""
+    number = (seq or "").lstrip("e#")
+    if match == (seq is not None) or (seq is not None and not re.fullmatch("[0-9]{1,12}", number)):
+        raise click.UsageError(
+            "Give an event's number, or --match with the text on standard input."
+        )
+    store = access.read().store
+    eraser = eraser_for_text(_text_to_erase()) if match else eraser_for_event(store, int(number))
+    result = forget(store, eraser)
+    done = (
+        f"Erased from {counted(result.events, 'event')} and {counted(len(result.files), 'file')}."
+    )
+    found = done if result.events or result.files else "That text is in no file that recover wrote."
+    show(as_json, {**vars(result), "out_of_reach": _OUT_OF_REACH}, f"{found}\n{_OUT_OF_REACH}")
+
+
+def _text_to_erase() -> str:
+    """Never an argument, which would put it in the shell's history."""
+    if sys.stdin.isatty():
+        return str(click.prompt("Text to erase", hide_input=True, err=True))
+    return decode(sys.stdin.buffer.read()).strip("\n")

@@ -1,0 +1,35 @@
+"""`recover rebuild`."""
+
+import click
+
+from recovery.cli.context import access
+from recovery.cli.output import json_option, progress_bar, show, warn
+from recovery.operations.rebuild import rebuild_project
+from recovery.text import counted, listed
+
+
+@click.command("rebuild", epilog="Example: recover rebuild")
+@json_option
+def rebuild_command(as_json: bool) -> int:
+    """Write the board, history, archives and cache again from the log.
+
+    Events that are missing or damaged come back from the second copy in git's folder.
+    """
+    with progress_bar("Replaying the log") as progress:
+        result = rebuild_project(access, progress)
+    lines = [
+        f"Replayed {counted(result.events, 'event')}; "
+        f"{counted(len(result.rewritten), 'history or archive file')} needed writing."
+    ]
+    lines += (
+        [f"Restored {counted(result.restored, 'event')} from the second copy."]
+        if result.restored
+        else []
+    )
+    lines += (
+        [f"Text that was not in the log is kept in {listed(result.kept)}."] if result.kept else []
+    )
+    show(as_json, result, "\n".join(lines))
+    if result.fault:
+        warn(f"{result.fault} No good copy of it was found; the rest of the record is in use.")
+    return 1 if result.fault else 0

@@ -1,0 +1,137 @@
+"""Making the store and wiring the hosts."""
+
+import os
+import shutil
+from dataclasses import dataclass, field
+
+from recovery.config import default_config
+from recovery.errors import Refusal
+from recovery.hosts import DEFAULT_HOSTS
+from recovery.importers.tasks import ImportedTasks
+from recovery.install.change import Change
+from recovery.install.plan import Plan
+from recovery.install.targets import Target, all_targets, own_program
+from recovery.operations.access import StoreAccess
+from recovery.operations.imports import import_task_file
+from recovery.store import files
+from recovery.store.layout import BOARD, CONFIG, ProjectRoot
+from recovery.workspace.create import create_store, refuse_foreign_store
+from recovery.workspace.transaction import read
+
+
+@dataclass
+class MovedBoard:
+    """A hand-kept file that stood in the board's place, and its import or why that was refused."""
+
+    path: str
+    outcome: ImportedTasks | Refusal
+
+
+@dataclass
+class Initialised:
+    """What `init` did or, in a dry run, would do. `changes` are keyed by the name to show."""
+
+    is_store_new: bool
+    found_no_host: bool
+    # The scopes of each host that was left as it is wired, by its title.
+    already_wired: list[tuple[str, list[str]]] = field(default_factory=list)
+    changes: dict[str, Change] = field(default_factory=dict)
+    restored_events: int = 0
+    moved_board: MovedBoard | None = None
+    # A hand-kept board at the top of the project, which the user may want to import.
+    own_task_file: str | None = None
+    next_steps: list[str] = field(default_factory=list)
+
+
+def init(access: StoreAccess, names: list[str], scope: str | None, dry_run: bool) -> Initialised:
+    """Wire the named hosts, or those in use. A refusal comes before any change."""
+    project, known = access.project(), all_targets()
+    # User scope may be set up from anywhere, and the home folder is no project.
+    wants_store = scope != "user" or project.git_dir is not None or project.store() is not None
+    if wants_store:
+        refuse_foreign_store(project)
+    targets = [known[name] for name in dict.fromkeys(names)] or _targets_in_use(project, scope)
+    result = Initialised(wants_store and project.store() is None, found_no_host=not targets)
+    targets = targets or [known[name] for name in DEFAULT_HOSTS]
+    plan = Plan(project)
+    for target in targets:
+        _plan_wiring(plan, target, scope, result)
+    result.changes = plan.changes_by_name()
+    if dry_run:
+        return result
+    if wants_store:
+        _make_store(access, result)
+        if os.path.isfile(own := os.path.join(project.root, BOARD)):
+            result.own_task_file = own
+    plan.apply()
+    result.next_steps = _next_steps(plan, targets, scope)
+    return result
+
+
+def _targets_in_use(project: ProjectRoot, scope: str | None) -> list[Target]:
+    found = [
+        t
+        for t in all_targets().values()
+        if t.is_in_use(project.root) or t.wired_scopes(project.root) or t.was_wired(project)
+    ]
+    return [target for target in found if scope != "user" or target.has_user_scope]
+
+
+def _plan_wiring(plan: Plan, target: Target, scope: str | None, result: Initialised) -> None:
+    """With no scope given, a host that is wired in another is only brought up to date there."""
+    wired = target.wired_scopes(plan.project.root)
+    if scope or not wired or "local" in wired:
+        plan.install(target, scope or "local")
+        return
+    result.already_wired.append((target.host.title, wired))
+    for other in wired:
+        if target.is_outdated(other, plan.project.root):
+            plan.install(target, other)
+
+
+def _make_store(access: StoreAccess, result: Initialised) -> None:
+    project = access.project()
+    config, moved = project.path(CONFIG), _move_own_board(project)
+    store, result.restored_events = create_store(project)
+    if result.is_store_new and store.config_path() == config and not os.path.lexists(config):
+        files.save(config, default_config().encode(), mode=files.SHARED)
+        read(store)  # Validates it now, so that the first hook need not.
+    if moved:
+        try:
+            result.moved_board = MovedBoard(moved, import_task_file(access, moved))
+        except Refusal as refusal:
+            result.moved_board = MovedBoard(moved, refusal)
+
+
+def _move_own_board(project: ProjectRoot) -> str | None:
+    """Move a hand-kept file out of the board's place, where it would be read as an edit."""
+    if project.bound_id() or project.ids_on_disk() or not files.read(project.path(BOARD), size=1):
+        return None
+    files.make_folder(project.path("edits"))
+    os.replace(project.path(BOARD), kept := project.path("edits", f"before-init__{BOARD}"))
+    return kept
+
+
+def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[str]:
+    steps = [
+        *dict.fromkeys(f"{target.host.title}: {target.host.next_step}" for target in targets),
+        *plan.warnings,
+        *dict.fromkeys(
+            f"{concern.text} {concern.fix}"
+            for target in targets
+            for concern in target.concerns(plan.project.root)
+        ),
+    ]
+    if shutil.which("recover") is None:
+        steps.append(
+            f"Add {os.path.dirname(own_program()[0])} to PATH, so that the agent can run recover."
+        )
+    if scope == "user":
+        steps.append(
+            "Run recover init once in each repository: hooks do nothing in one that has not agreed."
+        )
+    elif scope == "project":
+        steps.append(
+            "Commit the hosts' files. Each teammate who has recover runs recover init once."
+        )
+    return [*steps, "After your first prompt, check that it works: recover doctor"]

@@ -1,0 +1,115 @@
+"""What `forget` looks for, and erasing it from a text, an event or a file's bytes."""
+
+from dataclasses import dataclass, field
+
+from recovery.core import schema
+from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt
+from recovery.errors import Refusal
+from recovery.jsonio import Json, compact
+from recovery.store.edits import rewrite_bytes
+from recovery.store.layout import Store
+from recovery.text import inert
+from recovery.workspace.transaction import read
+
+_SHORTEST_TEXT = 4
+
+
+@dataclass
+class Erased:
+    events: int = 0
+    files: list[str] = field(default_factory=list)
+
+
+class Eraser:
+    """Erases `texts` wherever they occur or, given `seqs`, all the text of just those events.
+
+    `record` is the id of the memory record that such an event stands for.
+    """
+
+    def __init__(
+        self, texts: list[str], seqs: set[int] | None = None, record: str | None = None
+    ) -> None:
+        self.seqs = seqs
+        self.record = record
+        # The texts that each erased event had, by `seq`; and the times of the turn ends erased.
+        self._erased: dict[int, list[str]] = {}
+        self.turn_ends: set[str] = set()
+        # As typed, as JSON spells it, on one line, with Windows line ends, and in escaped Markdown.
+        spellings = {
+            spelling
+            for text in texts
+            for spelling in (
+                text,
+                compact(text)[1:-1],
+                " ".join(text.split()),
+                text.replace("\n", "\r\n"),
+                inert(f"<{' '.join(text.split())}")[2:],
+            )
+        }
+        self.spellings = sorted(filter(None, spellings), key=len, reverse=True)
+
+    def in_text(self, text: str) -> str:
+        pieces = text.split(ERASED)
+        for spelling in self.spellings:
+            pieces = [part for piece in pieces for part in piece.split(spelling)]
+        return ERASED.join(pieces)
+
+    def in_event(self, event: Event) -> bool:
+        before, texts = event.data, event.texts()
+        if self.seqs is None:
+            event.rewrite_text(self.in_text)
+        elif event.seq in self.seqs:
+            event.rewrite_text(lambda _: ERASED)
+            event.data |= {key: before[key] for key in NOT_WORDS if key in before}
+            self.turn_ends.update([event.at] if isinstance(event.payload, schema.TurnEnd) else [])
+        event.data = event.data | self._erased_quotes(before)
+        if event.data == before:
+            return False
+        self._erased[event.seq] = texts
+        # The old salt, and a key made from the text, would let a short secret be guessed.
+        # A handoff's `store/id` is not made from it.
+        if "/" not in (event.payload.source or ""):
+            event.data.pop("source", None)
+        event.salt = new_salt()
+        return True
+
+    def _erased_quotes(self, data: Json) -> Json:
+        """A task's proof quotes a prompt and a reply, and may hold a part of what is erased."""
+        quotes = {}
+        for key in ("request", "closing"):
+            seqs = [int(seq) for seq in str(data.get(f"{key}_from", "")).split() if seq.isdecimal()]
+            sources = [text for seq in seqs for text in self._erased.get(seq, ())]
+            if sources and not (self.seqs is None and data.get(key) in sources):
+                quotes[key] = ERASED
+        return quotes
+
+
+def eraser_for_text(text: str) -> Eraser:
+    if len(text.strip()) < _SHORTEST_TEXT:
+        raise Refusal(
+            f"Give at least {_SHORTEST_TEXT} characters on standard input; "
+            "less would erase ordinary words."
+        )
+    return Eraser([text])
+
+
+def eraser_for_event(store: Store, seq: int) -> Eraser:
+    log = read(store).log
+    event = log.event(seq)
+    if event is None or not event.texts():
+        cause = f"Event {seq} ({event.type}) has no text" if event else f"There is no event {seq}"
+        raise Refusal(f"{cause}, so nothing was erased. Find the number with: recover log")
+    seqs, payload = {seq}, event.payload
+    if isinstance(payload, schema.CheckEvent):  # Its start and its end both hold the command.
+        seqs |= {
+            e.seq for e, other in log.of_kind(schema.CheckEvent) if other.check == payload.check
+        }
+    # These are also erased from copies of edits, where a short one would take ordinary words along.
+    texts = [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT]
+    return Eraser(texts, seqs, payload.id if isinstance(payload, schema.MemoryAdded) else None)
+
+
+def scrub(content: bytes, eraser: Eraser) -> bytes:
+    # A torn line can end inside a character, so UTF-8 is tried on the bytes as well.
+    text = eraser.in_text(content.decode("utf-8", "surrogateescape"))
+    return rewrite_bytes(text.encode("utf-8", "surrogateescape"), eraser.in_text)
