@@ -31,7 +31,7 @@ def hook_files():
             about | maker | {"owner": maker, "plugins": [about | {"source": "./"}]}
         ),
     }
-    for variant in (None, *host_named("kiro").variants):
+    for variant in (None, *host_named("kiro").installation.variants):
         files |= {
             path.removeprefix("."): text
             for path, text in written("kiro", "project", variant).items()

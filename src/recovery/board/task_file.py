@@ -199,7 +199,7 @@ class _Reader:
         if found and found[1] and not self._is_in_sequence(found[1], row):
             found = None
         number = (found[1] or found[2]) if found else ""
-        # In Kiro's files the number sets the nesting, whatever the indentation.
+        # In a numbered spec the number sets the nesting, whatever the indentation.
         parent = self.numbered.get(number.rpartition(".")[0]) or parent
         is_side = self.section == SIDE_TASKS or number.startswith("0.")
         task = FoundTask(

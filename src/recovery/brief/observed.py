@@ -285,7 +285,7 @@ class SessionRecord:
 
 def resume_command(session: Session) -> str | None:
     """Return the host's own command that reopens a session."""
-    template = host_named(session.host).resume_command if session.host in HOST_NAMES else None
+    template = host_named(session.host).agent.resume_command if session.host in HOST_NAMES else None
     return (
         template.format(session.id)
         if template and session.id and not is_window(session.id)

@@ -26,8 +26,8 @@ class Budget:
 
     @classmethod
     def for_host(cls, host: Host, settings: Settings) -> "Budget":
-        characters = min(host.brief_chars or settings.brief_chars, settings.brief_chars)
-        return cls(characters - 2, 8998, SHORT_PROTOCOL if host.has_rule_file else PROTOCOL)
+        characters = min(host.agent.brief_chars or settings.brief_chars, settings.brief_chars)
+        return cls(characters - 2, 8998, SHORT_PROTOCOL if host.agent.has_rule_file else PROTOCOL)
 
     def after(self, other_output: str) -> "Budget":
         characters = max(_SMALLEST, self.characters - len(other_output))

@@ -8,14 +8,11 @@ A new key must hold a string: release 0.1.0 takes any other unknown key for dama
 
 from __future__ import annotations
 
+from recovery.fields import Fields
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, ClassVar, dataclass_transform
-else:
-
-    def dataclass_transform(**_):
-        return lambda cls: cls
-
+    from typing import Any, ClassVar
 
 Text = str  # Words: redacted, searched and erasable.
 Path = str  # A name in the work tree: redacted, and erased only by its text.
@@ -26,8 +23,7 @@ EVENT_TYPES: dict[str, type[Payload]] = {}
 _TOKEN_PUNCTUATION = str.maketrans("", "", " +-./:_")
 
 
-@dataclass_transform(kw_only_default=True)
-class _Record:
+class _Record(Fields):
     event_type: ClassVar[str] = ""
     # Each key's annotation, and the keys that have no default.
     key_types: ClassVar[dict[str, str]] = {}

@@ -46,7 +46,7 @@ class HookContext:
 
     @property
     def output_reaches_agent(self) -> bool:
-        return self.event in self.host.context_events and self.input.output_reaches_agent
+        return self.event in self.host.hooks.context_events and self.input.output_reaches_agent
 
     @property
     def folder(self) -> str:

@@ -9,7 +9,7 @@ import time
 from recovery.errors import StoreUnusable, describe
 from recovery.hook.context import HookContext
 from recovery.hook.stdin import read_stdin
-from recovery.hosts import HOST_NAMES, host_named
+from recovery.hosts import GENERIC, HOST_NAMES, host_named
 from recovery.hosts.base import (
     END,
     EVENTS,
@@ -46,7 +46,7 @@ _HANDLERS = {
     TURN_FAILED: "recovery.hook.turn_failed",
     END: "recovery.hook.session_end",
 }
-# Kiro IDE 0.x passes its payload in USER_PROMPT and never writes to stdin or closes it.
+# A host that passes its payload in a variable may never write to stdin or close it.
 _WAIT_WITH_VARIABLE = 0.25
 _LONGEST_WARNING = 600
 
@@ -107,7 +107,7 @@ class _Hook:
             index = words.index("--via")
             via = words[index + 1]
             del words[index : index + 2]
-        name = next((word for word in words if word in HOST_NAMES), "generic")
+        name = next((word for word in words if word in HOST_NAMES), GENERIC)
         event = next((word for word in words if word in EVENTS), "")
         if words != [name, event]:
             self.faults.append(
@@ -120,7 +120,8 @@ class _Hook:
         )
 
     def _read(self) -> tuple[Json, HookInput]:
-        has_variable = self.host.may_send_nothing and os.environ.get("USER_PROMPT")
+        variable = self.host.hooks.payload_variable
+        has_variable = variable and os.environ.get(variable)
         raw, payload = read_stdin(_WAIT_WITH_VARIABLE) if has_variable else read_stdin()
         text = None
         if payload is None and raw.strip():
@@ -129,7 +130,7 @@ class _Hook:
             payload, text, flaw = salvage(raw)
             self.faults.append(f"The host's payload {flaw}.")
             self.is_malformed = True
-        elif payload is None and not self.host.may_send_nothing:
+        elif payload is None and not variable:
             self.faults.append("The host sent no payload.")
         payload = payload or {}
         self.host = host_named(self.host.detect_host(payload, os.environ))
@@ -142,7 +143,7 @@ class _Hook:
 
     def _find_store(self, hook_input: HookInput) -> Store | None:
         """The project's variable helps once the agent is in a submodule or outside the tree."""
-        stated = (hook_input.cwd, os.environ.get(self.host.project_variable or ""))
+        stated = (hook_input.cwd, os.environ.get(self.host.hooks.project_variable or ""))
         for folder in [f for f in stated if f and os.path.isdir(f)] or [os.getcwd()]:
             project = find_project(folder)
             if project.needs_store():

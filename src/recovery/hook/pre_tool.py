@@ -33,7 +33,7 @@ def handle(context: HookContext) -> None:
         (_RECORD, _IS_RECORD),
         *((patterns, f"{why}. Ask the user: only they can lift it") for patterns, why in guards),
     ]
-    plans = [*context.settings.follow_task_files, *context.host.plan_files]
+    plans = [*context.settings.follow_task_files, *context.host.agent.plan_files]
     for path in paths:
         why = next((why for patterns, why in rules if globs.matches(path, patterns)), None)
         if why is None and lacks_task and not globs.is_task_file(path, plans, followed):

@@ -43,7 +43,7 @@ def _record_start(context: HookContext, workspace: Workspace) -> bool:
     session = workspace.state.sessions.get(key)
     turn_at = session.turn_at if session and session.turn_open else None
     is_overtaken = (
-        context.host.starts_with_prompt
+        context.host.hooks.starts_with_prompt
         and turn_at is not None
         and abs(context.moment - clock.epoch(turn_at)) < _SAME_MOMENT
     )

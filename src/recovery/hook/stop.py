@@ -88,7 +88,7 @@ def _end_turn(
                 schema.TaskConcluded(task=task_id, closing=closing, closing_from=str(event.seq))
             )
     context.faults += check.reports
-    if not check.hold or context.host.can_block_stop != "yes":
+    if not check.hold or context.host.hooks.can_block_stop != "yes":
         for report in check.reports:
             workspace.checkpoint.notify(report)
     return check.hold, event.seq

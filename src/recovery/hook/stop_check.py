@@ -49,7 +49,7 @@ def check_turn(
     may_hold = (
         session.is_working
         and not (session.asked or context.input.is_looping)
-        and context.host.can_block_stop != "no"
+        and context.host.hooks.can_block_stop != "no"
     )
     wishes = [*check.reports]
     if changed and state.last_task_seq < session.turn_seq:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 
+from recovery.fields import Fields
 from recovery.jsonio import Json, dig, first_text
 
 TYPE_CHECKING = False
@@ -78,44 +79,70 @@ class Output:
         self.code = code
 
 
-class Host:
-    """A host's abilities, and the translations of Claude Code's dialect as the defaults."""
+class HookSupport(Fields):
+    """Which hooks a host fires, and what it does with their answers."""
 
-    name: str
-    title: str
     # The host's name for each event that it can deliver.
     events: Mapping[str, str]
     # The events whose output reaches the agent.
     context_events: tuple[str, ...] = (START, PROMPT, POST_TOOL)
     # Whether a stop can be held: "yes", "no", or "maybe" where some versions ignore it.
-    can_block_stop = "yes"
+    can_block_stop: str = "yes"
+    denies_by_exit_code: bool = False
+    # Set where some versions leave stdin open and silent, and put the payload in this variable.
+    payload_variable: str | None = None
+    # The variable that names the project's folder.
+    project_variable: str | None = None
+    # True where the start hook runs beside the first prompt's, so that either may come first.
+    starts_with_prompt: bool = False
+
+
+class AgentTraits(Fields):
+    """How a host's agent writes files, is briefed, and is recognised in its shell."""
+
     write_tools: tuple[str, ...] = ()
-    # Where its agent writes plans, which `require_task` lets it do.
+    # Where it writes plans, which `require_task` lets it do.
     plan_files: tuple[str, ...] = ()
     brief_chars: int | None = None
-    # True where a rule file gives the agent the protocol, so that the brief need not.
-    has_rule_file = False
-    denies_by_exit_code = False
-    may_send_nothing = False
-    # True where a comment or a trailing comma can make the host ignore its whole config file.
-    needs_strict_json = False
-    # True where the start hook runs beside the first prompt's, so that either may come first.
-    starts_with_prompt = False
-    session_variable: str | None = None
-    # Set in the agent's shell by a host that has no session variable.
-    marker_variable: str | None = None
-    marks_its_shell = True
-    project_variable: str | None = None
+    # True where a rule file gives it the protocol, so that the brief need not.
+    has_rule_file: bool = False
     resume_command: str | None = None
-    # The host's folder under the home folder, and the variable that moves it.
-    home_folder = ""
+    session_variable: str | None = None
+    # Set in its shell by a host that has no session variable.
+    marker_variable: str | None = None
+    marks_its_shell: bool = True
+
+
+class Installation(Fields):
+    """What `init` and `doctor` need to know of a host."""
+
+    # What the user must still do after `init`.
+    next_step: str
+    # Its folder under the home folder, and the variable that moves it.
+    home_folder: str = ""
     home_variable: str | None = None
     # What shows that it is in use: paths in a project, and programs on PATH.
     project_signs: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
     # Older generations that `init --host NAME-VARIANT` can wire.
     variants: tuple[str, ...] = ()
-    next_step = ""
+    # True where a comment or a trailing comma can make it ignore its whole config file.
+    needs_strict_json: bool = False
+    # The config key that, if true, turns off the hooks of every scope.
+    off_switch: str | None = None
+
+
+class Host:
+    """An adapter: three records of what a host can do, and the translations to and from it.
+
+    The methods' defaults are Claude Code's dialect.
+    """
+
+    name: str
+    title: str
+    hooks: HookSupport
+    agent: AgentTraits
+    installation: Installation
 
     def detect_host(self, payload: Json, environment: Environment) -> str:
         """Some hosts run another's hooks."""
@@ -125,7 +152,7 @@ class Host:
         hook_input = HookInput(payload)
         if event == TURN_FAILED:
             hook_input.failure = failure_in(payload)
-        if payload.get("tool_name") in self.write_tools:
+        if payload.get("tool_name") in self.agent.write_tools:
             hook_input.paths = written_paths(payload.get("tool_input"))
         return hook_input
 
@@ -137,14 +164,14 @@ class Host:
             specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.deny}
         out: Json = {"decision": "block", "reason": reply.hold} if reply.hold else {}
         if specific:
-            out["hookSpecificOutput"] = {"hookEventName": self.events[event], **specific}
+            out["hookSpecificOutput"] = {"hookEventName": self.hooks.events[event], **specific}
         if reply.warning:
             out["systemMessage"] = reply.warning
         return Output(out)
 
     def home(self, environment: Environment) -> str:
-        moved = environment.get(self.home_variable or "")
-        return moved or os.path.join(os.path.expanduser("~"), self.home_folder)
+        moved = environment.get(self.installation.home_variable or "")
+        return moved or os.path.join(os.path.expanduser("~"), self.installation.home_folder)
 
 
 def failure_in(payload: Json) -> str:

@@ -110,7 +110,7 @@ class Wiring:
 
         `matchers` is by event, and does not apply to those.
         """
-        named = {name: event for event, name in self.host.events.items()} | dict(also or {})
+        named = {name: event for event, name in self.host.hooks.events.items()} | dict(also or {})
         return [
             (
                 ("hooks", name),
@@ -133,7 +133,7 @@ class Wiring:
         return f"hook {self.host.name} {event} --via {via}"
 
     def _needs_exit_code(self, event: str) -> bool:
-        return event == PRE_TOOL and self.host.denies_by_exit_code
+        return event == PRE_TOOL and self.host.hooks.denies_by_exit_code
 
 
 def json_text(value: object) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from recovery import clock
+from recovery.hosts import GENERIC
 from recovery.hosts.base import PROMPT
 from recovery.hosts.wiring import ConfigFile, MarkedBlock
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
@@ -23,11 +24,15 @@ def check_host(
     project: ProjectRoot, store: Store | None, target: Target, now: float
 ) -> Iterator[Finding]:
     host, scopes = target.host, target.wired_scopes(project.root)
-    fired = {event: last_fired(store, host.name, event) if store else None for event in host.events}
+    fired = {
+        event: last_fired(store, host.name, event) if store else None for event in host.hooks.events
+    }
     if not scopes and target.was_wired(project):
         yield _lost_wiring(project, target)
         return
-    if not scopes and any(Target(host, name).wired_scopes(project.root) for name in host.variants):
+    if not scopes and any(
+        Target(host, name).wired_scopes(project.root) for name in host.installation.variants
+    ):
         return  # Another generation of it is.
     if not scopes and not (target.variant is None and any(fired.values())):
         if target.is_in_use(project.root):
@@ -47,12 +52,12 @@ def check_host(
     times = ", ".join(
         f"{event} {clock.ago(at, now) if at else 'never'}" for event, at in fired.items()
     )
-    if fired[PROMPT] is None and host.name != "generic":
+    if fired[PROMPT] is None and host.name != GENERIC:
         yield Finding(
             NOTE,
             target.name,
             f"No prompt has come through it yet. Last fired: {times}.",
-            host.next_step,
+            host.installation.next_step,
         )
     elif not scopes:
         yield Finding(
@@ -83,9 +88,12 @@ def _unreadable(target: Target, name: str, error: Exception) -> Finding:
 
 def _switched_off(project: ProjectRoot, target: Target) -> Iterator[Finding]:
     """The switch holds for every scope's hooks, and the nearest file that sets it decides."""
+    key = target.host.installation.off_switch
+    if key is None:
+        return
     for path in (file.path for scope in SCOPES for file in target.files(scope, project.root)[:1]):
         with suppress(Unparsable, OSError):
-            switch = dig(read_settings(path), "disableAllHooks")
+            switch = dig(read_settings(path), key)
             if switch is True:
                 text = f"{path} turns the hooks off."
                 yield Finding(PROBLEM, target.name, text, "Turn them on again there.")
@@ -135,7 +143,7 @@ def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
     if not file.path.endswith((".json", ".hook")):
         return None
     settings = Document(text).root.value
-    if target.host.needs_strict_json and parse_object(text.lstrip("\ufeff")) is None:
+    if target.host.installation.needs_strict_json and parse_object(text.lstrip("\ufeff")) is None:
         return (
             f"{name} is not strict JSON, so {target.host.title} may ignore all of it.",
             "Remove its comments and trailing commas.",

@@ -100,7 +100,7 @@ def _put(document: Document, keys: tuple[str, ...], value: object) -> None:
     outdated = None if isinstance(value, str) else _first_of_ours(container, [])
     if outdated is None and any(hook_commands_in(container.value)):
         return  # The user's own call stands in for ours; both would log each event twice.
-    # In its old place, because Codex ties its approval of every hook to that hook's index.
+    # In its old place, because a host may tie its approval of a hook to that hook's index.
     if outdated is None:
         document.add(container, value)
     elif outdated[0] is container:

@@ -43,10 +43,10 @@ class Target:
 
     def is_in_use(self, root: str) -> bool:
         host = self.host
-        places = [os.path.join(root, sign) for sign in host.project_signs]
-        places += [host.home(os.environ)] if host.home_folder else []
+        places = [os.path.join(root, sign) for sign in host.installation.project_signs]
+        places += [host.home(os.environ)] if host.installation.home_folder else []
         return self.variant is None and (
-            any(map(os.path.exists, places)) or any(map(shutil.which, host.programs))
+            any(map(os.path.exists, places)) or any(map(shutil.which, host.installation.programs))
         )
 
     def was_wired(self, project: ProjectRoot) -> bool:
@@ -86,7 +86,11 @@ class Target:
 
 
 def all_targets() -> dict[str, Target]:
-    targets = (Target(host, variant) for host in all_hosts() for variant in (None, *host.variants))
+    targets = (
+        Target(host, variant)
+        for host in all_hosts()
+        for variant in (None, *host.installation.variants)
+    )
     return {target.name: target for target in targets}
 
 

@@ -100,4 +100,4 @@ class StoreAccess:
 def _gets_no_hook_output(actor: Actor) -> bool:
     """Return whether its host passes nothing from a hook to the agent, so that a command must."""
     name = actor.host or ""
-    return name in HOST_NAMES and not host_named(name).context_events
+    return name in HOST_NAMES and not host_named(name).hooks.context_events

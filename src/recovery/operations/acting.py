@@ -12,9 +12,9 @@ from recovery.hosts import HOST_NAMES, all_hosts, host_named
 def current_actor(state: State | None = None) -> Actor:
     """Where one agent runs inside another, or names no session, the latest active one is meant."""
     named = [
-        Actor(host.name, plain_id(os.environ.get(host.session_variable or "")))
+        Actor(host.name, plain_id(os.environ.get(host.agent.session_variable or "")))
         for host in all_hosts()
-        if os.environ.get(host.session_variable or host.marker_variable or "")
+        if os.environ.get(host.agent.session_variable or host.agent.marker_variable or "")
     ]
     for session in reversed(state.sessions.values()) if state else ():
         if any(
@@ -29,6 +29,6 @@ def _session_at_work(state: State | None) -> Actor:
     session = next(reversed(state.sessions.values()), None) if state else None
     if session is None or session.host not in HOST_NAMES or not session.turn_open:
         return NOBODY
-    is_traceless = not host_named(session.host).marks_its_shell or is_window(session.id)
+    is_traceless = not host_named(session.host).agent.marks_its_shell or is_window(session.id)
     is_recent = time.time() - clock.epoch(session.last_at) < clock.HOUR
     return Actor(session.host, session.id) if is_traceless and is_recent else NOBODY

@@ -114,7 +114,9 @@ def _move_own_board(project: ProjectRoot) -> str | None:
 
 def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[str]:
     steps = [
-        *dict.fromkeys(f"{target.host.title}: {target.host.next_step}" for target in targets),
+        *dict.fromkeys(
+            f"{target.host.title}: {target.host.installation.next_step}" for target in targets
+        ),
         *plan.warnings,
         *dict.fromkeys(
             f"{concern.text} {concern.fix}"

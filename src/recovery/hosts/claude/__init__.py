@@ -11,8 +11,11 @@ from recovery.hosts.base import (
     STOP,
     TOOL_FAILED,
     TURN_FAILED,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     failure_in,
 )
 
@@ -37,18 +40,22 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 class Claude(Host):
     name = "claude"
     title = "Claude Code"
-    events = _EVENTS
-    write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-    plan_files = (".claude/plans",)
-    needs_strict_json = True
-    session_variable = "CLAUDE_CODE_SESSION_ID"
-    project_variable = "CLAUDE_PROJECT_DIR"
-    resume_command = "claude --resume {}"
-    home_folder = ".claude"
-    home_variable = "CLAUDE_CONFIG_DIR"
-    project_signs = (".claude", "CLAUDE.md")
-    programs = ("claude",)
-    next_step = "Start a new session, and accept the folder trust dialog if it shows."
+    hooks = HookSupport(events=_EVENTS, project_variable="CLAUDE_PROJECT_DIR")
+    agent = AgentTraits(
+        write_tools=("Write", "Edit", "MultiEdit", "NotebookEdit"),
+        plan_files=(".claude/plans",),
+        resume_command="claude --resume {}",
+        session_variable="CLAUDE_CODE_SESSION_ID",
+    )
+    installation = Installation(
+        next_step="Start a new session, and accept the folder trust dialog if it shows.",
+        home_folder=".claude",
+        home_variable="CLAUDE_CONFIG_DIR",
+        project_signs=(".claude", "CLAUDE.md"),
+        programs=("claude",),
+        needs_strict_json=True,
+        off_switch="disableAllHooks",
+    )
 
     def detect_host(self, payload: Json, environment: Environment) -> str:
         if "cursor_version" in payload:

@@ -9,7 +9,7 @@ _PLANNING_TOOLS = "TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode"
 
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
-    writes = "|".join(wiring.host.write_tools)
+    writes = "|".join(wiring.host.agent.write_tools)
     shells = "|".join(SHELL_TOOLS)
     matchers = {
         PRE_TOOL: writes,

@@ -45,7 +45,7 @@ def observe(
         yield _failed(command, error, payload) if error else _finished(command, given, result)
     elif error:
         return
-    elif tool in HOST.write_tools:
+    elif tool in HOST.agent.write_tools:
         hunk = [None, *list_at(result, "structuredPatch")][-1]
         line = first_changed_line(dig(hunk, "newStart"), list_at(hunk, "lines"))
         yield from edits_in(given, None if tool == "Write" else line)

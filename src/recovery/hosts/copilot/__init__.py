@@ -11,8 +11,11 @@ from recovery.hosts.base import (
     STOP,
     TOOL_FAILED,
     TURN_FAILED,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     Output,
     Reply,
     failure_in,
@@ -42,21 +45,26 @@ CLI_WRITES = ("create", "edit", "apply_patch")
 class Copilot(Host):
     name = "copilot"
     title = "GitHub Copilot"
-    events = _EVENTS
-    write_tools = (
-        *CLI_WRITES,
-        *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
-        *("replace_string_in_file", "multi_replace_string_in_file"),
+    hooks = HookSupport(
+        events=_EVENTS, project_variable="COPILOT_PROJECT_DIR", starts_with_prompt=True
     )
-    starts_with_prompt = True
-    session_variable = "COPILOT_AGENT_SESSION_ID"
-    project_variable = "COPILOT_PROJECT_DIR"
-    resume_command = "copilot --resume={}"
-    home_folder = ".copilot"
-    home_variable = "COPILOT_HOME"
-    project_signs = (".github/hooks", ".github/copilot-instructions.md")
-    programs = ("copilot",)
-    next_step = "Trust the folder: in an untrusted one it runs no hooks, silently."
+    agent = AgentTraits(
+        write_tools=(
+            *CLI_WRITES,
+            *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
+            *("replace_string_in_file", "multi_replace_string_in_file"),
+        ),
+        resume_command="copilot --resume={}",
+        session_variable="COPILOT_AGENT_SESSION_ID",
+    )
+    installation = Installation(
+        next_step="Trust the folder: in an untrusted one it runs no hooks, silently.",
+        home_folder=".copilot",
+        home_variable="COPILOT_HOME",
+        project_signs=(".github/hooks", ".github/copilot-instructions.md"),
+        programs=("copilot",),
+        off_switch="disableAllHooks",
+    )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = HookInput(payload)
@@ -69,7 +77,7 @@ class Copilot(Host):
             "model_call",
         ):
             hook_input.failure = _failure_in(payload)
-        if first_text(payload, "toolName", "tool_name") in self.write_tools:
+        if first_text(payload, "toolName", "tool_name") in self.agent.write_tools:
             hook_input.paths = written_paths(tool_arguments(payload))
         # No start event follows a compaction, so the prompt after this one is briefed again.
         if event == START and "trigger" in payload:

@@ -27,7 +27,7 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
             }
         ]
 
-    hooks = {name: entry(event) for event, name in wiring.host.events.items()} | {
+    hooks = {name: entry(event) for event, name in wiring.host.hooks.events.items()} | {
         "preCompact": entry(START)
     }
     path = wiring.path(".github/hooks/recover.json", "hooks/recover.json")

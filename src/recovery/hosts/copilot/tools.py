@@ -41,7 +41,7 @@ def observe(
         "success",
     ):
         return
-    elif tool in HOST.write_tools:
+    elif tool in HOST.agent.write_tools:
         yield from edits_in(given)
     elif tool == "ask_user" and text.startswith(("User responded: ", "User selected: ")):
         yield Answer(first_text(given, "message", "question") or "", text.partition(": ")[2])

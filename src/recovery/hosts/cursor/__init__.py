@@ -11,8 +11,11 @@ from recovery.hosts.base import (
     START,
     STOP,
     TOOL_FAILED,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     Output,
     Reply,
     plain_text,
@@ -37,16 +40,20 @@ _EVENTS = {
 class Cursor(Host):
     name = "cursor"
     title = "Cursor"
-    events = _EVENTS
-    write_tools = ("Write", "Edit", "Delete")
-    plan_files = (".cursor/plans",)
-    starts_with_prompt = True
-    marks_its_shell = False
-    project_variable = "CURSOR_PROJECT_DIR"
-    home_folder = ".cursor"
-    project_signs = (".cursor", ".cursorrules")
-    programs = ("cursor", "cursor-agent")
-    next_step = "Trust the workspace, then start a new chat."
+    hooks = HookSupport(
+        events=_EVENTS, project_variable="CURSOR_PROJECT_DIR", starts_with_prompt=True
+    )
+    agent = AgentTraits(
+        write_tools=("Write", "Edit", "Delete"),
+        plan_files=(".cursor/plans",),
+        marks_its_shell=False,
+    )
+    installation = Installation(
+        next_step="Trust the workspace, then start a new chat.",
+        home_folder=".cursor",
+        project_signs=(".cursor", ".cursorrules"),
+        programs=("cursor", "cursor-agent"),
+    )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = super().read(event, payload, environment)
@@ -70,7 +77,7 @@ class Cursor(Host):
             out |= {"permission": "deny", "user_message": reply.deny, "agent_message": reply.deny}
         if reply.hold:
             out["followup_message"] = reply.hold
-        if event in self.context_events and (context := plain_text(reply)):
+        if event in self.hooks.context_events and (context := plain_text(reply)):
             out["additional_context"] = context
         return Output(out)
 

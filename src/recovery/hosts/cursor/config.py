@@ -16,7 +16,7 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
             ("hooks", name),
             {"command": command(event), **matchers.get(event, {}), "timeout": TIMEOUT_SECONDS},
         )
-        for event, name in wiring.host.events.items()
+        for event, name in wiring.host.hooks.events.items()
     ]
     entries += [
         (("hooks", name), {"command": command(POST_TOOL), "timeout": TIMEOUT_SECONDS})

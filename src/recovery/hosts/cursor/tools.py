@@ -43,7 +43,7 @@ def observe(
             result = parse_object(first_text(payload, "tool_output") or "")
             output = both_streams(result) or first_text(result, "output") or ""
             yield Command(command, output, exit_code_at(result, "exitCode"), folder)
-    elif tool in HOST.write_tools and not error:
+    elif tool in HOST.agent.write_tools and not error:
         for edit in edits_in(given):
             edit.may_be_repeat = True
             yield edit

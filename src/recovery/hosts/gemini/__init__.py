@@ -9,8 +9,11 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     Output,
     Reply,
 )
@@ -34,18 +37,21 @@ _NO_REPLY = "[no response text]"
 class Gemini(Host):
     name = "gemini"
     title = "Gemini CLI"
-    events = _EVENTS
-    write_tools = ("write_file", "replace")
-    plan_files = (".gemini/plans",)
-    marker_variable = "GEMINI_CLI"
-    project_variable = "GEMINI_PROJECT_DIR"
-    resume_command = "gemini --resume {}"
-    home_folder = ".gemini"
-    project_signs = (".gemini", "GEMINI.md")
-    programs = ("gemini",)
-    next_step = (
-        "Trust the folder, and start gemini at the top of the project: "
-        "in a subfolder it loads no hooks."
+    hooks = HookSupport(events=_EVENTS, project_variable="GEMINI_PROJECT_DIR")
+    agent = AgentTraits(
+        write_tools=("write_file", "replace"),
+        plan_files=(".gemini/plans",),
+        resume_command="gemini --resume {}",
+        marker_variable="GEMINI_CLI",
+    )
+    installation = Installation(
+        next_step=(
+            "Trust the folder, and start gemini at the top of the project: "
+            "in a subfolder it loads no hooks."
+        ),
+        home_folder=".gemini",
+        project_signs=(".gemini", "GEMINI.md"),
+        programs=("gemini",),
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:

@@ -5,8 +5,11 @@ from __future__ import annotations
 from recovery.hosts.base import (
     EVENTS,
     TURN_FAILED,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     Output,
     Reply,
     failure_in,
@@ -25,13 +28,13 @@ _EVENTS = {event: event for event in EVENTS}
 class Generic(Host):
     name = "generic"
     title = "Other agents"
-    events = _EVENTS
-    can_block_stop = "maybe"
-    marks_its_shell = False
-    session_variable = "RECOVER_SESSION_ID"
-    next_step = (
-        "An agent that reads AGENTS.md will run recover itself. With no hooks, "
-        "its prompts are not logged."
+    hooks = HookSupport(events=_EVENTS, can_block_stop="maybe")
+    agent = AgentTraits(session_variable="RECOVER_SESSION_ID", marks_its_shell=False)
+    installation = Installation(
+        next_step=(
+            "An agent that reads AGENTS.md will run recover itself. With no hooks, "
+            "its prompts are not logged."
+        )
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:

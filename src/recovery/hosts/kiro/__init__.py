@@ -13,8 +13,11 @@ from recovery.hosts.base import (
     PROMPT,
     START,
     STOP,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     Output,
     Reply,
     plain_text,
@@ -41,26 +44,32 @@ _SESSION_FILE_FRESH = 60
 class Kiro(Host):
     name = "kiro"
     title = "Kiro"
-    events = _EVENTS
-    context_events = (START, PROMPT)
-    can_block_stop = "maybe"
-    write_tools = ("fs_write", "fs_append", "str_replace", "delete_file", "write")
-    plan_files = (".kiro/specs",)
-    brief_chars = 2950
-    has_rule_file = True
-    denies_by_exit_code = True
-    may_send_nothing = True
-    session_variable = "KIRO_SESSION_ID"
-    resume_command = "kiro-cli chat --resume-id {}"
-    home_folder = ".kiro"
-    home_variable = "KIRO_HOME"
-    project_signs = (".kiro",)
-    programs = ("kiro", "kiro-cli")
-    variants = ("ide-0x", "cli-v2")
-    next_step = (
-        "Trust the folder and reload the window: an untrusted folder runs no hooks, silently. "
-        "The CLI's V2 engine needs --host kiro-cli-v2, and is started with: "
-        "kiro-cli chat --agent recover"
+    hooks = HookSupport(
+        events=_EVENTS,
+        context_events=(START, PROMPT),
+        can_block_stop="maybe",
+        denies_by_exit_code=True,
+        payload_variable="USER_PROMPT",
+    )
+    agent = AgentTraits(
+        write_tools=("fs_write", "fs_append", "str_replace", "delete_file", "write"),
+        plan_files=(".kiro/specs",),
+        brief_chars=2950,
+        has_rule_file=True,
+        resume_command="kiro-cli chat --resume-id {}",
+        session_variable="KIRO_SESSION_ID",
+    )
+    installation = Installation(
+        next_step=(
+            "Trust the folder and reload the window: an untrusted folder runs no hooks, silently. "
+            "The CLI's V2 engine needs --host kiro-cli-v2, and is started with: "
+            "kiro-cli chat --agent recover"
+        ),
+        home_folder=".kiro",
+        home_variable="KIRO_HOME",
+        project_signs=(".kiro",),
+        programs=("kiro", "kiro-cli"),
+        variants=("ide-0x", "cli-v2"),
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:

@@ -65,7 +65,7 @@ def _path(wiring: Wiring, name: str) -> str:
 
 def _v1(wiring: Wiring) -> list[ConfigFile]:
     # Tool tags need a recent Kiro; an anchored list of ids works in all.
-    writes = "|".join(wiring.host.write_tools)
+    writes = "|".join(wiring.host.agent.write_tools)
     matchers = {PRE_TOOL: f"^({writes})$", POST_TOOL: f"^({writes}|execute_bash|execute_pwsh)$"}
 
     def hook_file(name: str, triggers: dict[str, str]) -> OwnFile:
@@ -82,7 +82,7 @@ def _v1(wiring: Wiring) -> list[ConfigFile]:
             _path(wiring, f"hooks/{name}.json"), json_text({"version": "v1", "hooks": hooks})
         )
 
-    everywhere = {name: event for event, name in wiring.host.events.items() if event != END}
+    everywhere = {name: event for event, name in wiring.host.hooks.events.items() if event != END}
     # Apart, so that a build which rejects these newer triggers still loads the others.
     newer = {"SessionEnd": END, "PostCompact": START}
     return [hook_file("recover", everywhere), hook_file("recover-newer", newer)]

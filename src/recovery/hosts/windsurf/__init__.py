@@ -7,8 +7,11 @@ from recovery.hosts.base import (
     PRE_TOOL,
     PROMPT,
     STOP,
+    AgentTraits,
     HookInput,
+    HookSupport,
     Host,
+    Installation,
     Output,
     Reply,
     written_paths,
@@ -30,19 +33,18 @@ _EVENTS = {
 class Windsurf(Host):
     name = "windsurf"
     title = "Windsurf"
-    events = _EVENTS
-    context_events = ()
-    can_block_stop = "no"
-    plan_files = (".windsurf/plans",)
-    has_rule_file = True
-    denies_by_exit_code = True
-    marks_its_shell = False
-    home_folder = ".codeium/windsurf"
-    project_signs = (".windsurf", ".devin", ".windsurfrules")
-    programs = ("windsurf",)
-    next_step = (
-        "Reload the window. Its hooks cannot inject, "
-        "so a rule tells the agent to run recover resume."
+    hooks = HookSupport(
+        events=_EVENTS, context_events=(), can_block_stop="no", denies_by_exit_code=True
+    )
+    agent = AgentTraits(plan_files=(".windsurf/plans",), has_rule_file=True, marks_its_shell=False)
+    installation = Installation(
+        next_step=(
+            "Reload the window. Its hooks cannot inject, "
+            "so a rule tells the agent to run recover resume."
+        ),
+        home_folder=".codeium/windsurf",
+        project_signs=(".windsurf", ".devin", ".windsurfrules"),
+        programs=("windsurf",),
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:

@@ -10,7 +10,7 @@ from recovery.jsonio import Json
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
     entries: list[tuple[tuple[str, ...], object]] = []
-    for event, name in [*wiring.host.events.items(), (POST_TOOL, "post_run_command")]:
+    for event, name in [*wiring.host.hooks.events.items(), (POST_TOOL, "post_run_command")]:
         entry: Json = {
             "command": wiring.powershell(event) if wiring.windows else wiring.posix(event)
         }
