@@ -1,50 +1,58 @@
-"""Reading text files as people's editors save them."""
+"""Turning the bytes of a user's file or a host's payload into text.
 
-import codecs
+The encoding is the one that `json.loads` would take: UTF-8, UTF-16 or UTF-32. A code page is
+refused, because libraries that guess one misread some files in silence.
+"""
+
 import re
+from collections.abc import Callable
+from json import detect_encoding
 
 from recovery.errors import Refusal
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+NOT_UNICODE = (
+    "is not UTF-8 or UTF-16. It may be in a Windows code page such as cp1252 or cp1251: "
+    "save it as UTF-8"
 )
 
 
 class Undecodable(Refusal):
-    """The bytes are not Unicode text. Legacy code pages are named, never guessed at."""
+    """The bytes are not text in the expected encoding."""
 
 
-def unicode_encoding(raw: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if raw.startswith(mark):
-            return encoding
-    even, odd = raw[0:2000:2].count(0), raw[1:2000:2].count(0)
-    if max(even, odd) > len(raw[:2000]) // 20 and min(even, odd) * 4 < max(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
-
-
-def decode(raw: bytes, encoding: str | None = None) -> str:
-    """The text with plain line ends and no byte-order mark."""
+def to_text(raw: bytes, errors: str = "strict", encoding: str | None = None) -> str:
+    """Return the text as it is. `errors` is as for `bytes.decode`."""
     try:
-        text = raw.decode(encoding or unicode_encoding(raw))
+        return raw.decode(encoding or detect_encoding(raw), errors)
     except UnicodeError as error:
-        cause = f"it is not valid {encoding}" if encoding else _name_the_encoding(raw)
         line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Undecodable(f"{cause} (line {line})") from error
-    if "\0" in text:
+        cause = f"is not valid {encoding}" if encoding else NOT_UNICODE
+        raise Undecodable(f"line {line} {cause}") from error
+
+
+def decode(raw: bytes, encoding: str | None = None, errors: str = "strict") -> str:
+    """Return a file's text, with plain line ends and no byte-order marks."""
+    text = to_text(raw, errors, encoding)
+    if "\0" in text and errors == "strict":
         raise Undecodable("it holds NUL bytes, so it is not text in a known encoding")
     return re.sub(r"\r{1,2}\n|\r", "\n", text.replace("\ufeff", ""))
 
 
-def _name_the_encoding(raw: bytes) -> str:
-    if unicode_encoding(raw) != "utf-8":
-        return f"it is damaged {unicode_encoding(raw).upper()}"
-    # Whole words of high bytes mean a non-Latin script; lone ones mean accents.
-    likely = (
-        "Windows-1251 (cp1251)" if re.search(rb"[\xc0-\xff]{4}", raw) else "Windows-1252 (cp1252)"
-    )
-    return f"its encoding is not UTF-8; it looks like {likely} or another legacy code page"
+def wide_encoding(raw: bytes) -> str | None:
+    """Return `UTF-16` or `UTF-32` for a file in one, which cannot be edited in place as UTF-8."""
+    encoding = detect_encoding(raw)
+    return None if encoding.startswith("utf-8") else encoding[:6].upper()
+
+
+def rewrite_bytes(raw: bytes, rewrite: Callable[[str], str], encoding: str | None = None) -> bytes:
+    """Return the bytes with their text rewritten. Those that do not decode stay as they are."""
+    try:
+        text = to_text(raw, "surrogateescape", encoding)
+        changed = rewrite(text)
+        return (
+            raw
+            if changed == text
+            else changed.encode(encoding or detect_encoding(raw), "surrogateescape")
+        )
+    except (Undecodable, UnicodeError):
+        return raw

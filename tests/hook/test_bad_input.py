@@ -132,3 +132,13 @@ def test_endless_input_is_refused_in_bounded_memory(project):
     done = project.execute(["sh", "-c", command], preexec_fn=limit_memory)
     assert "over 64 MB" in warning_of(done.stdout)
     assert project.prompts()[0].startswith("start y\ny")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+@pytest.mark.parametrize(("before", "after"), [("\ufeff\ufeff", ""), ("\ufeff", "\r\n\0\x1a")])
+def test_whole_payload_between_stray_marks_is_not_called_broken(project, encoding, before, after):
+    payload = before + project.payload(prompt="héllo") + after
+    output = project.raw_hook("claude", "prompt-submit", payload.encode(encoding))
+    (event,) = project.events("prompt")
+    assert (event["data"]["text"], event["data"].get("malformed")) == ("héllo", None)
+    assert "payload" not in output

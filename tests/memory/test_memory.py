@@ -131,7 +131,8 @@ def test_bad_line_is_named_and_costs_no_other_record(project):
     causes = {
         2: "it is a merge conflict marker",
         3: "why: field required",
-        4: "its encoding is not UTF-8",
+        4: "it is not UTF-8 or UTF-16. It may be in a Windows code page such as cp1252 or cp1251: "
+        "save it as UTF-8",
         6: "it is not a JSON object",
     }
     assert done.stderr.splitlines() == [

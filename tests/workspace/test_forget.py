@@ -105,3 +105,14 @@ def test_hand_written_record_stays_superseded_once_its_text_is_erased(project):
     project.run("decision", "add", "New", "--why", "w", "--supersedes", old["id"])
     project.run("forget", "--match", stdin="tangerine")
     assert [record["decision"] for record in project.json("decision", "list")] == ["New"]
+
+
+def test_copy_in_a_code_page_loses_what_can_be_matched_and_is_named(project):
+    project.board.write_bytes(
+        project.board.read_bytes() + "- Пароль зебра okapi\n".encode("cp1251")
+    )
+    project.run("status")
+    (copy,) = project.store.glob("edits/*")
+    assert copy.name in project.run("forget", "--match", stdin="зебра")
+    project.run("forget", "--match", stdin="okapi")
+    assert copy.read_bytes().endswith("- Пароль зебра [ERASED]\n".encode("cp1251"))

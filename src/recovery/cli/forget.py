@@ -9,7 +9,7 @@ from recovery.cli.context import access
 from recovery.cli.output import json_option, show
 from recovery.decoding import decode
 from recovery.operations.forget import forget
-from recovery.text import counted
+from recovery.text import counted, one_line
 from recovery.workspace.eraser import eraser_for_event, eraser_for_text
 
 _OUT_OF_REACH = (
@@ -36,7 +36,14 @@ def forget_command(seq: str | None, match: bool, as_json: bool) -> None:
         f"Erased from {counted(result.events, 'event')} and {counted(len(result.files), 'file')}."
     )
     found = done if result.events or result.files else "That text is in no file that recover wrote."
-    show(as_json, {**vars(result), "out_of_reach": _OUT_OF_REACH}, f"{found}\n{_OUT_OF_REACH}")
+    if result.unreadable and not (result.events or result.files):
+        found = "That text is in no file that could be read."
+    unread = [
+        f"Check by hand: {one_line(path)} is not UTF-8 or UTF-16, so the text may still be in it."
+        for path in result.unreadable
+    ]
+    lines = [found, *unread, _OUT_OF_REACH]
+    show(as_json, {**vars(result), "out_of_reach": _OUT_OF_REACH}, "\n".join(lines))
 
 
 def _text_to_erase() -> str:

@@ -128,8 +128,11 @@ class _Hook:
             from recovery.hook.salvage import salvage
 
             payload, text, flaw = salvage(raw)
-            self.faults.append(f"The host's payload {flaw}.")
-            self.is_malformed = True
+            if flaw:
+                self.faults.append(f"The host's payload {flaw}.")
+                self.is_malformed = True
+            else:
+                text = None
         elif payload is None and not variable:
             self.faults.append("The host sent no payload.")
         payload = payload or {}

@@ -3,8 +3,8 @@
 import json
 import re
 
-from recovery.decoding import unicode_encoding
-from recovery.hook.stdin import LARGEST_PAYLOAD
+from recovery.decoding import to_text
+from recovery.hook.stdin import LARGEST_PAYLOAD, parse_payload
 from recovery.jsonio import Json, parse_object
 
 _KEPT_OF_OVERSIZED = 1024 * 1024
@@ -20,13 +20,18 @@ _KEYS = (
 _STRING = r'((?:[^"\\]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4}|\\)*+)'
 
 
-def salvage(raw: bytearray) -> tuple[Json, str, str]:
-    """The fields that could be found, the input as text, and what was wrong with it."""
+def salvage(raw: bytearray) -> tuple[Json, str, str | None]:
+    """Return the fields that could be found, the input as text, and what was wrong, if anything."""
     is_oversized = len(raw) > LARGEST_PAYLOAD
     content = bytes(raw[:_KEPT_OF_OVERSIZED] if is_oversized else raw)
-    text = content.decode(unicode_encoding(content), "backslashreplace").removeprefix("\ufeff")
-    if not is_oversized and len(content) < _KEPT_OF_OVERSIZED:
-        whole = parse_object(content.decode("utf-8-sig", "surrogateescape"))
+    text = to_text(content, "backslashreplace").lstrip("\ufeff")
+    # Shells and pipes on Windows add these around a payload.
+    bare = text.strip("\ufeff\0\x1a \t\r\n")
+    if not is_oversized and (whole := parse_payload(bare.encode())) is not None:
+        return whole, text, None
+    has_bad_bytes = text != to_text(content, "replace").lstrip("\ufeff")
+    if has_bad_bytes and len(content) < _KEPT_OF_OVERSIZED:
+        whole = parse_object(_with_backslashes_escaped(bare))
         if whole is not None:
             return whole, text, "was not UTF-8, so some bytes are kept as \\xNN"
     fields: Json = {}
@@ -41,6 +46,9 @@ def salvage(raw: bytearray) -> tuple[Json, str, str]:
 
 
 def _unescaped(body: str) -> str:
-    """Backslashes that escape nothing, as in a Windows path or at a cut, stay as they are."""
-    repaired = re.sub(r'\\(["\\/bfnrt]|u[0-9a-fA-F]{4})?', lambda m: m[0] if m[1] else "\\\\", body)
-    return str(json.loads(f'"{repaired}"', strict=False))
+    return str(json.loads(f'"{_with_backslashes_escaped(body)}"', strict=False))
+
+
+def _with_backslashes_escaped(text: str) -> str:
+    """Double each backslash that escapes nothing, as in a Windows path or at a cut."""
+    return re.sub(r'\\(["\\/bfnrt]|u[0-9a-fA-F]{4})?', lambda m: m[0] if m[1] else "\\\\", text)

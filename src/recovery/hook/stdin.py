@@ -64,14 +64,15 @@ def read_stdin(first_byte_wait: float = _SILENCE) -> tuple[bytearray, Json | Non
         if raw[-64:].rstrip(b" \t\r\n\0").endswith(b"}"):
             # Parsing waits for a pause, or a long paste of code would be parsed at every brace.
             chunk = pipe.read(min(0.2, len(raw) / 2e7))
-            if not chunk and (payload := _parse(raw)) is not None:
+            if not chunk and (payload := parse_payload(raw)) is not None:
                 return raw, payload
         if chunk is None:
             chunk = pipe.read(_SILENCE)
-    return raw, _parse(raw)
+    return raw, parse_payload(raw)
 
 
-def _parse(raw: bytearray) -> Json | None:
+def parse_payload(raw: bytes | bytearray) -> Json | None:
+    """Return the JSON object in `raw`; None if there is none or it would take too much memory."""
     if len(raw) > _MOST_SEPARATORS and sum(map(raw.count, (b",", b"[", b"{"))) > _MOST_SEPARATORS:
         return None
     return parse_object(raw)

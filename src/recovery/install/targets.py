@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from dataclasses import dataclass
 
-from recovery.decoding import unicode_encoding
+from recovery.decoding import to_text, wide_encoding
 from recovery.hosts import all_hosts, host_module
 from recovery.hosts.base import Host
 from recovery.hosts.wiring import Concern, ConfigFile, MarkedBlock, Wiring
@@ -119,6 +119,6 @@ def read_config(path: str) -> str | None:
             content = file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    if unicode_encoding(content) != "utf-8":
-        raise Unparsable(f"it is {unicode_encoding(content).upper()}, not UTF-8")
-    return content.decode("utf-8", "surrogateescape")
+    if wide := wide_encoding(content):
+        raise Unparsable(f"it is {wide}, not UTF-8")
+    return to_text(content, "surrogateescape", "utf-8")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 
 from recovery.core.events import rewrite_strings, source_key
-from recovery.decoding import Undecodable, decode, unicode_encoding
+from recovery.decoding import NOT_UNICODE, Undecodable, decode
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.corrections import apply_corrections
@@ -110,19 +110,18 @@ def _by_date(entries: list[Entry]) -> list[Entry]:
 
 def objects_in(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str, Json]]:
     for name in place.journal_files(kind):
-        content = files.read(place.file(name)) or b""
-        if unicode_encoding(content) != "utf-8":
-            content = content.decode(unicode_encoding(content), "replace").encode()
-        for number, raw in enumerate(content.splitlines(), 1):
+        try:
+            text = decode(files.read(place.file(name)) or b"", errors="surrogateescape")
+        except Undecodable as error:
+            problems.append(f"{place.label(name)} was skipped: {error}.")
+            continue
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
             where = f"{place.label(name)} line {number}"
-            try:
-                line = decode(raw, "utf-8").strip()
-            except Undecodable:
-                problems.append(f"{where} was skipped: its encoding is not UTF-8.")
-                continue
             if not line or line.startswith(("#", "//")):
                 continue
-            if (fields := parse_object(line.removesuffix(","))) is not None:
+            if storable(line) != line:
+                problems.append(f"{where} was skipped: it {NOT_UNICODE}.")
+            elif (fields := parse_object(line.removesuffix(","))) is not None:
                 yield where, _without_surrogates(fields) if "\\ud" in line.lower() else fields
             else:
                 cause = (

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from recovery.decoding import decode, unicode_encoding
+from recovery.decoding import decode, wide_encoding
 from recovery.errors import Refusal
 from recovery.store import files
 from recovery.store.layout import Store
@@ -58,11 +58,8 @@ class Place:
         """Keeps the file's line ends, and never joins a last line that lacks one."""
         path = self.file(name)
         content = files.read(path) or b""
-        if unicode_encoding(content) != "utf-8":
-            raise Refusal(
-                f"{self.label(name)} is {unicode_encoding(content).upper()}, "
-                "so nothing was added. Save it as UTF-8."
-            )
+        if wide := wide_encoding(content):
+            raise Refusal(f"{self.label(name)} is {wide}, so nothing was added. Save it as UTF-8.")
         opening = header if not content else "" if content.endswith(b"\n") else "\n"
         text = f"{opening}{line}\n".replace("\n", "\r\n" if b"\r\n" in content[:4096] else "\n")
         files.append(

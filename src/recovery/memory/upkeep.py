@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 from recovery.core import schema
 from recovery.core.events import ERASED, rewrite_strings
+from recovery.decoding import rewrite_bytes, wide_encoding
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.facts import fact_files
 from recovery.memory.journal import check_of, implied_id, objects_in, read_journal
 from recovery.memory.places import JOURNALS, Place
 from recovery.store import files
 from recovery.store.reader import Log
-from recovery.workspace.eraser import Erased, Eraser, scrub
+from recovery.workspace.eraser import Erased, Eraser
 
 _NOT_TEXT = ("id", "check", "date", "author", "task", "supersedes", "status")
 
@@ -47,8 +48,9 @@ def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
             erased = b"".join(
                 _erase_line(line, kind, eraser) for line in content.splitlines(keepends=True)
             )
-            if b"\0" in erased and not eraser.record:
-                erased = scrub(erased, eraser)
+            if wide_encoding(erased) and not eraser.record:
+                erased = rewrite_bytes(erased, eraser.in_text)
+            result.note_if_unreadable(path, content)
             if erased != content:
                 files.save(path, erased, sync=True, mode=os.stat(path).st_mode & 0o777)
                 result.files.append(path)
@@ -72,7 +74,7 @@ def _erase_line(line: bytes, kind: str, eraser: Eraser) -> bytes:
     if eraser.record and (fields or {}).get("id") != eraser.record:
         return line
     if fields is None:
-        return scrub(line, eraser)
+        return eraser.in_own_bytes(line)
     spared = _NOT_TEXT if eraser.record else ("id", "check")
     rewrite: Callable[[str], str] = (lambda _: ERASED) if eraser.record else eraser.in_text
     erased: Json = {k: v if k in spared else rewrite_strings(v, rewrite) for k, v in fields.items()}

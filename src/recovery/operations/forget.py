@@ -18,5 +18,8 @@ def forget(store: Store, eraser: Eraser) -> Erased:
         erase_from_store(reached, eraser, result)
     for folder in removed:
         erase_from_removed(folder, eraser, result)
-    result.files = [storable(relative_to(store.root, path) or path) for path in result.files]
+    for paths in (result.files, result.unreadable):
+        paths[:] = [
+            storable(relative_to(store.root, path) or path) for path in dict.fromkeys(paths)
+        ]
     return result

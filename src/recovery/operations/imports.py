@@ -67,9 +67,5 @@ def _parsed(
     try:
         return parse(redact(decode(content, encoding)))
     except Refusal as cause:
-        advice = (
-            " Name it with --encoding, or save the file as UTF-8."
-            if isinstance(cause, Undecodable)
-            else ""
-        )
+        advice = " Or name its encoding with --encoding." if isinstance(cause, Undecodable) else ""
         raise Refusal(f"{path} was not imported: {cause}.{advice}") from cause

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from recovery.core import schema
 from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt
+from recovery.decoding import Undecodable, decode, rewrite_bytes
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact
-from recovery.store.edits import rewrite_bytes
 from recovery.store.layout import Store
 from recovery.text import inert
 from recovery.workspace.transaction import read
@@ -18,6 +18,14 @@ _SHORTEST_TEXT = 4
 class Erased:
     events: int = 0
     files: list[str] = field(default_factory=list)
+    # The files that are not Unicode text, and so could not be searched in full.
+    unreadable: list[str] = field(default_factory=list)
+
+    def note_if_unreadable(self, path: str, content: bytes) -> None:
+        try:
+            decode(content)
+        except Undecodable:
+            self.unreadable.append(path)
 
 
 class Eraser:
@@ -53,6 +61,10 @@ class Eraser:
         for spelling in self.spellings:
             pieces = [part for piece in pieces for part in piece.split(spelling)]
         return ERASED.join(pieces)
+
+    def in_own_bytes(self, content: bytes) -> bytes:
+        """Erase from what recover wrote, which is UTF-8 even where it is torn."""
+        return rewrite_bytes(content, self.in_text, "utf-8")
 
     def in_event(self, event: Event) -> bool:
         before, texts = event.data, event.texts()
@@ -107,9 +119,3 @@ def eraser_for_event(store: Store, seq: int) -> Eraser:
     # These are also erased from copies of edits, where a short one would take ordinary words along.
     texts = [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT]
     return Eraser(texts, seqs, payload.id if isinstance(payload, schema.MemoryAdded) else None)
-
-
-def scrub(content: bytes, eraser: Eraser) -> bytes:
-    # A torn line can end inside a character, so UTF-8 is tried on the bytes as well.
-    text = eraser.in_text(content.decode("utf-8", "surrogateescape"))
-    return rewrite_bytes(text.encode("utf-8", "surrogateescape"), eraser.in_text)

@@ -7,6 +7,7 @@ from recovery import clock
 from recovery.activity.erase import erase_activity
 from recovery.core import schema
 from recovery.core.events import Event, parse_event
+from recovery.decoding import rewrite_bytes
 from recovery.store import files
 from recovery.store.faults import FAULTS
 from recovery.store.layout import Store, find_project
@@ -16,7 +17,7 @@ from recovery.store.repair import cut_torn_tail
 from recovery.store.state_cache import LoadedState, drop_state
 from recovery.store.views import Staging, Views, views_on_disk
 from recovery.store.writer import append_events
-from recovery.workspace.eraser import Erased, Eraser, scrub
+from recovery.workspace.eraser import Erased, Eraser
 from recovery.workspace.transaction import read, transaction
 
 
@@ -86,7 +87,12 @@ def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
 
 def _scrub_file(path: str, eraser: Eraser, result: Erased) -> None:
     content = files.read(path) or b""
-    if (scrubbed := scrub(content, eraser)) != content:
+    if path.endswith(".md"):  # A copy of a hand edit, in whatever encoding it was saved.
+        scrubbed = rewrite_bytes(content, eraser.in_text)
+        result.note_if_unreadable(path, content)
+    else:
+        scrubbed = eraser.in_own_bytes(content)
+    if scrubbed != content:
         files.save(path, scrubbed, sync=True)
         result.files.append(path)
 
@@ -106,7 +112,7 @@ def _rewrite_log_files(
     def rewritten(line: bytes) -> bytes:
         event = parse_event(line)
         if event is None:
-            return scrub(line, eraser)
+            return eraser.in_own_bytes(line)
         return lines.get(event.hash) or (
             event.line().rstrip(b"\n") if eraser.in_event(event) else line
         )

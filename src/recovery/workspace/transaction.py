@@ -9,10 +9,10 @@ from recovery.core.events import Event
 from recovery.core.schema import PromptSent
 from recovery.core.state import State
 from recovery.core.tasks import BY_FILE, IN_PROGRESS
+from recovery.decoding import rewrite_bytes
 from recovery.errors import Busy, describe
 from recovery.store import files, spool
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
-from recovery.store.edits import rewrite_bytes
 from recovery.store.layout import BACKLOG, BOARD, GITIGNORE, Store
 from recovery.store.lock import COMMAND_WAIT, Lock
 from recovery.store.mirror import copy_new_bytes
