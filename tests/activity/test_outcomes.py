@@ -29,9 +29,12 @@ def row(folder):
                 "python manage.py test", "bundle exec rspec", "bash -lc 'cd api && pytest'",
                 "docker compose exec -T web pytest", "node --test", "(cd api && pytest) > log 2>&1",
                 "pytest \\\n  -k 'a or b'", "ruff check . && pytest && echo OK", "npm.cmd test",
+                "./gradlew testDebugUnitTest", "tox -e py312", "python -c 'print(1<<n)'\npytest",
             ],
         ),
         ("lint", ["ruff check .", "npx tsc --noEmit", "mise run lint:go", "npm run type-check"]),
+        ("lint", ["tox -e lint", "nox -s typecheck"]),
+        ("script", ["make -C /tmp test", "npm --prefix ../other test", "pytest /tmp/test_a.py"]),
         ("build", ["make", "cargo build --release", "pnpm -r build", "npm run build:tests"]),
         ("script", ["./run_tests.sh", "python scripts/e2e.py", "recover run -- pytest"]),
         (
@@ -43,6 +46,8 @@ def row(folder):
                 "cat > t.sh <<'EOF'\npytest\nEOF", "cat tests/test_a.py", "make -n test",
                 "uv run --with pytest python app.py", "npm run test:setup", "# pytest",
                 "python -c 'import pytest'", "sudo apt install mypy", "ls test", "",
+                "npx vitest list", "tox -l", "cargo nextest list", "ctest -N", "pytest -V",
+                "go test -c", "mvn test -DskipTests", "make openapi-spec", "npm run generate:spec",
             ],
         ),
     ],
@@ -81,6 +86,16 @@ def test_check_is_a_run_of_a_known_tool(row, kind, commands):
             "a.js:1:2: warning unused\n2 problems (0 errors, 2 warnings)",
             "unknown",
         ),
+        ("python -m unittest", 0, "Ran 2 tests\nOK (expected failures=1)", "passed"),
+        ("pytest && git commit -m x", 0, "3 passed\n[main 1a2b] Fix 2 errors in cart", "passed"),
+        (
+            "python manage.py test",
+            0,
+            "OK\nSystem check identified 2 issues (0 silenced).",
+            "passed",
+        ),
+        ("npm run lint | tail", 0, "✖ 1 problem (0 errors, 1 warning)", "unknown"),
+        ("mvn test | tail", 0, "ERROR logged by a test\n[INFO] BUILD SUCCESS", "unknown"),
         ("cat log | tail", 0, "1 failed", "unknown"),
         ("git push", 128, "fatal: no remote", "failed"),
     ],
@@ -129,9 +144,41 @@ def test_test_of_other_content_is_no_evidence(row, command):
     assert row(command).check_kind == "script"
 
 
+@pytest.mark.parametrize(
+    "output",
+    [
+        "tests/test_a.py ..F.   [100%]", "=== FAILURES ===", "The following tests FAILED:",
+        "00:02 +3 -1: Some tests failed.", "py312: FAIL code 1 (2 seconds)", "Result: FAIL",
+        "//shop:cart_test   FAILED in 0.3s", "Ok: 3\nFail:    1", "ruff........Failed",
+        "[warn] Code style issues found in 2 files.", "would reformat a.py",
+        "3 files inspected, 2 offenses detected",
+    ],
+)  # fmt: skip
+def test_each_tools_word_for_failure_is_known(row, output):
+    assert row("make test | head", output).outcome == "failed"
+
+
+def test_run_that_found_no_test_is_no_evidence(row):
+    none = "ok  \tshop/cart\t0.1s [no tests to run]"
+    assert row("go test -run Nope ./...", none).check_kind == "script"
+    assert row("go test -run Tax ./...", f"{none}\nok  \tshop/tax\t0.1s").check_kind == "test"
+
+
+def test_failure_of_a_command_after_the_check_is_not_the_checks(row):
+    found = row("pytest && git push", "3 passed\nfatal: no remote", 128)
+    assert (found.check, found.outcome) == ("", "failed")
+    assert row("pytest && git push", "1 failed, 2 passed", 1).check == "pytest"
+
+
+def test_check_is_known_by_its_folder_too(row):
+    assert row("cd api && npm test").check == "npm test (in api)"
+    assert row("cd a && pytest;" * 1300).check_kind == "script"
+
+
 def test_output_is_kept_only_from_checks_and_failures_and_file_contents_never(row):
     assert row("cat notes.txt", "private").output == ""
     assert row("cat missing", "No such file", 1).output == "No such file"
+    assert row("cat a.txt; ls b", "private\nls: cannot access b", 2).output == "ls: cannot access b"
     assert row("cat > a.py <<EOF\nprivate = 1\nEOF\nls").text == "cat > a.py <<EOF\nls"
 
 

@@ -306,6 +306,7 @@ def test_standing_instruction_is_quoted_with_its_source_and_never_enforced(proje
     "sentence",
     [
         "Never push to main.",
+        "Don't commit.",
         "always run the linter before you commit",
         "Please don’t add new dependencies.",
         "From now on, answer in English.",
@@ -334,6 +335,9 @@ def test_order_that_lasts_is_a_standing_instruction(sentence):
         "Should we always retry?",
         "Don't commit yet.",
         "Stop the server.",
+        "Going forward a page in the wizard loses the form.",
+        "Don't do that.",
+        "Don't stop, keep going.",
         'The log says "never use this in production".',
         "```\nNever edit this file.\n```",
         "> Do not reply to this mail.",
@@ -363,3 +367,65 @@ def test_long_plan_is_given_by_its_steps():
     steps = f"### 1. Add rates\n{filler}\n### 2. Round\n{filler}"
     plan = f"# Tax\n\n## Context\n{filler}\n## Changes\n{steps}"
     assert plan_excerpt(plan, 200) == "# Tax Steps: 1. Add rates | 2. Round"
+
+
+def test_request_failure_and_rule_follow_a_chain_of_crashes(project, agent):
+    agent.prompt("Add VAT rounding. Never touch the exporter.")
+    agent.shell("pytest", FAILURE, exit_code=1)
+    for number in range(4):
+        later = Agent(project, f"later{number}")
+        later.prompt("continue")
+        later.write("src/vat.py", str(number))
+    brief = project.json("resume")
+    (session,) = brief["observed"]
+    assert session["carries_on"].startswith("Add VAT rounding")
+    assert [rule["text"] for rule in brief["standing"]] == ["Never touch the exporter."]
+    assert "test_retry" in next_brief(project)
+
+
+def test_reply_to_a_notification_answers_no_request(project, agent):
+    notice = "<task-notification>the build ended</task-notification>"
+    agent.prompt("refactor billing")
+    agent.hook("turn-failed", error="rate_limit")
+    agent.prompt(notice)
+    agent.stop("Noted.")
+    assert (observed(project)[0]["ended"], observed(project)[0]["cause"]) == (
+        "failed",
+        "rate limit",
+    )
+    agent.prompt("tidy the commits")
+    agent.stop("1. squash\n2. keep\nWhich?")
+    agent.prompt(notice)
+    agent.stop("Noted.")
+    assert "2. keep Which?" in next_brief(project)
+
+
+def test_closing_a_task_does_not_hide_a_later_failure(project, agent):
+    agent.prompt("add tax")
+    agent.recover("task", "add", "Tax", "--start")
+    agent.recover("task", "done")
+    agent.shell("pytest", FAILURE, exit_code=1)
+    agent.stop()
+    assert "test_retry" in next_brief(project)
+
+
+def test_compaction_gives_a_session_its_finished_work_back(project, agent):
+    agent.prompt("add tax")
+    agent.recover("task", "add", "Tax", "--start")
+    agent.write("src/tax.py")
+    agent.recover("task", "done")
+    agent.stop()
+    assert "Edited since: src/tax.py" in agent.start(source="compact")
+
+
+def test_failure_stands_until_that_check_is_run_again(project, agent):
+    agent.prompt("add tax")
+    agent.write("src/tax.py")
+    agent.shell("cd api && npm test", "not ok 1 - rounds", exit_code=1)
+    agent.shell("cd web && npm test")
+    agent.shell("ruff check . && pytest", "All checks passed!\nImportError: no tax", exit_code=2)
+    agent.shell("ruff check .")
+    project.write("src/tax.py", "changed by a shell")
+    brief = next_brief(project)
+    for text in ("not ok 1 - rounds", "ImportError", "`ruff check .` passed; files edited since"):
+        assert text in brief

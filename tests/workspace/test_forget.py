@@ -116,3 +116,13 @@ def test_copy_in_a_code_page_loses_what_can_be_matched_and_is_named(project):
     assert copy.name in project.run("forget", "--match", stdin="зебра")
     project.run("forget", "--match", stdin="okapi")
     assert copy.read_bytes().endswith("- Пароль зебра [ERASED]\n".encode("cp1251"))
+
+
+def test_what_is_left_of_a_text_at_a_cut_is_erased_too(project, agent):
+    text = "correct-horse-battery-staple-42"
+    agent.prompt("go on")
+    agent.shell(f"echo {'w ' * 237}{text}")
+    agent.stop(f"{'w ' * 137}{text} and more")
+    project.run("forget", "--match", stdin=text)
+    assert project.files_holding("correct-horse") == [agent.transcript]
+    project.assert_sound()

@@ -31,6 +31,10 @@ PIPED = ("pytest -q | tail", "3 passed", 0)
         ([PASS, ("ruff check .", "", 0)], "verified"),
         ([PASS, ("ruff check .", "", 1)], "failed"),
         ([PASS, ("ruff check .", "", 1), ("ruff check .", "", 0)], "verified"),
+        ([PASS, ("mypy .", "", 1), ("ruff check .", "", 0)], "failed"),
+        ([("pytest tests/test_a.py", "", 1), PASS], "verified"),
+        ([("cd api && npm test", "", 1), ("cd web && npm test", "", 0)], "failed"),
+        ([("cd api && npm test", "", 1), ("npm test", "", 0)], "verified"),
     ],
 )
 def test_only_a_test_that_passed_verifies(project, working, runs, label):
@@ -145,3 +149,22 @@ def test_history_does_not_contradict_the_audit_about_a_prompts_task(project, wor
     working.recover("task", "add", "Footer", "--start")
     assert "now the footer" in [e["text"] for e in project.json("audit")["tasks"][1]["entries"]]
     assert " · task 1 was current · " in project.history()
+
+
+def test_task_added_for_the_stop_check_has_the_work_of_that_turn(project, agent):
+    agent.prompt("add tax")
+    agent.write("src/tax.py")
+    agent.shell(*PASS)
+    assert agent.stop()
+    agent.recover("task", "add", "Tax", "--start")
+    assert "verified by" in agent.recover("task", "done")
+    assert "- files changed: src/tax.py" in project.archive()
+
+
+def test_forgetting_an_observed_check_takes_it_out_of_the_summaries(project, working):
+    working.shell("DB=bluebird pytest", "3 passed")
+    working.stop()
+    working.recover("task", "done")
+    project.run("forget", project.events("check.observed")[0]["seq"])
+    assert project.files_holding("bluebird") == []
+    project.assert_sound()

@@ -185,3 +185,35 @@ def test_unreadable_file_changes_nothing_and_stops_no_hook(project, agent, spec,
     output = agent.hook("prompt-submit", prompt="hello")
     assert (warning_of(output), "was not taken in" in output) == ("", bool(content))
     assert project.statuses() == before
+
+
+def test_tick_that_was_pulled_gets_none_of_this_turns_proof(project, agent, spec):
+    agent.edit(NAME, "[ ] 2.1", "[-] 2.1")
+    project.commit("Start")
+    project.git("switch", "-qc", "theirs")
+    tick(spec, "[ ] 3.", "[x] 3.")
+    project.commit("A teammate's tick", email="other@example.com")
+    project.git("switch", "-q", "main")
+    project.git("merge", "-q", "theirs")
+    agent.write("src/backoff.py")
+    agent.shell("pytest -q", "3 passed")
+    agent.edit(NAME, "[-] 2.1", "[x] 2.1")
+    tasks = project.tasks()
+    assert (tasks["2.1"]["evidence"], tasks["3"]["evidence"]) == ("verified", "unverified")
+    assert project.archive().count("src/backoff.py") == 1
+    project.assert_sound()
+
+
+def test_tasks_ticked_one_after_another_each_have_their_own_files(project, agent, spec):
+    for number, name in (("2.1", "backoff"), ("3.", "receipt")):
+        agent.write(f"src/{name}.py")
+        agent.edit(NAME, f"[ ] {number}", f"[x] {number}")
+    assert project.tasks()["3"]["proof"]["files"] == ["src/receipt.py"]
+
+
+def test_moved_file_keeps_its_tasks(project, agent, spec):
+    agent.edit(NAME, "[ ] 2.1", "[-] 2.1")
+    before = project.statuses()
+    spec.parent.rename(spec.parent.with_name("payments"))
+    agent.edit(NAME.replace("pay", "payments"), "[ ] 3.", "[x] 3.")
+    assert project.statuses() == before | {"3": "COMPLETED"}

@@ -4,8 +4,9 @@ docs/activity.md lists the table, and a test keeps the two the same.
 """
 
 import re
+from itertools import pairwise
 
-from recovery.activity.shell import SimpleCommand, split_commands
+from recovery.activity.shell import SimpleCommand, inner_commands
 from recovery.activity.stream import BUILD, CHECK_KINDS, LINT, SCRIPT, TEST
 
 TOOLS = {
@@ -39,64 +40,38 @@ _KIND_OF_TARGET = {name: kind for kind, names in TARGETS.items() for name in nam
 _RUNNERS = RUNNERS.split(", ")
 _MANY_TARGETS = ("make", "just", "rake", "mvn", "mvnw", "gradle", "gradlew", "sbt", "turbo")
 _CHORES = {
-    "setup",
-    "clean",
-    "reset",
-    "seed",
-    "install",
-    "deps",
-    "up",
-    "down",
-    "watch",
-    "data",
-    "db",
+    *("setup", "clean", "reset", "seed", "install", "deps", "up", "down", "watch", "data", "db"),
+    *("generate", "gen", "list"),
 }
+# These name a test target only as its first word, and not in `openapi-spec`.
+_FIRST_ONLY = ("spec", "unit", "integration")
 _INTERPRETERS = ("python", "py", "node", "tsx", "bash", "sh", "zsh", "ruby", "php", "perl")
 # Words that only pass the rest of the line on.
 _WRAPPERS = {
     *("time", "env", "nice", "timeout", "sudo", "exec", "xvfb-run", "npx", "bunx", "pnpx", "uvx"),
-    *(
-        "cross-env",
-        "rtk",
-        "then",
-        "do",
-        "else",
-        "{",
-        "uv run",
-        "poetry run",
-        "pipenv run",
-        "pdm run",
-    ),
-    *("hatch run", "pipx run", "coverage run", "bundle exec", "rtk test", "recover run"),
+    *("cross-env", "rtk", "then", "do", "else", "{", "uv run", "poetry run", "pipenv run"),
+    *("pdm run", "hatch run", "pipx run", "coverage run", "bundle exec", "rtk test", "recover run"),
 }
+FOLDER_OPTIONS = ("-C", "--prefix", "--cwd", "--dir", "--directory", "--project")
 _TAKES_A_VALUE = {
-    *(
-        "--filter",
-        "-F",
-        "--prefix",
-        "--cwd",
-        "--dir",
-        "-C",
-        "-f",
-        "--workspace",
-        "workspace",
-        "-pl",
-    ),
-    *(
-        "--with",
-        "--from",
-        "--package",
-        "--project",
-        "--directory",
-        "--python",
-        "--extra",
-        "--group",
-    ),
-    *("--task", "--exclude-task", "-x", "-X", "-W"),
+    *FOLDER_OPTIONS,
+    *("--filter", "-F", "-f", "--workspace", "workspace", "-pl", "--with", "--from", "--package"),
+    *("--python", "--extra", "--group", "--task", "--exclude-task", "-x", "-X", "-W"),
 }
 _RUNS_NOTHING = {
     *("--help", "-h", "--version", "--dry-run", "--watch", "--watchAll", "--collect-only", "--co"),
     *("--no-run", "--list", "-list", "--listTests", "--fixtures", "--markers", "--setup-plan"),
+    *("--clearCache", "--showConfig", "--list-tests", "--show-only", "--notest", "-DskipTests"),
+}
+# The same, for words that mean so to one tool only.
+_RUNS_NOTHING_IN = {
+    "pytest": {"-V"},
+    "tox": {"-l", "-a", "list", "config"},
+    "nox": {"-l"},
+    "ctest": {"-N"},
+    "vitest": {"list"},
+    "cargo nextest": {"list", "archive"},
+    "go test": {"-c"},
 }
 _HARMLESS = {
     *("echo", "printf", "true", "cd", "ls", "popd", "recover", "}"),
@@ -108,9 +83,9 @@ _DEEPEST = 8
 class CheckRun:
     """A check in a command line. With `has_own_status`, the line exits 0 only if it passed."""
 
-    def __init__(self, kind: str, text: str, has_own_status: bool) -> None:
+    def __init__(self, kind: str, command: SimpleCommand, has_own_status: bool) -> None:
         self.kind = kind
-        self.text = text
+        self.command = command
         self.has_own_status = has_own_status
 
 
@@ -120,7 +95,7 @@ def leaves_files_alone(commands: list[SimpleCommand]) -> bool:
         kind, words = _kind_of(command.words, 0), command.words
         if kind == TEST:
             return True
-        if inner := _inner_commands(command):
+        if inner := inner_commands(command):
             return leaves_files_alone(inner)
         is_fixing = any("fix" in word or "write" in word for word in words)
         if not (
@@ -143,11 +118,13 @@ def checks_in(commands: list[SimpleCommand], depth: int = 0) -> list[CheckRun]:
         may_be_skipped = command.operator == "||" or (may_be_skipped and command.operator != ";")
         if words[0] in ("!", "if", "while", "until"):
             words, is_own = words[1:], False
-        if depth < _DEEPEST and (script := _inner_commands(command)):
+        if depth < _DEEPEST and (script := inner_commands(command)):
             inner = checks_in(script, depth + 1)
-            found += [CheckRun(run.kind, run.text, run.has_own_status and is_own) for run in inner]
+            found += [
+                CheckRun(run.kind, run.command, run.has_own_status and is_own) for run in inner
+            ]
         elif _RUNS_NOTHING.isdisjoint(words) and (kind := _kind_of(words, 0)):
-            found.append(CheckRun(kind, " ".join(command.typed), is_own))
+            found.append(CheckRun(kind, command, is_own))
     return found
 
 
@@ -157,13 +134,6 @@ def program_of(word: str) -> str:
     return re.sub(r"(?<=python)[\d.]+|\.(?:exe|cmd|bat)$", "", name)
 
 
-def _inner_commands(command: SimpleCommand) -> list[SimpleCommand]:
-    """Return the commands in `bash -c "…"`."""
-    words = command.words
-    is_shell = len(words) == 3 and words[1] in ("-c", "-lc") and words[0].endswith("sh")
-    return split_commands(command.typed[2].strip("'\"")) if is_shell else []
-
-
 def _kind_of(words: list[str], depth: int) -> str | None:
     words = _from_first_operand(words)
     if not words or depth > _DEEPEST:
@@ -171,8 +141,8 @@ def _kind_of(words: list[str], depth: int) -> str | None:
     program, rest = program_of(words[0]), _from_first_operand(words[1:])
     with_operand = f"{program} {rest[0] if rest else ''}"
     names = [with_operand, *(f"{program} {word}" for word in words if word[:2] == "--"), program]
-    if kind := next(filter(None, map(_KIND_OF_TOOL.get, names)), None):
-        return kind
+    if tool := next((name for name in names if name in _KIND_OF_TOOL), None):
+        return _kind_of_tool(tool, words[1:])
     if with_operand in _WRAPPERS:
         return _kind_of(rest[1:], depth + 1)
     if program in _WRAPPERS or (
@@ -189,6 +159,26 @@ def _kind_of(words: list[str], depth: int) -> str | None:
     return SCRIPT if is_script else None
 
 
+def _kind_of_tool(tool: str, arguments: list[str]) -> str | None:
+    if not _RUNS_NOTHING_IN.get(tool, set()).isdisjoint(arguments):
+        return None
+    chosen = [name for option, name in pairwise(arguments) if option in ("-e", "-s")]
+    if tool in ("tox", "nox") and chosen and not re.search(r"py|test|\d", chosen[0]):
+        return _kind_of_name(chosen[0]) or SCRIPT
+    return _KIND_OF_TOOL[tool]
+
+
+def _kind_of_name(target: str) -> str | None:
+    """Return the kind of a target such as `test:unit`, `:app:test` or `testDebugUnitTest`."""
+    parts = [part.lower() for part in re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+", target)]
+    if "." in target or not _CHORES.isdisjoint(parts):
+        return None
+    named = [*parts[:1], *(part for part in parts[1:] if part not in _FIRST_ONLY)]
+    return (
+        BUILD if "compile" in parts else next(filter(None, map(_KIND_OF_TARGET.get, named)), None)
+    )
+
+
 def _kind_of_target(runner: str, arguments: list[str], depth: int) -> str | None:
     if runner == "make" and "-n" in arguments:
         return None
@@ -199,9 +189,7 @@ def _kind_of_target(runner: str, arguments: list[str], depth: int) -> str | None
         return BUILD if runner == "make" else None
     kinds, remaining = set(), rest
     while remaining:
-        parts = re.split(r"[:_-]", remaining[0].lower())
-        if _CHORES.isdisjoint(parts) and "." not in remaining[0]:
-            kinds.add(next(filter(None, map(_KIND_OF_TARGET.get, parts)), None))
+        kinds.add(_kind_of_name(remaining[0]))
         remaining = _from_first_operand(remaining[1:]) if runner in _MANY_TARGETS else []
     return next((kind for kind in CHECK_KINDS if kind in kinds), None) or _kind_of(rest, depth + 1)
 

@@ -5,12 +5,18 @@ from __future__ import annotations
 import os
 
 from recovery.activity import stream
+from recovery.activity.check_folder import folder_of
 from recovery.activity.check_tools import checks_in, leaves_files_alone
-from recovery.activity.outcome import failure_lines, outcome_of, plain_output
-from recovery.activity.shell import SimpleCommand, split_commands, without_here_documents
+from recovery.activity.outcome import (
+    failed_after_checks,
+    failure_lines,
+    outcome_of,
+    plain_output,
+    ran_no_test,
+)
+from recovery.activity.shell import split_commands, without_here_documents
 from recovery.activity.stream import Row
 from recovery.core.observed import FAILED, PASSED, Command
-from recovery.store.layout import find_project
 from recovery.text import clip
 
 TYPE_CHECKING = False
@@ -20,6 +26,8 @@ if TYPE_CHECKING:
 _LONGEST_PARSED = 20_000
 _LONGEST_COMMAND = 500
 _KEPT_OUTPUT = 1000
+_MOST_CHECKS = 20
+_PRINT_FILES = ("cat", "head", "sed", "type", "Get-Content")
 
 
 def command_row(command: Command, root: str, folder: str, redact: Callable[[str], str]) -> Row:
@@ -28,7 +36,11 @@ def command_row(command: Command, root: str, folder: str, redact: Callable[[str]
     checks = checks_in(commands)
     exit_code = command.exit_code if len(text) <= _LONGEST_PARSED else command.exit_code or None
     output = plain_output(redact(command.output)) if checks or exit_code else ""
+    checks = [] if failed_after_checks(checks, exit_code, output) else checks
     outcome = outcome_of(commands, checks, exit_code, output)
+    start = os.path.join(folder, command.folder) if command.folder else folder
+    is_plain = len(checks) <= _MOST_CHECKS
+    folders = [folder_of(c.command, commands, root, start) if is_plain else None for c in checks]
 
     def shown(typed: str) -> str:
         short = redact(typed).strip().removeprefix(f"cd {root} && ").replace(f"{root}{os.sep}", "")
@@ -36,21 +48,27 @@ def command_row(command: Command, root: str, folder: str, redact: Callable[[str]
 
     kind = min((check.kind for check in checks), key=stream.CHECK_KINDS.index, default=None)
     # `recover run` keeps its own record, and a check of another project says nothing of this one.
-    is_recorded = any(found.words[:2] == ["recover", "run"] for found in commands)
-    if kind and (
-        is_recorded or not _stays_in(root, os.path.join(folder, command.folder or ""), commands)
-    ):
+    if kind and (None in folders or any(c.words[:2] == ["recover", "run"] for c in commands)):
         kind = stream.SCRIPT
     # The content is fingerprinted after the whole line, so it must still be what was tested.
-    if (kind, outcome) == (stream.TEST, PASSED) and not leaves_files_alone(commands):
+    is_evidence = (kind, outcome) == (stream.TEST, PASSED)
+    if is_evidence and (ran_no_test(output) or not leaves_files_alone(commands)):
         kind = stream.SCRIPT
+    if not checks and any(found.words[0] in _PRINT_FILES for found in commands):
+        output = "\n".join(failure_lines(output))
+    places = ["" if found in (None, ".") else str(found) for found in folders]
+    named = (
+        " ".join(check.command.typed) + (f" (in {place})" if place else "")
+        for check, place in zip(checks, places, strict=True)
+    )
     return Row(
         stream.COMMAND,
         text=shown(text),
         outcome=outcome,
         output=_kept(output, outcome) if checks or outcome == FAILED else None,
-        check=shown("; ".join(check.text for check in checks)),
+        check=shown("; ".join(named)),
         check_kind=kind,
+        folder=shown(places[-1]) if places else None,
     )
 
 
@@ -63,15 +81,3 @@ def _kept(output: str, outcome: str) -> str:
         [line for line in failure_lines(output) if line not in end] if outcome == FAILED else []
     )
     return "\n".join([*earlier, "…", end]) if earlier else end
-
-
-def _stays_in(root: str, folder: str, commands: list[SimpleCommand]) -> bool:
-    """Return whether each folder that the line works in is in this project's own work tree."""
-    folders = []
-    for command in commands:
-        if command.words[0] in ("cd", "pushd"):
-            target = os.path.expanduser((command.words[1:] or ["~"])[0].replace("\0", ""))
-            folder = os.path.join(folder, target)
-        else:
-            folders.append(folder)
-    return all("\0" not in found and find_project(found).root == root for found in set(folders))

@@ -8,7 +8,7 @@ from recovery.activity.stream import Row, all_stream_files, parse_row
 from recovery.store import files
 from recovery.store.layout import Store
 
-_TEXTS = ("text", "path", "output", "check", "id", "question")
+_TEXTS = ("text", "path", "output", "check", "folder", "id", "question")
 
 
 def erase_activity(store: Store, erase: Callable[[str], str], turn_ends: set[str]) -> list[str]:

@@ -23,13 +23,19 @@ class SimpleCommand:
 
 def without_here_documents(command: str) -> str:
     """Return the command without the bodies of its here-documents, which are file contents."""
-    kept, awaited = [], ""
-    for line in command.split("\n") if "<<" in command else [command]:
+    if "<<" not in command:
+        return command
+    lines = command.split("\n")
+    kept, awaited, whole_lines = [], "", set(map(str.strip, lines))
+    for line in lines:
         if awaited:
             awaited = "" if line.strip() == awaited else awaited
-        else:
-            kept.append(line)
-            awaited = found[2] if (found := _HERE_DOCUMENT.search(line)) else ""
+            continue
+        kept.append(line)
+        if found := _HERE_DOCUMENT.search(line):
+            # Inside quotes it may be a shift, as in `1<<n`, unless its closing line exists.
+            is_quoted = any(line.count(quote, 0, found.start()) % 2 for quote in "'\"")
+            awaited = found[2] if found[2] in whole_lines or not is_quoted else ""
     return "\n".join(kept)
 
 
@@ -47,3 +53,10 @@ def split_commands(command: str) -> list[SimpleCommand]:
     if commands and commands[-1].operator == ";":
         commands[-1].operator = ""
     return commands
+
+
+def inner_commands(command: SimpleCommand) -> list[SimpleCommand]:
+    """Return the commands in `bash -c "…"`."""
+    words = command.words
+    is_shell = len(words) == 3 and words[1] in ("-c", "-lc") and words[0].endswith("sh")
+    return split_commands(command.typed[2].strip("'\"")) if is_shell else []

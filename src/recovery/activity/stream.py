@@ -41,9 +41,10 @@ class Row:
     size: int = 0
     outcome: str = ""
     output: str = ""
-    # The part of a command that runs checks, their kind, and the content that a test passed on.
+    # The part of a command that runs checks, their kind and folder, and the content tested.
     check: str = ""
     check_kind: str = ""
+    folder: str = ""
     tree: str = ""
     id: str = ""
     status: str = ""

@@ -22,12 +22,14 @@ from recovery.core.tasks import (
     IN_PROGRESS,
     PLANNING,
     SIDE,
+    UNVERIFIED,
     Task,
 )
 from recovery.errors import Refusal
 
 _OPTIONAL = " (optional)"
 _ALIKE = 0.7
+_SAME_FILE = 0.7
 _MOST_COMPARED = 200
 
 
@@ -45,6 +47,7 @@ class TaskFileSync:
         self.name = name
         self.ids: dict[FoundTask | None, str] = {}
         self._closed_tasks = cache(closed_tasks)
+        self._former_name: str | None = None
         self._seen: Counter[tuple[str | None, str]] = Counter()
 
     def identify(self, task: FoundTask) -> tuple[str | None, str]:
@@ -53,9 +56,19 @@ class TaskFileSync:
         if parent and parent.count(".") + 1 >= DEEPEST_NESTING:
             parent = parent.rpartition(".")[0]
         self._seen[parent, task.title] += 1
-        return parent, source_key(
-            "import", self.name, parent, task.title, self._seen[parent, task.title]
-        )
+        place = (parent, task.title, self._seen[parent, task.title])
+        former = self._former_name and source_key("import", self._former_name, *place)
+        is_former = former and former in self.state.sources
+        return parent, former if former and is_former else source_key("import", self.name, *place)
+
+    def find_former_name(self, file: TaskFile, missing_files: list[str]) -> None:
+        """Take over the tasks of a missing file that had nearly the same ones, as after a move."""
+        titles = {task.title for task in file.tasks}
+        for name in missing_files:
+            tasks = (*self._closed_tasks().values(), *self.state.tasks.values())
+            had = {task.title for task in tasks if task.file == name}
+            if len(titles & had) > _SAME_FILE * len(titles | had):
+                self._former_name = name
 
     def adopt(self, task: FoundTask, status: str, parent: str | None, source: str) -> str:
         details: dict[str, Any] = dict(task.details)
@@ -87,11 +100,17 @@ class TaskFileSync:
         refusals = []
         for task in [*closing, *(task for task in file.tasks if task.status not in CLOSED)]:
             try:
-                if found := self.state.tasks.get(self.ids[task]):
+                found = self.state.tasks.get(self.ids[task])
+                if found and found.status == PLANNING and (task.title, task.status) in were:
+                    self._close_as_imported(found, task.status)
+                elif found:
                     self._move(found, task, done_at_once)
             except Refusal as refusal:
                 refusals.append((task.line, str(refusal)))
         return refusals
+
+    def _is_own(self, task: Task) -> bool:
+        return task.file is not None and task.file in (self.name, self._former_name)
 
     def _known(self, source: str) -> str | None:
         """A line that was removed and has come back is a new task, since none reopens."""
@@ -106,7 +125,7 @@ class TaskFileSync:
         orphans = {
             old.title: old.id
             for old in (*self._closed_tasks().values(), *self.state.tasks.values())
-            if old.file == self.name
+            if self._is_own(old)
             and old.id.rpartition(".")[0] == (parent or "")
             and not (old.title in titles or old.id in taken or old.status == DROPPED)
             and (old.status != COMPLETED or task.status == COMPLETED)
@@ -123,10 +142,18 @@ class TaskFileSync:
         """Work that has begun stays on the board, and so does a task with open subtasks."""
         present = set(self.ids.values())
         for task in reversed(list(self.state.tasks.values())):
-            if task.file == self.name and task.id not in present and task.status == PLANNING:
+            if self._is_own(task) and task.id not in present and task.status == PLANNING:
                 with suppress(Refusal):
                     reason, source = f"removed from {self.name}", source_key("removed", task.id)
                     rules.move_task(self.recorder, task.id, DROPPED, reason, source=source)
+
+    def _close_as_imported(self, task: Task, status: str) -> None:
+        """Close a task whose tick came with a pull. Nothing that was done here is its proof."""
+        if status in CLOSED and not any(i.startswith(f"{task.id}.") for i in self.state.tasks):
+            evidence = UNVERIFIED if status == COMPLETED else None
+            self.recorder.record(
+                schema.TaskMoved(task=task.id, status=status, evidence=evidence, imported="tasks")
+            )
 
     def _move(self, task: Task, line: FoundTask, done_at_once: set[str]) -> None:
         # A block or a restart by command stands until the file says that the task is closed.

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from recovery import clock
 from recovery.brief.model import Observed, Standing
 from recovery.brief.observed import SessionRecord
-from recovery.core import sessions
 from recovery.core.actor import Actor
 from recovery.core.prompts import needs_context
 from recovery.memory.likeness import stems
@@ -41,8 +40,14 @@ class RecentWork:
     retired: set[str] = field(default_factory=set)
 
 
-def recent_work(view: StoreView, actor: Actor, now: float, in_hand: str | None) -> RecentWork:
-    """`in_hand` is the time of a prompt that the asking agent has in front of it anyway."""
+def recent_work(
+    view: StoreView, actor: Actor, now: float, in_hand: str | None, changed_at: float
+) -> RecentWork:
+    """Return the sessions to tell of, their standing instructions, and a count of the rest.
+
+    `in_hand` is the time of the hook that asks, whose prompt the agent has in front of it anyway.
+    `changed_at` is when an uncommitted file last changed.
+    """
     work, oldest = RecentWork(), now - KEPT_DAYS * clock.DAY
     records: list[SessionRecord] = []
     for key, session in sorted(view.state.sessions.items(), key=lambda pair: -pair[1].turn_seq):
@@ -54,7 +59,7 @@ def recent_work(view: StoreView, actor: Actor, now: float, in_hand: str | None) 
         if clock.epoch(session.turn_at or session.last_at) < oldest and not is_own:
             work.left_out[OLD] += 1
             work.retired.add(key)
-        elif len(records) >= _READ and session.ending == sessions.ANSWERED and not is_own:
+        elif len(records) >= _READ and session.is_answered and not is_own:
             work.left_out[EARLIER] += 1
         elif session.turn_at:  # A handoff's prompts have no turn, and are listed as pending.
             record = SessionRecord(view, session, oldest, in_hand if is_own else None)
@@ -68,8 +73,8 @@ def recent_work(view: StoreView, actor: Actor, now: float, in_hand: str | None) 
         heir = _heir_of(record, records[:index])
         if heir:
             taken_up.setdefault(heir.actor.key, record)
-        # A session in mid-turn, as after a compaction, always gets its own work back.
-        is_at_work = record.actor.key == actor.key and record.session.turn_open
+        # After a compaction, a session always gets its own work back.
+        is_at_work = record.actor.key == actor.key and (record.session.turn_open or in_hand)
         if (heir or _is_finished(record)) and not is_at_work:
             work.left_out[CARRIED_ON] += 1
             work.retired.add(record.actor.key)
@@ -81,43 +86,57 @@ def recent_work(view: StoreView, actor: Actor, now: float, in_hand: str | None) 
         return (
             record.actor.key != actor.key,
             record is not current[0],
-            record.session.ending == sessions.ANSWERED,
+            record.session.is_answered,
         )
 
     told = sorted(current, key=urgency)[:_TOLD]
     work.left_out[EARLIER] += len(current) - len(told)
-    work.observed = [
-        _told(record, actor, taken_up.get(record.actor.key)) for record in current if record in told
-    ]
-    work.standing = _standing([r for r in records if r in told or r in records[:_TOLD]])
+    chains = {record: _continued_by(record, taken_up) for record in current if record in told}
+    work.observed = [_told(record, chain, actor, changed_at) for record, chain in chains.items()]
+    quoted = {*told, *records[:_TOLD], *(old for chain in chains.values() for old in chain)}
+    work.standing = _standing([record for record in records if record in quoted])
     return work
 
 
-def _told(record: SessionRecord, actor: Actor, taken_up: SessionRecord | None) -> Observed:
-    observed = record.observed(is_own=record.actor.key == actor.key)
-    is_bare = taken_up and _subject_to_carry_on(record) == set()
-    if taken_up and is_bare and _is_left_open(record, taken_up):
-        requests = [prompt.text for prompt in taken_up.prompts]
-        observed.carries_on = next(
-            (text for text in reversed(requests) if not needs_context(text)), requests[-1]
-        )
+def _continued_by(record: SessionRecord, taken_up: dict[str, SessionRecord]) -> list[SessionRecord]:
+    """Return the sessions whose unfinished work a bare "continue" took up, the oldest first."""
+    chain: list[SessionRecord] = []
+    later = record
+    while (earlier := taken_up.get(later.actor.key)) and _subject_to_carry_on(later) == set():
+        chain.insert(0, later := earlier)
+    has_open_task = any(old.session.worked_on(i) for old in chain for i in record.view.state.tasks)
+    is_left_open = (
+        not record.session.is_answered
+        or has_open_task
+        or record.has_failing_check
+        or record.ends_in_question
+    )
+    return chain if is_left_open else []
+
+
+def _told(
+    record: SessionRecord, chain: list[SessionRecord], actor: Actor, changed_at: float
+) -> Observed:
+    earlier_rows = [row for old in chain for row in old.rows]
+    observed = record.observed(record.actor.key == actor.key, earlier_rows, changed_at)
+    if chain:
+        requests = [p.text for old in chain for p in old.prompts if not _is_bare_carry_on(p.text)]
+        standalone = [text for text in requests if not needs_context(text)]
+        observed.carries_on = [None, *requests, *standalone][-1]
     return observed
 
 
-def _is_left_open(record: SessionRecord, taken_up: SessionRecord) -> bool:
-    open_tasks = record.view.state.tasks
-    return record.session.ending != sessions.ANSWERED or any(
-        map(taken_up.session.worked_on, open_tasks)
-    )
-
-
 def _is_finished(record: SessionRecord) -> bool:
-    """Its tasks are closed, and it then replied or, if someone else closed them, did no more."""
+    """Return whether its tasks are closed, and it left nothing else open."""
     session = record.session
     if session.tasks_closed_at is None:
         return False
     was_idle = clock.epoch(record.last_heard) <= clock.epoch(session.tasks_closed_at)
-    return session.ending == sessions.ANSWERED or (session.closed_by_other and was_idle)
+    if session.closed_by_other and was_idle:
+        return True
+    # A task that was closed to satisfy the stop check says nothing of the reply before it.
+    is_open = session.asked or record.has_failing_check or record.ends_in_question
+    return session.is_answered and not is_open
 
 
 def _heir_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionRecord | None:
@@ -126,20 +145,33 @@ def _heir_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionRecord
     for later in reversed(newer):
         if clock.epoch(later.prompts[0].at) < stopped:
             continue
-        has_worked = later.files or later.session.ending == sessions.ANSWERED
+        has_worked = (
+            later.files or later.session.is_answered or _subject_to_carry_on(later) == set()
+        )
         # "Carry on" means the session just before, as the brief told it.
         is_asked_to = later is newer[-1] and _is_asked_to_carry_on(later, record)
-        if record.files & later.files or (has_worked and (is_asked_to or _repeats(later, record))):
+        # An edit of the same file, with no check run, leaves a failing one standing.
+        shares_work = record.files & later.files and (
+            not record.has_failing_check or any(row.check for row in later.rows)
+        )
+        if shares_work or (has_worked and (is_asked_to or _repeats(later, record))):
             return later
     return None
 
 
 def _subject_to_carry_on(record: SessionRecord) -> set[str] | None:
-    """Return the stems of what its first prompt says to go on with; None if it says no such."""
-    first = record.prompts[0].text
-    if len(first) > _SHORT_REQUEST or "?" in first or not _CARRY_ON.search(first):
+    return _subject_of(record.prompts[0].text)
+
+
+def _is_bare_carry_on(request: str) -> bool:
+    return _subject_of(request) == set()
+
+
+def _subject_of(request: str) -> set[str] | None:
+    """Return the stems of what a request says to go on with; None if it says no such thing."""
+    if len(request) > _SHORT_REQUEST or "?" in request or not _CARRY_ON.search(request):
         return None
-    return stems(_FILLER.sub("", _CARRY_ON.sub("", first)))
+    return stems(_FILLER.sub("", _CARRY_ON.sub("", request)))
 
 
 def _is_asked_to_carry_on(later: SessionRecord, record: SessionRecord) -> bool:
@@ -153,7 +185,7 @@ def _repeats(later: SessionRecord, record: SessionRecord) -> bool:
     """The user sent the unanswered request again, in much the same words."""
     asked, again = stems(record.prompts[-1].text), stems(later.prompts[0].text)
     is_same = len(asked & again) > 0.8 * len(asked | again)
-    return is_same and record.session.ending != sessions.ANSWERED
+    return is_same and not record.session.is_answered
 
 
 def _standing(records: list[SessionRecord]) -> list[Standing]:

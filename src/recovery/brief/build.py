@@ -48,7 +48,10 @@ def build_brief(
     def items(kind: str) -> list[Json]:
         return [item_json(item) for item in state.items_of(kind)]
 
-    work = recent_work(view, actor, now, being_answered)
+    changed_at = max(map(view.worktree().touched_at, tree_status.files), default=0)
+    work = recent_work(view, actor, now, being_answered, changed_at)
+    # A failure that only the transcript shows leaves the turn open in the log.
+    failed = {Actor(s.host, s.session).key for s in work.observed if s.ended == "failed"}
     live = {key: session for key, session in state.sessions.items() if key not in work.retired}
     pending = [prompt for session in live.values() for prompt in session.pending]
     recent = [
@@ -64,7 +67,7 @@ def build_brief(
         next=_next(current, view, actor, now) if current else None,
         constraints=items("constraint"),
         pending_prompts=quoted(sorted(pending, key=lambda prompt: -prompt.seq)),
-        unfinished_sessions=_unfinished(live, actor),
+        unfinished_sessions=_unfinished(live, {actor.key, *failed}),
         blockers=[task_json(task) for task in tasks if task.status == BLOCKED],
         remaining=[task_json(task) for task in tasks],
         done=[task_json(task) for task in reversed(state.recently_done)],
@@ -120,13 +123,13 @@ def _prompt_json(prompt: Prompt, state: State) -> Json:
     }
 
 
-def _unfinished(sessions: dict[str, Session], actor: Actor) -> list[Unfinished]:
+def _unfinished(sessions: dict[str, Session], left_out: set[str]) -> list[Unfinished]:
     return [
         Unfinished(
             session.host, session.id, session.last_at, session.ended, resume_command(session)
         )
         for key, session in reversed(sessions.items())
-        if key != actor.key and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF)
+        if key not in left_out and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF)
     ]
 
 

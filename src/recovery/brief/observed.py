@@ -2,24 +2,26 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from recovery import clock
 from recovery.activity import stream
 from recovery.activity.digest import current_todos, latest_checks, latest_edits
 from recovery.activity.rows import cut_reply, redact_both_ends
+from recovery.activity.stream import Row
 from recovery.brief.model import (
     Observed,
     ObservedAnswer,
-    ObservedCommand,
     ObservedEdit,
     Request,
     Standing,
 )
+from recovery.brief.observed_rows import observed_commands
 from recovery.brief.standing import standing_in
 from recovery.core import schema, sessions
 from recovery.core.actor import Actor, is_window
 from recovery.core.events import ERASED
+from recovery.core.observed import FAILED
 from recovery.core.prompts import STOP_CHECK, is_from_host, picks_an_option, request_in
 from recovery.core.sessions import Prompt, Session
 from recovery.hosts import HOST_NAMES, host_named
@@ -106,6 +108,15 @@ class SessionRecord:
             *(map(str, paths) for paths in changed)
         )
 
+    @property
+    def has_failing_check(self) -> bool:
+        return any(row.outcome == FAILED for row in latest_checks(self.rows)[-1:])
+
+    @property
+    def ends_in_question(self) -> bool:
+        replies = [reply.text for reply in self._replies if not reply.answers_stop_check]
+        return self.session.is_answered and "".join(replies[-1:]).rstrip(" \n*)").endswith("?")
+
     def standing(self) -> list[Standing]:
         """Return the user's lasting instructions, oldest first."""
         spoken = [(prompt.text, prompt.at, f"e{prompt.seq}") for prompt in self.prompts]
@@ -117,12 +128,17 @@ class SessionRecord:
         spoken.sort(key=lambda words: clock.epoch(words[1]))
         return [Standing(text, at, ref) for words, at, ref in spoken for text in standing_in(words)]
 
-    def observed(self, is_own: bool) -> Observed:
+    def observed(self, is_own: bool, earlier_rows: list[Row], changed_at: float) -> Observed:
+        """Return its story, with `earlier_rows` from the sessions that it continues.
+
+        A check from before `changed_at` is marked as stale.
+        """
+        rows = [*earlier_rows, *self.rows]
         request, transcript = self.prompts[-1], SessionTranscript(self.session.host, self._all_rows)
         ended, cause = self._ending(transcript)
         context, said = self._words(transcript, ended)
         asked_at = clock.epoch(request.at)
-        plans = [row for row in self.rows if row.kind == stream.PLAN]
+        plans = [row for row in rows if row.kind == stream.PLAN]
         return Observed(
             host=self.session.host,
             session=self.session.id,
@@ -134,18 +150,18 @@ class SessionRecord:
             resume_command=resume_command(self.session),
             request=request.text,
             ref=f"e{request.seq}",
-            earlier_requests=self._earlier_requests(),
+            earlier_requests=self._earlier_requests(transcript),
             context=context,
             said=said[-1] if said else None,
             said_before=said[-1 - _SAID_BEFORE : -1],
             plan=plans[-1].text if plans else None,
             plan_since_request=bool(plans) and plans[-1].moment >= asked_at,
-            todos=[{"text": todo.text, "status": todo.status} for todo in current_todos(self.rows)],
+            todos=[{"text": todo.text, "status": todo.status} for todo in current_todos(rows)],
             edits=[
                 ObservedEdit(row.path, row.line or None, row.moment >= asked_at)
-                for row in latest_edits(self.rows)[-_MOST_LISTED:]
+                for row in latest_edits(rows)[-_MOST_LISTED:]
             ],
-            commands=self._commands(asked_at),
+            commands=observed_commands(rows, asked_at, changed_at),
             answers=self._answers(transcript, asked_at),
         )
 
@@ -153,9 +169,11 @@ class SessionRecord:
         session = self.session
         if session.awaits_check_answer:  # The user has had their reply.
             return "answered", None
+        if request := session.unanswered_request:
+            return _ENDINGS[request.turn], request.cause
         ended = _ENDINGS.get(session.ending or "", "cut_off")
         if ended == "failed" and self.last_heard != session.turn_ended_at:
-            return "cut_off", None  # The host tried again, and the agent went on.
+            ended = "cut_off"  # The host tried again, and the agent went on.
         if ended == "cut_off":
             since = transcript.split_at(self.prompts[-1], (AGENT, FAILURE))[1]
             if since and since[-1].kind == FAILURE:
@@ -166,7 +184,9 @@ class SessionRecord:
         """Return what the agent said last before the request, and what it has said since."""
         request, context = self.prompts[-1], self._reply_before(len(self.prompts) - 1)
         real = [reply for reply in self._replies if reply.text and not reply.answers_stop_check]
-        said = [reply.text for reply in real if reply.seq > request.seq][-1:]
+        since_request = [reply.text for reply in real if reply.seq > request.seq]
+        # Any but the first answers a host's notification.
+        said = since_request[:1] + since_request[1:][-1:]
         has_reply, lacks_context = (
             said and ended == "answered",
             not context and len(self.prompts) > 1,
@@ -208,12 +228,17 @@ class SessionRecord:
                 was_held = False
         return replies
 
-    def _earlier_requests(self) -> list[Request]:
+    def _earlier_requests(self, transcript: SessionTranscript) -> list[Request]:
         outcomes = {
             prompt.seq: ": ".join(filter(None, (prompt.turn, prompt.cause)))
             for prompt in self.session.pending
             if prompt.turn not in (sessions.ANSWERED, sessions.OPEN)
         }
+        # Some hosts fire no hook for an API error.
+        for prompt, following in pairwise(self.session.pending):
+            is_unsettled = prompt.turn in (sessions.OPEN, sessions.CUT_OFF)
+            if is_unsettled and (failure := transcript.failure_between(prompt, following)):
+                outcomes[prompt.seq] = f"{sessions.FAILED}: {clip(self._safe(failure), 300)}"
         requests = [
             Request(
                 prompt.text,
@@ -230,26 +255,6 @@ class SessionRecord:
         after, before = self.prompts[index - 1].seq if index else 0, self.prompts[index].seq
         between = (r for r in reversed(self._replies) if after < r.seq < before)
         return next((r.text for r in between if r.text and not r.answers_stop_check), None)
-
-    def _commands(self, asked_at: float) -> list[ObservedCommand]:
-        """Return the last commands, and the latest run of each recent check however long ago."""
-        commands = [row for row in self.rows if row.kind == stream.COMMAND]
-        kept = {*commands[-_MOST_LISTED:], *latest_checks(commands)[-_MOST_LISTED // 2 :]}
-        last_edit = max(
-            (i for i, row in enumerate(self.rows) if row.kind == stream.EDIT), default=-1
-        )
-        return [
-            ObservedCommand(
-                row.text,
-                row.outcome,
-                row.output or None,
-                row.check or None,
-                row.moment >= asked_at,
-                index < last_edit,
-            )
-            for index, row in enumerate(self.rows)
-            if row in kept
-        ]
 
     def _answers(self, transcript: SessionTranscript, asked_at: float) -> list[ObservedAnswer]:
         rows = [

@@ -9,7 +9,7 @@ import re
 from recovery.sentences import sentences_of
 
 _LONGEST = 300
-_SHORTEST_WORDS = 3
+_SHORTEST_WORDS = 2
 _LONGEST_TYPED = 3000
 
 _PASTED = re.compile(r"(?s)```.*?(?:```|\Z)|<pasted_content.*?(?:</pasted_content[^>]*>|\Z)")
@@ -28,6 +28,7 @@ _CLAUSE_START = (
 _NO_ORDER = (
     r"(?!(?:mind|worry|know|understand|think|see|get|have|care|remember|really|seem|want|like|"
     r"been|seen|heard|sure|panic|bother|the|a|an|in|on|at|when|if|so|work|need|"
+    r"stop|fail|crash|do (?:that|this|it)(?=\W*$)|"
     r"\w+(?<!e)ed|\w+(?<![su])s)\b)"
 )
 _ORDERS = (
@@ -42,7 +43,10 @@ _ORDERS = (
     r"(?:each|every|any|you|push|commit|merg)",
     r"(?:никогда не|всегда) \w+(?:й|и|йте|ите)\b|не \w+[аяу]й(?:те)?\b",
 )
-_LASTING = r"from now on|going forward|from here on|for the rest of (?:this|the) session|впредь"
+_LASTING = (
+    r"from now on|from here on|for the rest of (?:this|the) session|впредь"
+    r"|going forward(?! (?:a|an|one|two|in|to|through)\b)"
+)
 _ORDER = re.compile(rf"(?i){_CLAUSE_START}(?:{'|'.join(_ORDERS)})|\b(?:{_LASTING})\b")
 _PASSING = re.compile(
     r"(?i)\b(?:for now|yet|this time|right now|just now|for the moment|forget to)\b"

@@ -53,7 +53,9 @@ def likely_next(brief: Brief) -> str | None:
     session = _lead_session(brief)
     if session is None:
         return None
-    is_asking = session.ended == "answered" and "?" in (session.said or "")[-300:]
+    is_asking = session.ended == "answered" and any(
+        "?" in text[-300:] for text in (*session.said_before, session.said or "")
+    )
     steps = ["the agent's question awaits the user" if is_asking else _LEFT_OPEN.get(session.ended)]
     for check in standing_checks(session)[-1:]:
         if check.outcome == FAILED:
@@ -61,7 +63,9 @@ def likely_next(brief: Brief) -> str | None:
     steps += [
         f"its open todo is {quoted(one_line(text, 100))}" for text, _ in _open_todos(session)[:1]
     ]
-    return "; ".join(filter(None, steps)) or "no request is open"
+    if not any(steps) and any(other.ended != "answered" for other in brief.observed):
+        return "another session's request is still open"
+    return "; ".join(filter(None, steps)) or "nothing; the last request was answered"
 
 
 def _lead_session(brief: Brief) -> Observed | None:
@@ -179,7 +183,10 @@ def _doings(session: Observed, since_request: bool) -> Iterator[Entry]:
     edits = [edit for edit in session.edits if edit.since_request == since_request]
     yield from _edits("Edited since" if since_request else "Edited earlier", edits)
 
-    checks, actions = standing_checks(session)[-_CHECKS:], last_actions(session)
+    standing, actions = standing_checks(session), last_actions(session)
+    # A failure from this turn is kept however many other checks ran after it.
+    failures = [c for c in standing[:-_CHECKS] if c.outcome == FAILED and c.since_request]
+    checks = [*failures[-1:], *standing[-_CHECKS:]]
     label = "Ran" if since_request else "Ran earlier"
     for command in session.commands:
         is_check = any(command is check for check in checks)
@@ -217,7 +224,12 @@ def _last_words(session: Observed) -> Iterator[Entry]:
     if (said := session.said) is None:
         return
     if session.ended == "answered":
-        yield Entry(partial(_reply, "The agent replied", said, False), 240, 960, prefers_whole=True)
+        label = "The agent replied"
+        for first in session.said_before[:1]:
+            if len(said) < _SHORT_REMARK or "?" in first[-300:]:
+                yield Entry(partial(_reply, label, first, False), 240, 600)
+                label = "After a notification, it said"
+        yield Entry(partial(_reply, label, said, False), 240, 960, prefers_whole=True)
     elif len(said) < _SHORT_REMARK:
         yield Entry(partial(_remarks, [*session.said_before, said]), 240, 360)
     else:

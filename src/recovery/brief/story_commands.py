@@ -1,6 +1,6 @@
 """Which of a session's commands its story tells of, and in what words."""
 
-from recovery.activity.outcome import failure_lines, names_a_failing_test
+from recovery.activity.outcome import failure_lines, names_a_failing_test, shows_a_pass
 from recovery.activity.shell import split_commands
 from recovery.brief.model import Observed, ObservedCommand
 from recovery.core.observed import FAILED, PASSED
@@ -30,11 +30,12 @@ def standing_checks(session: Observed) -> list[ObservedCommand]:
             any(f" {a}".endswith(f" {b}") or f" {b}".endswith(f" {a}") for b in later)
             for a in parts
         ]
-        # If several checks failed as one, and no test is named, the one run again was to blame.
+        # If several checks failed as one and no test is named, the one run again was to blame,
+        # unless that is the first and the output shows it passing.
+        output = command.output or ""
+        suspects = rerun[1:] if shows_a_pass(output) else rerun
         was_mended = (
-            any(rerun)
-            and command.outcome == FAILED
-            and not names_a_failing_test(command.output or "")
+            any(suspects) and command.outcome == FAILED and not names_a_failing_test(output)
         )
         if not (all(rerun) or was_mended):
             standing.insert(0, command)

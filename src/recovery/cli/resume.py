@@ -56,7 +56,7 @@ def dismiss(session: str | None, as_json: bool) -> None:
     The start of the session's id will do. Its next prompt, if it has one, is shown again.
     """
     with access.write() as workspace:
-        dismissed = [one for one in dismissal.dismiss(workspace, session) if one.prompts]
+        dismissed = dismissal.dismiss(workspace, session)
     show(
         as_json,
         {"dismissed": [{"host": one.host, "session": one.id} for one in dismissed]},

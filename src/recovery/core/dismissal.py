@@ -1,4 +1,7 @@
-"""Taking sessions out of later briefs."""
+"""Taking sessions out of later briefs.
+
+Return those that a brief could still have shown.
+"""
 
 from recovery.core import schema
 from recovery.core.actor import Actor
@@ -12,9 +15,10 @@ def dismiss(recorder: Recorder, session_id: str | None) -> list[Session]:
     found = [
         s for s in recorder.state.sessions.values() if (s.id or "").startswith(session_id or "")
     ]
+    shown = [session for session in found if session.first_prompt_seq]
     if session_id is None:
         recorder.record(schema.BriefDismissed())
-        return found
+        return shown
     found = [session for session in found if session.id == session_id] or found
     if not found or not session_id:
         raise Refusal(
@@ -24,4 +28,4 @@ def dismiss(recorder: Recorder, session_id: str | None) -> list[Session]:
         raise Refusal(f"{len(found)} sessions start with {session_id}. Give more of the id.")
     for session in found:
         recorder.record(schema.BriefDismissed(target=Actor(session.host, session.id).key))
-    return found
+    return [session for session in shown if session.id == found[0].id]

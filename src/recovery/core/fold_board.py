@@ -86,7 +86,7 @@ def task_moved(state: State, event: Event, moved: schema.TaskMoved) -> None:
         Proof(
             moved.request, moved.result, moved.closing, _lines(moved.edited), _lines(moved.checks)
         )
-        if task.status == COMPLETED
+        if task.status == COMPLETED and not moved.imported
         else None
     )
 

@@ -85,6 +85,8 @@ def turn_failed(state: State, event: Event, failed: schema.TurnFailed) -> None:
     if failed.prompt_seq and failed.prompt_seq.isdecimal():
         session.settle_prompts(sessions.FAILED, cause, int(failed.prompt_seq))
     else:
+        if session.ending == sessions.FAILED:
+            session.reopen_failed_turn()
         session.end_turn(sessions.FAILED, event.at, cause)
 
 

@@ -91,6 +91,17 @@ class Session:
         """True from a prompt until the reply to it. A failed call may be tried again."""
         return self.ending in (OPEN, FAILED) and not self.awaits_check_answer
 
+    @property
+    def unanswered_request(self) -> Prompt | None:
+        """The user's last prompt, if it got no answer and the host has begun a turn since."""
+        last = self.pending[-1] if self.pending else None
+        is_overtaken = last and self.request_seqs[-1:] == [last.seq] and last.seq != self.turn_seq
+        return last if last and is_overtaken and last.turn in (FAILED, INTERRUPTED) else None
+
+    @property
+    def is_answered(self) -> bool:
+        return self.ending == ANSWERED and self.unanswered_request is None
+
     def add_prompt(self, prompt: Prompt, stands_alone: bool) -> None:
         self.pending = [*self.pending, prompt][-KEPT_PROMPTS:]
         self.prompts += 1

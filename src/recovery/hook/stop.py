@@ -52,7 +52,7 @@ def handle(context: HookContext) -> None:
         with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:
             context.faults += workspace.faults
             _record_earlier_failures(context, workspace, transcript)
-            record_observed_tests(workspace, turn)
+            record_observed_tests(workspace, rows)
             workspace.apply_task_files(again=True)
             hold, end.seq = _end_turn(context, workspace, tree_status, ended)
     except Busy as error:

@@ -55,7 +55,7 @@ def adopt_task_file(
             sync.ids[task] = sync.adopt(task, task.status, parent, source)
             result.added += 1
     if follow:
-        warnings += sync_with_file(workspace, name, file, file)
+        warnings += sync_with_file(workspace, name, file, TaskFile())
 
     if state.goal is None and file.goal.get("text"):
         rules.set_goal(workspace, file.goal["text"], file.goal.get("out_of_scope"))

@@ -1,5 +1,6 @@
 """What `forget` looks for, and erasing it from a text, an event or a file's bytes."""
 
+import re
 from dataclasses import dataclass, field
 
 from recovery.core import schema
@@ -12,6 +13,8 @@ from recovery.text import inert
 from recovery.workspace.transaction import read
 
 _SHORTEST_TEXT = 4
+_SHORTEST_PART = 8
+_CUT = re.compile(r"(\s?…\s?)")
 
 
 @dataclass
@@ -60,7 +63,18 @@ class Eraser:
         pieces = text.split(ERASED)
         for spelling in self.spellings:
             pieces = [part for piece in pieces for part in piece.split(spelling)]
-        return ERASED.join(pieces)
+        return ERASED.join(map(self._at_cuts, pieces))
+
+    def _at_cuts(self, text: str) -> str:
+        """Erase the part of a text that is left where recover shortened a reply or a command."""
+        parts = _CUT.split(text)
+        for index in range(1, len(parts), 2):
+            for spelling in self.spellings:
+                if size := _overlap(parts[index - 1], spelling):
+                    parts[index - 1] = parts[index - 1][:-size] + ERASED
+                if size := _overlap(parts[index + 1][: len(spelling)][::-1], spelling[::-1]):
+                    parts[index + 1] = ERASED + parts[index + 1][size:]
+        return "".join(parts)
 
     def in_own_bytes(self, content: bytes) -> bytes:
         """Erase from what recover wrote, which is UTF-8 even where it is torn."""
@@ -74,6 +88,10 @@ class Eraser:
             event.rewrite_text(lambda _: ERASED)
             event.data |= {key: before[key] for key in NOT_WORDS if key in before}
             self.turn_ends.update([event.at] if isinstance(event.payload, schema.TurnEnd) else [])
+        elif isinstance(
+            checks := before.get("checks"), str
+        ):  # A summary repeats a check's command.
+            event.data = event.data | {"checks": self.in_text(checks)}
         event.data = event.data | self._erased_quotes(before)
         if event.data == before:
             return False
@@ -94,6 +112,15 @@ class Eraser:
             if sources and not (self.seqs is None and data.get(key) in sources):
                 quotes[key] = ERASED
         return quotes
+
+
+def _overlap(text: str, wanted: str) -> int:
+    """Return the length of the longest start of `wanted` that `text` ends with, if it is long."""
+    opening = wanted[:_SHORTEST_PART]
+    place = text.find(opening, max(0, len(text) - len(wanted)))
+    while place >= 0 and not wanted.startswith(text[place:]):
+        place = text.find(opening, place + 1)
+    return len(text) - place if place >= 0 else 0
 
 
 def eraser_for_text(text: str) -> Eraser:

@@ -58,7 +58,11 @@ def sync_with_file(
 ) -> list[tuple[int, str]]:
     """Apply the file to the board, and return each refusal with its line."""
     sync = TaskFileSync(workspace, name, workspace.view().closed_tasks)
+    root, followed = workspace.store.root, workspace.state.followed_files()
+    sync.find_former_name(file, [n for n in followed if not os.path.lexists(os.path.join(root, n))])
     refusals = sync.follow(file, earlier, workspace.done_at_once)
+    if workspace.done_at_once and workspace.tree_status:
+        workspace.record_snapshot(workspace.tree_status)  # These files are not the next tick's.
     others = [other for other in workspace.checkpoint.refused_ticks if other != name]
     workspace.checkpoint.refused_ticks = others + [name] * bool(refusals)
     return refusals
@@ -71,9 +75,9 @@ def _follow(workspace: Workspace, change: TaskFileChange) -> None:
     file, earlier = _parse(workspace, content), TaskFile()
     if not file.tasks:  # It is still being written.
         return
+    with suppress(Refusal):
+        earlier = _parse(workspace, os.fsencode(change.before or ""))
     if name not in workspace.state.task_files:
-        with suppress(Refusal):
-            earlier = _parse(workspace, os.fsencode(change.before or ""))
         start_following(workspace, name)
         workspace.notify(f"The board now follows {name}: tick its boxes, and no command is needed.")
     refusals = sync_with_file(workspace, name, file, earlier)

@@ -91,14 +91,16 @@ class Workspace:
         """A task that was ticked without being started has the running turn's unclaimed checks."""
         if task.id in self.done_at_once and self.settings.activity_days:
             turn = since_last_end(read_rows(self.store, self.actor))
-            return [row for row in turn if row.check and row.task in ("", task.parent)]
+            earlier = [t for t in self.state.recently_done if t.id not in self.just_closed]
+            since = max((clock.epoch(t.updated) for t in earlier), default=0)
+            unclaimed = [row for row in turn if row.check and row.task in ("", task.parent)]
+            return [row for row in unclaimed if row.moment > since] or unclaimed[-1:]
         return observed_checks(self.view(), task)
 
     def _unrecorded_changes(self) -> list[str]:
-        worktree, followed = self.view().worktree(), self.state.followed_files()
+        worktree = self.view().worktree()
         self.tree_status = self.tree_status or worktree.status()
-        changed = changed_since(worktree, self.state.snapshot, self.tree_status)
-        return [path for path in changed if path not in followed]
+        return changed_since(worktree, self.state.snapshot, self.tree_status)
 
     def record(self, payload: Payload) -> None:
         """Redact and queue an event by the actor, and apply it to the state."""
