@@ -48,3 +48,10 @@ def test_handoff_still_imports(saved, project):
     assert (brief["next"]["task"], brief["next"]["line"]) == ("3", 88)
     assert [item["paths"] for item in brief["constraints"]] == [["src/hash.py"]]
     assert [task["id"] for task in brief["blockers"]] == ["4"]
+
+
+def test_released_report_with_every_phrase_still_verifies_and_a_changed_one_does_not(folder):
+    report = CHECKOUT / "tests/formats/1-every-phrase/report.json"
+    assert folder.json("verify", report)["ok"]
+    forged = folder.write("forged.json", report.read_text().replace("exit 1 after", "exit 0 after"))
+    assert "does not follow from its events" in folder.refused("verify", forged)

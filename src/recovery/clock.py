@@ -22,6 +22,14 @@ def epoch(at: str) -> float:
     return datetime.datetime.fromisoformat(at).timestamp()
 
 
+def epoch_or_zero(at: str) -> float:
+    """Return the seconds of a timestamp from a file that anyone may edit; 0 if it is none."""
+    try:
+        return max(0, min(epoch(at), 2**33))
+    except (ValueError, OverflowError):
+        return 0
+
+
 def to_second(at: str) -> str:
     return at[:19] + at[-6:]
 

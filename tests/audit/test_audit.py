@@ -167,3 +167,14 @@ def test_users_text_stays_text_in_every_format(project):
     rows = list(csv.DictReader(io.StringIO(raw.decode("utf-8-sig"), newline="")))
     assert [row["text"] for row in rows if row["kind"] == "prompt"] == [f"'{NASTY}"]
     assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row.values())
+
+
+@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1", "/dev/fd/3"])
+@pytest.mark.parametrize("command", ["audit", "handoff"])
+def test_output_to_a_descriptor_reaches_a_pipe_and_replaces_no_file(project, command, path):
+    project.run("task", "add", "Refunds", "--start")
+    assert "Refunds" in project.execute(["sh", "-c", f"recover {command} -o {path} 3>&1"]).stdout
+    log = project.write("log.txt", "before\n")
+    project.execute(["sh", "-c", f"(recover {command} -o {path} 3>&1; echo after) >> log.txt"])
+    text = log.read_text()
+    assert (text[:7], "Refunds" in text, text[-6:]) == ("before\n", True, "after\n")

@@ -107,3 +107,12 @@ def test_older_kiro_and_a_rival_board_are_named(repo):
         assert "tasks.kiro.hook keeps a rival record" in output
     repo.run("init", "--host", "kiro-ide-0x")
     assert "IDE 0.x, which" not in repo.run("doctor")
+
+
+def test_fault_is_recent_by_its_moment_and_not_by_its_local_time(project):
+    project.clock_shift = -7 * 24 * 3600 + 3600
+    project.execute(
+        project.argv("hook", "claude", "prompt-submit"), env={"TZ": "America/Los_Angeles"}
+    )
+    project.clock_shift = 0
+    assert "The host sent no payload" in project.run("doctor", env={"TZ": "Asia/Tokyo"})

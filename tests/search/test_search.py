@@ -51,3 +51,10 @@ def test_lifted_constraint_and_earlier_title_are_marked(project):
     project.run("task", "edit", "1", "--title", "Basket")
     project.run("task", "add", "New cart")
     assert [hit["superseded"] for hit in project.json("search", "cart")] == [False, True, True]
+
+
+def test_hits_are_newest_first_across_time_zones(project):
+    project.prompt("retry in Tokyo", env={"TZ": "Asia/Tokyo"})
+    project.prompt("retry in Los Angeles", env={"TZ": "America/Los_Angeles"})
+    hits = project.json("search", "retry")
+    assert [hit["text"] for hit in hits] == ["retry in Los Angeles", "retry in Tokyo"]

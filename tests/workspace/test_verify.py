@@ -106,3 +106,23 @@ def test_hashes_follow_the_documented_bytes(used):
         assert (digest(event["salt"] + canonical(text)) == event["digest"]) != (
             "[ERASED]" in str(text)
         )
+
+
+@pytest.mark.parametrize("command", ["verify", "doctor"])
+def test_checking_writes_nothing_and_names_what_is_pending(project, command):
+    checkpoint = project.store / "cache/checkpoint"
+    before_the_prompt = checkpoint.read_bytes()
+    project.prompt("as if its hook was killed")
+    checkpoint.write_bytes(before_the_prompt)
+    (history,) = project.store.glob("history/*")
+    history.write_bytes(history.read_bytes()[:-9])
+    project.add_to_board("- [ ] By hand\n")
+    before = project.snapshot()
+    assert "an edit of the board and a write that was cut short" in project.run(command)
+    assert project.snapshot() == before
+
+
+def test_verify_does_not_restore_a_deleted_log(project):
+    shutil.rmtree(project.store / "log")
+    assert "recover rebuild" in project.refused("verify")
+    assert not (project.store / "log").exists()

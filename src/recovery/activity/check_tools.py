@@ -52,11 +52,11 @@ _WRAPPERS = {
     *("cross-env", "rtk", "then", "do", "else", "{", "uv run", "poetry run", "pipenv run"),
     *("pdm run", "hatch run", "pipx run", "coverage run", "bundle exec", "rtk test", "recover run"),
 }
-FOLDER_OPTIONS = ("-C", "--prefix", "--cwd", "--dir", "--directory", "--project")
+FOLDER_OPTIONS = ("-C", "--prefix", "--cwd", "--dir", "--directory")
 _TAKES_A_VALUE = {
     *FOLDER_OPTIONS,
     *("--filter", "-F", "-f", "--workspace", "workspace", "-pl", "--with", "--from", "--package"),
-    *("--python", "--extra", "--group", "--task", "--exclude-task", "-x", "-X", "-W"),
+    *("--project", "--python", "--extra", "--group", "--task", "--exclude-task", "-x", "-X", "-W"),
 }
 _RUNS_NOTHING = {
     *("--help", "-h", "--version", "--dry-run", "--watch", "--watchAll", "--collect-only", "--co"),

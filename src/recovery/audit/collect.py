@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from recovery import clock
-from recovery.audit.compile import Compiler, decision_detail
+from recovery.audit import phrases
+from recovery.audit.compile import Compiler
 from recovery.audit.model import Entry, Report, Scope, TaskReport
 from recovery.audit.period import Period
 from recovery.audit.selection import Selection
@@ -144,7 +145,7 @@ def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:
         is_inside = (period.since or 0) < day + clock.DAY and day < (period.until or float("inf"))
         if entry.ref not in logged and is_inside:
             fields = entry.record.model_dump()
-            detail = decision_detail(fields["why"], fields["alternatives_considered"])
+            detail = phrases.decision(fields["why"], fields["alternatives_considered"])
             yield Entry(
                 None,
                 clock.stamp(day),

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from sys import intern
 
 from recovery import clock
+from recovery.audit import phrases
 from recovery.audit.model import Earlier, Entry, Kind, Scope, Span, Summary, TaskReport
 from recovery.audit.prompt_owners import PromptOwners
 from recovery.core import schema
@@ -13,23 +15,11 @@ from recovery.core.tasks import (
     BLOCKED,
     CLOSED,
     COMPLETED,
-    DETAILS,
     DROPPED,
     IN_PROGRESS,
     PLANNING,
     VERIFIED,
-    in_words,
 )
-from recovery.text import counted, listed
-
-WITHHELD, CUT_OFF, UNFINISHED, INCOMPLETE, ERASURE = (
-    "prompt text withheld by the host",
-    "turn with no recorded end",
-    "check with unknown outcome",
-    "prompt clipped or malformed",
-    "erasure",
-)
-FAILED_TURN = "turn that failed"
 
 
 class Compiler:
@@ -70,9 +60,9 @@ class Compiler:
                 self._home_of(event).append(prompt)
             self._add(event)
         for turn in self._open_turns.values():
-            self._gap(turn, CUT_OFF)
+            self._gap(turn, phrases.CUT_OFF)
         for check in self._open_checks.values():
-            self._gap(check, UNFINISHED)
+            self._gap(check, phrases.UNFINISHED)
 
     def task(self, worktree: str | None, task_id: str, earlier: Earlier | None) -> TaskReport:
         task = TaskReport(
@@ -122,31 +112,30 @@ class Compiler:
             case schema.SessionStarted(mid_turn=None) | schema.SessionEnded() if (
                 session in self._open_turns
             ):
-                self._gap(self._open_turns.pop(session), CUT_OFF)
+                self._gap(self._open_turns.pop(session), phrases.CUT_OFF)
             case schema.TaskEnteredState():
                 self._transition(event, about)
             case schema.TaskEvent():
                 self._task_note(event, about)
             case schema.TaskConcluded():
-                text = f"result, in the agent's closing words: {about.closing}"
+                text = phrases.result(None, about.closing)
                 self._home_of(event).append(self._entry(event, "note", text))
             case schema.CheckEvent():
                 self._check(event, about)
             case schema.MemoryAdded(kind="decision"):
                 self._decision(event, about)
             case schema.SnapshotTaken(breached=list(breached)):
-                paths = listed([f"{path} ({item_id})" for item_id, path in breached])
-                text = f"Changed despite a constraint: {paths}"
+                text = phrases.breach(breached)
                 self._home_of(event).append(self._entry(event, "note", text))
             case schema.EditRefused():
-                line = None if about.line is None else f"line {about.line}"
+                line = phrases.refused_line(about.line)
                 self.refused_edits.append(self._entry(event, "refused", about.reason, line))
             case schema.Erasure():
-                detail = f"text in {counted(len(about.erased), 'event')}"
-                self.gaps.append(self._entry(event, "gap", ERASURE, detail))
+                detail = phrases.erased(len(about.erased))
+                self.gaps.append(self._entry(event, "gap", phrases.ERASURE, detail))
 
     def _prompt(self, event: Event, sent: schema.PromptSent) -> None:
-        entry = self._entry(event, "prompt", sent.text, "imported" if sent.imported else None)
+        entry = self._entry(event, "prompt", sent.text, phrases.IMPORTED if sent.imported else None)
         self._failures.pop((event.host, event.session), None)
         if sent.origin != "user":
             self.host_prompts.append(entry)
@@ -156,10 +145,10 @@ class Compiler:
         home.append(entry)
         self._latest_prompt[event.session] = (entry, home)
         if sent.gap:
-            entry.detail = WITHHELD
-            self._gap(entry, WITHHELD)
+            entry.detail = phrases.WITHHELD
+            self._gap(entry, phrases.WITHHELD)
         if sent.clipped or sent.malformed:
-            self._gap(entry, INCOMPLETE)
+            self._gap(entry, phrases.INCOMPLETE)
         # A turn's end names no task, so a report on one task cannot tell whether there was one.
         if not sent.imported and self.scope.task is None:
             self._open_turns[event.host, event.session] = entry
@@ -167,7 +156,7 @@ class Compiler:
     def _turn_end(self, event: Event, ended: schema.TurnEnd) -> None:
         session = (event.host, event.session)
         if isinstance(ended, schema.TurnFailed):
-            self.gaps.append(gap := self._entry(event, "gap", FAILED_TURN, ended.reason))
+            self.gaps.append(gap := self._entry(event, "gap", phrases.FAILED_TURN, ended.reason))
             if ended.prompt_seq:  # It is an earlier turn's, and the latest one goes on.
                 return
             self._failures[session] = gap
@@ -178,27 +167,24 @@ class Compiler:
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
         task = self._task_of(event, about.task)
         task.title = about.title or task.title
-        changes = [
-            f"{name.replace('_', ' ')}: {text}"
-            for name in DETAILS
-            if (text := getattr(about, name))
-        ]
-        if text := "; ".join(filter(None, [about.note, *changes])):
+        if text := phrases.task_changes(about.note, vars(about)):
             task.entries.append(self._entry(event, "note", text))
 
     def _transition(self, event: Event, entered: schema.TaskEnteredState) -> None:
         task = self._task_of(event, entered.task)
         task.title = entered.title or task.title
         self._close_span(task, event.at)
-        spent = task.spans and f"after {clock.span(task.spans[-1].seconds)} {in_words(task.status)}"
+        spent = task.spans and phrases.time_spent(task.spans[-1].seconds, task.status)
         task.status, task.evidence = entered.status or PLANNING, entered.evidence
         task.imported = task.imported or entered.imported is not None
         remarks = (
             entered.reason,
-            entered.decides and f"decides: {entered.decides}",
+            entered.decides and phrases.decides(entered.decides),
             task.evidence,
-            entered.imported and "imported",
-            _result_of(entered),
+            entered.imported and phrases.IMPORTED,
+            phrases.result(entered.result, entered.closing)
+            if isinstance(entered, schema.TaskMoved)
+            else None,
         )
         entry = self._entry(event, "transition", "; ".join(filter(None, remarks)), spent or None)
         entry.status = task.status
@@ -207,23 +193,23 @@ class Compiler:
             task.spans.append(Span(task.status, event.at, event.at, 0))
 
     def _decision(self, event: Event, added: schema.MemoryAdded) -> None:
-        detail = decision_detail(added.why or "", added.rejected or [])
+        detail = phrases.decision(added.why or "", added.rejected or [])
         entry = self._entry(event, "decision", added.text, detail)
         self._home_of(event).append(entry)
         self._decisions[added.id] = entry
         if replaced := self._decisions.get(added.supersedes or ""):
-            replaced.detail = f"superseded; {replaced.detail}"
+            replaced.detail = phrases.superseded(replaced.detail)
 
     def _check(self, event: Event, about: schema.CheckEvent) -> None:
         entry = self._open_checks.pop(about.check, None)
         if entry is None:
-            entry = self._entry(event, "check", about.command, "started, outcome unknown")
+            entry = self._entry(event, "check", about.command, phrases.CHECK_STARTED)
             self._home_of(event).append(entry)
         if isinstance(about, schema.CheckFinished):
             entry.status = "passed" if about.exit_code == 0 else "failed"
-            entry.detail = f"exit {about.exit_code} after {clock.span(about.millis / 1000)}"
+            entry.detail = phrases.check_finished(about.exit_code, about.millis)
         elif isinstance(about, schema.CheckObserved):
-            entry.status, entry.detail = about.outcome, "observed in the agent's shell"
+            entry.status, entry.detail = about.outcome, phrases.CHECK_OBSERVED
         else:
             self._open_checks[about.check] = entry
 
@@ -239,38 +225,13 @@ class Compiler:
         return Entry(event.seq, event.at, kind, text, detail, None, host, session, self._worktree)
 
     def _gap(self, about: Entry, what: str) -> None:
-        self.gaps.append(
-            Entry(
-                about.seq,
-                about.at,
-                "gap",
-                what,
-                None,
-                None,
-                about.host,
-                about.session,
-                about.worktree,
-            )
-        )
+        self.gaps.append(replace(about, kind="gap", text=what, detail=None, status=None))
 
     @staticmethod
     def _close_span(task: TaskReport, at: str) -> None:
         if task.spans:
             span = task.spans[-1]
             span.end, span.seconds = at, max(0, int(clock.epoch(at) - clock.epoch(span.start)))
-
-
-def _result_of(entered: schema.TaskEnteredState) -> str | None:
-    if not isinstance(entered, schema.TaskMoved):
-        return None
-    if entered.closing:
-        return f"result, in the agent's closing words: {entered.closing}"
-    return entered.result and f"result: {entered.result}"
-
-
-def decision_detail(why: str, rejected: Iterable[object]) -> str:
-    options = ", ".join(map(str, rejected))
-    return f"why: {why}" + (f"; rejected: {options}" if options else "")
 
 
 def _in_order(entry: Entry) -> tuple[float, int, str]:

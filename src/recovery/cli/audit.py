@@ -11,13 +11,8 @@ from recovery.audit.formats import FORMATS
 from recovery.audit.period import Period
 from recovery.cli.context import access
 from recovery.cli.moments import moment_option
-from recovery.cli.output import (
-    output_option,
-    progress_bar,
-    safe_json,
-    warn,
-    write_out,
-)
+from recovery.cli.output import progress_bar, safe_json, warn
+from recovery.cli.output_file import output_option, write_out
 
 
 @click.command(epilog="Example: recover audit --since 7d -o week.html")

@@ -6,7 +6,7 @@ import click
 
 from recovery.brief.build import build_brief
 from recovery.cli.context import access
-from recovery.cli.output import output_option, write_out
+from recovery.cli.output_file import output_option, write_out
 from recovery.handoff.write import handoff_text
 from recovery.operations.acting import current_actor
 

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
@@ -91,33 +91,6 @@ def styled(line: str, wrap: bool) -> "Text":
     return row
 
 
-def write_out(pieces: Iterable[str], path: str | None) -> None:
-    """The file holds prompts, so it is private. It replaces an old one only when whole."""
-    if path is None or path == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
-        return
-    from recovery.store import files
-
-    target = os.path.realpath(path)
-    is_device = os.path.exists(target) and not os.path.isfile(target)
-    staged = target if is_device else f"{target}.{os.getpid()}.tmp"
-    try:
-        with open(
-            os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, files.PRIVATE), "wb"
-        ) as file:
-            file.writelines(piece.encode() for piece in pieces)
-        if not is_device:
-            files.move(staged, target)
-    except OSError as error:
-        error.filename = path
-        raise
-    finally:
-        if not is_device:
-            files.remove(staged)
-    warn(f"Wrote {path}.")
-
-
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
@@ -129,8 +102,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         bar = progress.add_task(label, total=None)
         yield lambda done, total: progress.update(bar, completed=done, total=total)
-
-
-output_option = click.option(
-    "-o", "--output", metavar="FILE", type=click.Path(dir_okay=False), help="Write to this file."
-)

@@ -32,9 +32,8 @@ def verify(report: str | None, head: str | None, as_json: bool) -> int:
     if report:
         verdict = verify_report_file(report, head)
     else:
-        store = access.store()
         with progress_bar("Checking the log") as progress:
-            verdict = verify_project(store, head, progress)
+            verdict = verify_project(access, head, progress)
     outcome = (
         f"OK: {counted(verdict.events, 'event')}, head {verdict.head}" if verdict.ok else "FAILED"
     )

@@ -24,7 +24,7 @@ from recovery.core.tasks import (
     Task,
 )
 from recovery.errors import Refusal
-from recovery.handoff.read import Handoff, PendingPrompt, moment_of
+from recovery.handoff.read import Handoff, PendingPrompt
 from recovery.jsonio import Json
 from recovery.store.safe_event import redact_event
 from recovery.workspace.workspace import Workspace
@@ -195,7 +195,10 @@ class _Merge:
         if (
             task
             and theirs
-            and (moment_of(theirs) > moment_of(task.updated) or line.status in CLOSED)
+            and (
+                clock.epoch_or_zero(theirs) > clock.epoch_or_zero(task.updated)
+                or line.status in CLOSED
+            )
         ):
             try:
                 self._move(line, task_id, facts, theirs)
@@ -274,5 +277,5 @@ def _facts(line: TaskLine) -> dict[str, str]:
 
 
 def _updated(facts: dict[str, str]) -> str | None:
-    moment = moment_of(facts.get("ref", "").partition("updated ")[2])
+    moment = clock.epoch_or_zero(facts.get("ref", "").partition("updated ")[2])
     return clock.stamp(moment) if moment else None

@@ -79,13 +79,6 @@ def _prompts_in(rows: list[Row]) -> list[PendingPrompt]:
         found = re.fullmatch(
             r"Prompt at (\S+) in ([a-z]{1,20}), store ([0-9a-z]{1,40})", heading.text
         )
-        if found and block.kind == "code" and (moment := moment_of(found[1])):
+        if found and block.kind == "code" and (moment := clock.epoch_or_zero(found[1])):
             prompts.append(PendingPrompt(clock.stamp(moment), found[2], found[3], block.text))
     return prompts
-
-
-def moment_of(at: str) -> float:
-    try:
-        return max(0, min(clock.epoch(at), 2**33))
-    except (ValueError, OverflowError):
-        return 0

@@ -8,8 +8,8 @@ from recovery.core.sessions import HELD, NAMED, Session
 from recovery.core.tasks import IN_PROGRESS
 from recovery.hook.context import HookContext
 from recovery.text import clip, listed, one_line
+from recovery.workspace.outside_changes import altered_since
 from recovery.workspace.snapshots import breaches, changed_since, touched_after
-from recovery.workspace.verify import altered_since
 from recovery.workspace.workspace import Workspace
 from recovery.worktree import WorktreeStatus
 

@@ -1,5 +1,6 @@
 """Is it working? Diagnosis only: each finding names its fix, and nothing is mended here."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -14,11 +15,11 @@ from recovery.install.targets import all_targets, own_program
 from recovery.store import files
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import kept_faults, last_fired
-from recovery.store.layout import ProjectRoot, Store
+from recovery.store.layout import BOARD, ProjectRoot, Store
+from recovery.store.lock import Lock
 from recovery.store.settings import load_settings
 from recovery.text import counted, listed
 from recovery.workspace.create import missing_store, tracked_private_files
-from recovery.workspace.transaction import transaction
 from recovery.workspace.verify import verify_store
 
 _LOCK_WAIT = 2
@@ -90,19 +91,25 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
         )
     verdict = verify_store(store, wait=_LOCK_WAIT)
     try:
-        with transaction(store, wait=_LOCK_WAIT):
+        with Lock(store.path("lock"), _LOCK_WAIT):
             files.remove(files.stage(store.path("cache", "probe"), b"probe"))
+            if os.path.isdir(board := store.path(BOARD)):
+                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), board)
     except (Refusal, OSError) as error:
         yield Finding(PROBLEM, "store", f"It cannot be written. {describe(error)}")
         return
     for problem in verdict.problems:
         yield Finding(PROBLEM, "store", problem, "recover rebuild")
+    for note in verdict.notes:
+        yield Finding(NOTE, "store", note)
     if verdict.ok:
         yield Finding(
             OK, "store", f"{counted(verdict.events, 'event')}; the chain and the views are sound."
         )
     recent = [
-        fault for fault in kept_faults(store) if str(fault["at"]) >= clock.stamp(now - _RECENT)
+        fault
+        for fault in kept_faults(store)
+        if clock.epoch_or_zero(str(fault["at"])) >= now - _RECENT
     ]
     for fault in list({fault["message"]: fault for fault in recent}.values())[-5:]:
         yield Finding(

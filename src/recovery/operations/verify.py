@@ -1,16 +1,22 @@
 """Checking the store with its memory, or a report file."""
 
+from recovery.core.events import GENESIS
 from recovery.memory.places import project_memory
 from recovery.memory.upkeep import check_memory
+from recovery.operations.access import StoreAccess
 from recovery.operations.user_files import read_file
-from recovery.store.layout import Store
 from recovery.store.reader import Log, Progress, find_end
 from recovery.workspace.verify import Verdict, verify_store
 
 _LARGEST_REPORT = 1_000_000_000
 
 
-def verify_project(store: Store, head: str | None, progress: Progress | None) -> Verdict:
+def verify_project(access: StoreAccess, head: str | None, progress: Progress | None) -> Verdict:
+    project = access.project()
+    if project.bound_id() and project.needs_store():
+        advice = "To restore it from the second copy: recover rebuild"
+        return Verdict(False, 0, GENESIS, ["The log was deleted."], [advice])
+    store = access.store()
     verdict = verify_store(store, head, progress)
     if verdict.problems and not head:
         verdict.notes.append("To restore what can be restored: recover rebuild")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from recovery import clock
 from recovery.activity import stream
 from recovery.core import schema
 from recovery.core.events import Event, parse_event
@@ -58,7 +59,7 @@ def search(view: StoreView, query: str, limit: int) -> tuple[list[Hit], bool]:
     logged += [hit for hit in _in_replies(view, words) if hit.ref not in found]
     hits = [
         *_in_memory(view, words),
-        *sorted(logged, key=lambda hit: hit.at or "", reverse=True),
+        *sorted(logged, key=lambda hit: clock.epoch_or_zero(hit.at or ""), reverse=True),
     ]
     return hits[:limit], len(hits) > limit
 

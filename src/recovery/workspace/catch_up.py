@@ -32,7 +32,7 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[s
 
     log = Log(store.log, end)
     has_only_grown = log_contains(store.log, checkpoint.end)
-    unfinished = list(log.events(checkpoint.end)) if has_only_grown else _last_transaction(log)
+    unfinished = unfinished_events(log, checkpoint)
     is_explained = has_only_grown and (unfinished or was_torn)
     if checkpoint.log_signature and not is_explained:
         checkpoint.note_changed_externally("log")
@@ -51,6 +51,12 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[s
             checkpoint.note_written(store, name)
     checkpoint.move_to(store, end)
     return faults
+
+
+def unfinished_events(log: Log, checkpoint: Checkpoint) -> list[Event]:
+    """Return the events whose views a killed writer may not have written."""
+    has_only_grown = log_contains(log.folder, checkpoint.end)
+    return list(log.events(checkpoint.end)) if has_only_grown else _last_transaction(log)
 
 
 def _last_transaction(log: Log) -> list[Event]:

@@ -1,22 +1,18 @@
 """Checking that the log is whole and that the views match it. Nothing is mended here."""
 
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
-from recovery import clock
 from recovery.errors import Busy
 from recovery.store import files
-from recovery.store.archive import archive_name
-from recovery.store.chain import Chain, check_log
-from recovery.store.checkpoint import load_checkpoint
-from recovery.store.history import history_name
+from recovery.store.chain import Chain
+from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import FOLDER, Store
-from recovery.store.lock import COMMAND_WAIT
+from recovery.store.lock import COMMAND_WAIT, Lock
 from recovery.store.reader import Log, Progress, find_end
-from recovery.store.segments import segment_numbers, segment_path
-from recovery.store.views import Views, differing, entries_for, views_on_disk
+from recovery.store.views import Views, differing, entries_for, views_on_disk, views_touched_by
 from recovery.text import counted
-from recovery.workspace.transaction import transaction
-from recovery.workspace.workspace import Workspace
+from recovery.workspace.catch_up import unfinished_events
 
 
 @dataclass
@@ -34,29 +30,54 @@ def verify_store(
     progress: Progress | None = None,
     wait: float = COMMAND_WAIT,
 ) -> Verdict:
-    problems = []
-    # Read before the log's end, so that a writer at work cannot look like a loss.
-    checkpoint = load_checkpoint(store)
-    known = max(
-        checkpoint.end.seq if checkpoint else 0, find_end(store.mirror).seq if store.mirror else 0
-    )
-    log, sizes = Log(store.log, find_end(store.log)), views_on_disk(store)
+    """Check the chain and the views. What the next writer will take in or finish is only noted."""
+    # The lock keeps a writer from moving the log's end while the views are measured.
+    with ExitStack() as held:
+        with suppress(Busy, OSError):  # A locked or read-only store is checked as it stands.
+            held.enter_context(Lock(store.path("lock"), wait))
+        # Read before the log's end, so that a writer at work cannot look like a loss.
+        checkpoint = load_checkpoint(store) or Checkpoint()
+        known = max(checkpoint.end.seq, find_end(store.mirror).seq if store.mirror else 0)
+        log, sizes = Log(store.log, find_end(store.log)), views_on_disk(store)
+        lagging = set() if checkpoint.matches_log(store) else _lagging_views(store, log, checkpoint)
+        notes = _pending_notes(store, checkpoint, lagging)
+    chain = Chain(wanted_head=head)
+    wrong = differing(store, Views().entries(chain.checking(log.rows(progress=progress))), sizes)
+    problems = [*filter(None, [chain.first_fault()])]
     if known > log.end.seq:
         problems.append(
             f"Event {log.end.seq + 1} is missing: the log has lost its last "
             f"{counted(known - log.end.seq, 'event')}."
         )
-    else:
-        try:
-            with transaction(store, wait=wait) as workspace:
-                log, sizes = workspace.log, views_on_disk(store)
-        except (Busy, OSError):
-            pass  # A locked or read-only store is checked as it stands.
-    chain = Chain(wanted_head=head)
-    wrong = differing(store, Views().entries(chain.checking(log.rows(progress=progress))), sizes)
-    problems = [*filter(None, [chain.first_fault()]), *problems]
-    problems += [f"{FOLDER}/{name} does not match the log." for name in wrong]
-    return conclude(chain, problems)
+    problems += [
+        f"{FOLDER}/{name} does not match the log." for name in wrong if name not in lagging
+    ]
+    verdict = conclude(chain, problems)
+    verdict.notes += notes
+    return verdict
+
+
+def _lagging_views(store: Store, log: Log, checkpoint: Checkpoint) -> set[str]:
+    """Return the views that lack nothing but the end of what a killed writer was adding."""
+    names = views_touched_by(unfinished_events(log, checkpoint))
+    pieces: dict[str, list[bytes]] = {name: [] for name in names}
+    for name, text in entries_for(log, pieces):
+        pieces[name].append(text)
+    found = {
+        name: (b"".join(parts), files.read(store.path(name)) or b"")
+        for name, parts in pieces.items()
+    }
+    return {name for name, (whole, own) in found.items() if whole != own and whole.startswith(own)}
+
+
+def _pending_notes(store: Store, checkpoint: Checkpoint, lagging: set[str]) -> list[str]:
+    pending = {
+        "an edit of the board": checkpoint.board and not checkpoint.matches_board(store),
+        "events in the spool": files.names_in(store.path("spool")),
+        "a write that was cut short": lagging,
+    }
+    found = " and ".join(what for what, is_pending in pending.items() if is_pending)
+    return [f"The next hook or command will take in {found}."] if found else []
 
 
 def conclude(chain: Chain, problems: list[str]) -> Verdict:
@@ -69,41 +90,3 @@ def conclude(chain: Chain, problems: list[str]) -> Verdict:
             "the log was cut short or rewritten since, or it is another store's."
         )
     return Verdict(not problems, chain.seq, chain.head, problems, notes)
-
-
-def altered_since(workspace: Workspace, at: str) -> list[str]:
-    """The log and view files that someone else changed. Only files touched since `at` are read."""
-    store, checkpoint, state = workspace.store, workspace.checkpoint, workspace.state
-    since_ns = clock.epoch(at) * 1e9
-
-    def is_recent(path: str) -> bool:
-        return (files.signature(path) or [0, 0])[1] >= since_ns
-
-    sizes = views_on_disk(store)
-    expected = {*map(history_name, state.prompt_days), *map(archive_name, state.archive_days)}
-    suspects = set(checkpoint.changed_externally) | (
-        expected ^ sizes.keys()
-        if is_recent(store.path("history")) or is_recent(store.path("archive")) or not sizes
-        else set()
-    )
-    suspects |= {
-        name
-        for name in sizes
-        if is_recent(store.path(name))
-        and files.signature(store.path(name)) != checkpoint.written.get(name)
-    }
-    numbers = segment_numbers(store.log)
-    if len(numbers) != checkpoint.end.segment or any(
-        is_recent(segment_path(store.log, n)) for n in numbers[:-2]
-    ):
-        suspects.add("log")
-    checkpoint.changed_externally = []
-    views = suspects - {"log"}
-    altered = differing(
-        store, entries_for(workspace.log, views), {n: sizes.get(n, 0) for n in views}
-    )
-    for name in views:
-        checkpoint.note_written(store, name)
-    if "log" in suspects and check_log(workspace.log):
-        altered.insert(0, "log")
-    return [f"{FOLDER}/{name}" for name in altered]

@@ -1,0 +1,88 @@
+"""The English in a report's entries, which is frozen for report format 1.
+
+`verify` compiles a report again and compares the entries, so a changed word here would fail every
+report already written. To reword one, add a format and keep these for the old one. The helpers
+that the brief uses for lists and durations are free to change, so they are not used here.
+"""
+
+from collections.abc import Iterable
+
+from recovery.text import one_line
+
+# The kinds of gap.
+WITHHELD = "prompt text withheld by the host"
+CUT_OFF = "turn with no recorded end"
+FAILED_TURN = "turn that failed"
+UNFINISHED = "check with unknown outcome"
+INCOMPLETE = "prompt clipped or malformed"
+ERASURE = "erasure"
+
+IMPORTED = "imported"
+CHECK_STARTED = "started, outcome unknown"
+CHECK_OBSERVED = "observed in the agent's shell"
+
+_LISTED = 5
+_DETAIL_LABELS = {
+    **{name: name for name in ("title", "at", "next", "spec")},
+    "done_when": "done when",
+    "reason": "reason",
+    "decides": "decides",
+}
+
+
+def check_finished(exit_code: int, millis: int) -> str:
+    return f"exit {exit_code} after {_duration(millis // 1000)}"
+
+
+def time_spent(seconds: int, status: str) -> str:
+    return f"after {_duration(seconds)} {status.lower().replace('_', ' ')}"
+
+
+def task_changes(note: str | None, stated: dict[str, object]) -> str:
+    changes = [
+        f"{label}: {stated[key]}" for key, label in _DETAIL_LABELS.items() if stated.get(key)
+    ]
+    return "; ".join(filter(None, [note, *changes]))
+
+
+def decides(who: str) -> str:
+    return f"decides: {who}"
+
+
+def result(stated: str | None, closing: str | None) -> str:
+    if closing:
+        return f"result, in the agent's closing words: {closing}"
+    return f"result: {stated}" if stated else ""
+
+
+def decision(why: str, rejected: Iterable[object]) -> str:
+    options = ", ".join(map(str, rejected))
+    return f"why: {why}" + (f"; rejected: {options}" if options else "")
+
+
+def superseded(detail: str | None) -> str:
+    return f"superseded; {detail}"
+
+
+def breach(breached: list[list[str]]) -> str:
+    shown = ", ".join(one_line(f"{path} ({item})", 80) for item, path in breached[:_LISTED])
+    more = f" and {len(breached) - _LISTED:,} more" if len(breached) > _LISTED else ""
+    return f"Changed despite a constraint: {shown}{more}"
+
+
+def refused_line(number: int | None) -> str | None:
+    return None if number is None else f"line {number}"
+
+
+def erased(events: int) -> str:
+    return f"text in {events:,} event{'' if events == 1 else 's'}"
+
+
+def _duration(seconds: int) -> str:
+    minutes = max(0, seconds) // 60
+    hours, rest = divmod(minutes, 60)
+    if hours >= 48:
+        return f"{hours // 24} days"
+    if hours:
+        return f"{hours} h {rest} min" if rest else f"{hours} h"
+    return f"{minutes} min" if minutes else f"{max(0, seconds)} s"

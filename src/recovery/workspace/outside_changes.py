@@ -1,0 +1,49 @@
+"""Finding the log and view files that something other than recover changed during a turn."""
+
+from recovery import clock
+from recovery.store import files
+from recovery.store.archive import archive_name
+from recovery.store.chain import check_log
+from recovery.store.history import history_name
+from recovery.store.layout import FOLDER
+from recovery.store.segments import segment_numbers, segment_path
+from recovery.store.views import differing, entries_for, views_on_disk
+from recovery.workspace.workspace import Workspace
+
+
+def altered_since(workspace: Workspace, at: str) -> list[str]:
+    """The log and view files that someone else changed. Only files touched since `at` are read."""
+    store, checkpoint, state = workspace.store, workspace.checkpoint, workspace.state
+    since_ns = clock.epoch(at) * 1e9
+
+    def is_recent(path: str) -> bool:
+        return (files.signature(path) or [0, 0])[1] >= since_ns
+
+    sizes = views_on_disk(store)
+    expected = {*map(history_name, state.prompt_days), *map(archive_name, state.archive_days)}
+    suspects = set(checkpoint.changed_externally) | (
+        expected ^ sizes.keys()
+        if is_recent(store.path("history")) or is_recent(store.path("archive")) or not sizes
+        else set()
+    )
+    suspects |= {
+        name
+        for name in sizes
+        if is_recent(store.path(name))
+        and files.signature(store.path(name)) != checkpoint.written.get(name)
+    }
+    numbers = segment_numbers(store.log)
+    if len(numbers) != checkpoint.end.segment or any(
+        is_recent(segment_path(store.log, n)) for n in numbers[:-2]
+    ):
+        suspects.add("log")
+    checkpoint.changed_externally = []
+    views = suspects - {"log"}
+    altered = differing(
+        store, entries_for(workspace.log, views), {n: sizes.get(n, 0) for n in views}
+    )
+    for name in views:
+        checkpoint.note_written(store, name)
+    if "log" in suspects and check_log(workspace.log):
+        altered.insert(0, "log")
+    return [f"{FOLDER}/{name}" for name in altered]
