@@ -1,4 +1,6 @@
+import gc
 import os
+import shutil
 from unittest import mock
 
 import pytest
@@ -20,6 +22,16 @@ settings.load_profile("seeded")
 OUTER_ENVIRONMENT = dict(os.environ)
 
 
+def pytest_xdist_auto_num_workers():
+    """Tests wait on locks, pipes and the clock, so a worker more than the cores keeps them busy."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """Keep the collector from walking every imported module again and again."""
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def away_from_the_real_home(tmp_path, monkeypatch):
     """Code under test in this process is as confined as the processes that tests start."""
@@ -34,21 +46,40 @@ def outer_environment():
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, request):
     """No git, and no store."""
-    return Project(tmp_path / "shop", tmp_path / "home")
+    made = Project(tmp_path / "shop", tmp_path / "home")
+    made.hooks_are_processes = request.node.get_closest_marker("hook_processes") is not None
+    return made
+
+
+@pytest.fixture(scope="session")
+def templates(tmp_path_factory):
+    """A repository before and after `init`. Copying one is far quicker than making it."""
+    place = tmp_path_factory.mktemp("templates")
+    made = Project(place / "project", place / "home").with_git()
+    for sample in made.root.glob(".git/hooks/*"):
+        sample.unlink()
+    shutil.copytree(made.root, place / "repo")
+    made.run("init", "--host", "claude")
+    return place
 
 
 @pytest.fixture
-def repo(folder):
+def repo(folder, templates):
     """One commit, and no store."""
-    return folder.with_git()
+    shutil.copytree(templates / "repo", folder.root, dirs_exist_ok=True)
+    return folder
 
 
 @pytest.fixture
-def project(repo):
-    repo.run("init", "--host", "claude")
-    return repo
+def project(folder, templates):
+    """One commit, and a store with Claude Code wired."""
+    shutil.copytree(templates / "project", folder.root, dirs_exist_ok=True)
+    # These two say where a store was made.
+    (folder.store / "made-here").write_text(str(folder.store.stat().st_ino))
+    next(folder.root.glob(".git/recover/log/*/worktree")).write_text(str(folder.root))
+    return folder
 
 
 @pytest.fixture

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.project import warning_of
 
+pytestmark = pytest.mark.hook_processes
+
 SIXTEEN_MB = 16 * 1024 * 1024
 PASTED_JSON = '{"prompt": "summarise", "model": "small"}'
 

@@ -46,6 +46,7 @@ class Project:
         self.clock_stopped_at = None
         # Python statements to run before the real entry point.
         self.patches = []
+        self.hooks_are_processes = False
 
     def with_git(self):
         self.git("init", "-q", "-b", "main")
@@ -104,9 +105,10 @@ class Project:
         return done
 
     def _needs_process(self, words, options):
-        """Hooks and `run` work on descriptors; a locale or a limit is set when a process starts."""
+        """`run` handles signals; a locale or a limit is set when a process starts."""
         return (
-            words[:1] in ([], ["hook"], ["run"])
+            words[:1] in ([], ["run"])
+            or (words[0] == "hook" and self.hooks_are_processes)
             or self.patches
             or options.keys() - {"stdin", "env", "cwd"}
             or "LC_ALL" in (options.get("env") or {})

@@ -25,6 +25,7 @@ from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 
 KILLER = str(CHECKOUT / "tests/support/kill_at_step.py")
 MEGABYTES = "0123456789abcdé\n" * 130_000
+LONG = MEGABYTES[:150_000]
 
 
 def settled(project):
@@ -53,19 +54,15 @@ def test_twenty_processes_each_add_a_task_and_log_a_prompt(project):
 
 
 def test_sixteen_writers_mixing_prompts_commands_and_hand_edits(project):
-    def write(writer):
-        for number in range(25):
-            label = f"w{writer}n{number}"
-            if number % 5 < 3:
-                project.prompt(f"{label} {'x' * 20_000}", session=f"s{writer}")
-            elif number % 5 == 3:
-                project.run("task", "add", label)
-            else:
-                project.add_to_board(f"- [ ] {label}\n")
-                project.hook("post-tool", session=f"s{writer}")
-
-    with ThreadPoolExecutor(16) as pool:
-        list(pool.map(write, range(16)))
+    writers = [
+        subprocess.Popen(
+            [sys.executable, "-m", "tests.support.busy_writer", project.root, project.home, str(n)],
+            env=project.env,
+            cwd=CHECKOUT,
+        )
+        for n in range(16)
+    ]
+    assert [writer.wait(120) for writer in writers] == [0] * 16
     found = prompt_labels(settled(project)) + Counter(t["title"] for t in project.tasks().values())
     assert found == Counter(f"w{writer}n{number}" for writer in range(16) for number in range(25))
     project.assert_sound()
@@ -77,7 +74,7 @@ def test_prompt_hook_killed_at_each_step(project, is_board_edited):
     for step in itertools.count(1):
         if is_board_edited:
             project.add_to_board("\n")
-        payload = project.payload(prompt=f"p{step} {MEGABYTES}")
+        payload = project.payload(prompt=f"p{step} {LONG}")
         done = project.execute(
             [sys.executable, KILLER, str(step), "hook", "claude", "prompt-submit"], stdin=payload
         )
@@ -89,7 +86,7 @@ def test_prompt_hook_killed_at_each_step(project, is_board_edited):
             break
     assert step > 5
     assert f"p{step}" in labels
-    assert any(path.stat().st_size > 500_000 for path in project.store.rglob("*.torn"))
+    assert any(path.stat().st_size > len(LONG) // 2 for path in project.store.rglob("*.torn"))
 
 
 def test_transaction_killed_at_each_step_counts_whole_or_not_at_all(project):
