@@ -9,7 +9,7 @@ from recovery.audit.model import report_schema
 from recovery.cli.main import recover
 from recovery.hosts import host_named
 from recovery.hosts.wiring import Wiring, json_text
-from recovery.install.merge import with_ours
+from recovery.install.merge import with_our_entries
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 
@@ -17,7 +17,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 def hook_files():
     def written(host, scope, variant=None):
         wiring = Wiring(host_named(host), scope, "", None, variant=variant)
-        return {file.path: with_ours(file, None) for file in wiring.config_files()}
+        return {file.path: with_our_entries(file, None) for file in wiring.config_files()}
 
     about = {"name": "recover", "description": "Makes AI coding sessions recoverable."}
     maker = {"name": "session-recovery"}

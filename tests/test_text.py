@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from recovery import globs
-from recovery.text import fenced, from_inert, inert
+from recovery.text import escape_markdown, fenced, unescape_markdown
 
 
 @given(st.text("`~\n #a"))
@@ -15,8 +15,8 @@ def test_nothing_closes_a_fence(text):
 
 @given(st.lists(st.sampled_from(["<img src=x>", "![a](u)", "\\", "`", " ", "a"])).map("".join))
 def test_inert_line_has_no_live_markup_and_reads_back(line):
-    assert "<img" not in MarkdownIt().render(f"x {inert(line)}")
-    assert from_inert(inert(line)) == line
+    assert "<img" not in MarkdownIt().render(f"x {escape_markdown(line)}")
+    assert unescape_markdown(escape_markdown(line)) == line
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,10 @@ DAY = 24 * HOUR
 
 
 def stamp(moment: float | None = None) -> str:
-    """Formatted by hand, because the light hook path does not import `datetime`."""
+    """Return a moment, by default now, as local ISO 8601 time.
+
+    Formatted by hand, because the light hook path does not import `datetime`.
+    """
     seconds, millis = divmod(round((time.time() if moment is None else moment) * 1000), 1000)
     local = time.localtime(seconds)
     hours, minutes = divmod(abs(local.tm_gmtoff) // 60, 60)
@@ -16,7 +19,7 @@ def stamp(moment: float | None = None) -> str:
 
 
 def epoch(at: str) -> float:
-    """Seconds since 1970. Raises ValueError for what is not a timestamp."""
+    """Return the seconds since 1970. Raise ValueError for what is not a timestamp."""
     import datetime
 
     return datetime.datetime.fromisoformat(at).timestamp()
@@ -39,7 +42,7 @@ def to_minute(at: str) -> str:
 
 
 def span(seconds: float) -> str:
-    """A duration as a person would say it: `40 s`, `3 h 5 min`, `60 days`."""
+    """Return a duration as a person would say it: `40 s`, `3 h 5 min`, `60 days`."""
     whole = max(0, int(seconds))
     if whole < 60:
         return f"{whole} s"

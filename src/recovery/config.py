@@ -112,7 +112,7 @@ def _flaw_in(pattern: object) -> str | None:
 
 
 def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
-    """Whatever is wrong with the file, the patterns known so far keep being redacted."""
+    """Return the config's values and its faults. The last good patterns outlast any fault."""
     known_patterns = last_good.get("redact_patterns", [])
     if not raw:
         return ConfigResult(Config(redact_patterns=known_patterns).model_dump())

@@ -14,7 +14,7 @@ class StoreUnusable(Refusal):
 
 
 def describe(error: BaseException) -> str:
-    """One line for any failure, with no traceback."""
+    """Return one line for any failure, with no traceback."""
     if isinstance(error, Refusal):
         return str(error)
     if isinstance(error, OSError):

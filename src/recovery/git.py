@@ -26,14 +26,14 @@ class Commit:
 
 
 class Git:
-    """All questions to one instance share one deadline."""
+    """Runs git in one folder. All questions to one instance share one deadline."""
 
     def __init__(self, root: str, seconds: float = 20) -> None:
         self.root = root
         self.deadline = time.monotonic() + seconds
 
     def ask(self, *args: str) -> str | None:
-        """The output, or None if git said no."""
+        """Return the output, or None if git said no."""
         done = self._run(args)
         return os.fsdecode(done.stdout) if done.returncode == 0 else None
 
@@ -45,19 +45,19 @@ class Git:
         return os.fsdecode(done.stdout)
 
     def line(self, *args: str) -> str | None:
-        """A one-line answer, fit to be stored."""
+        """Return a one-line answer, fit to be stored."""
         return storable((self.ask(*args) or "").strip()) or None
 
     def setting(self, name: str) -> str | None:
         return self.line("config", "--get", name)
 
     def by_user(self) -> list[str]:
-        """Options for `git log` that select the user's own commits, if git knows who that is."""
+        """Return the `git log` options that select the user's commits, if git knows the user."""
         email = self.setting("user.email")
         return ["--fixed-strings", f"--author=<{email}>"] if email else []
 
     def commits(self, *selection: str) -> list[Commit]:
-        """Newest first. Empty if the selection names nothing."""
+        """Return the commits that the `git log` arguments select, newest first."""
         layout = "--format=%H%x00%P%x00%ae%x00%at%x00%s"
         output = self.ask(
             "log", "--no-show-signature", "--encoding=UTF-8", layout, *selection, "--"

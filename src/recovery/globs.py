@@ -9,7 +9,10 @@ _MOST_BRACES = 2
 
 
 def matches(path: str, patterns: list[str]) -> bool:
-    """A folder covers what is in it, `**` spans folders, and a bare name matches at any depth."""
+    """Return whether any pattern covers the path.
+
+    A folder covers what is in it, `**` spans folders, and a bare name matches at any depth.
+    """
     return any(_matches_one(path, pattern) for pattern in patterns)
 
 
@@ -37,13 +40,13 @@ def _matches_one(path: str, pattern: str) -> bool:
 
 
 def split_patterns(text: str) -> list[str]:
-    """From a list with commas between its patterns."""
+    """Return the patterns in a comma-separated list."""
     parts = re.findall(r"(?:\{[^{}]{0,200}\}|[^,])+", text)
     return [pattern for part in parts for pattern in expand(part.strip(" `")) if pattern]
 
 
 def expand(pattern: str) -> list[str]:
-    """`*.{js,ts}` as two patterns, so that no stored one holds a comma."""
+    """Return `*.{js,ts}` as two patterns, so that no stored one holds a comma."""
     patterns = [pattern]
     for group in re.findall(r"\{[^{},]{0,99},[^{}]{0,99}\}", pattern)[:_MOST_BRACES]:
         choices = group[1:-1].split(",")

@@ -1,4 +1,4 @@
-"""JSON in the two spellings that the files use.
+"""Writing JSON compactly or canonically, and reading foreign JSON of any shape.
 
 Modules on the light hook path spell out `TYPE_CHECKING = False`, as here, because importing
 `typing` costs half a bare interpreter start.
@@ -19,7 +19,7 @@ canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_key
 
 
 def parse_object(raw: bytes | bytearray | str) -> Json | None:
-    """The JSON object in `raw`, or None if it holds anything else."""
+    """Return the JSON object in `raw`, or None if it holds anything else."""
     try:
         value = json.loads(raw)
     except (ValueError, RecursionError):
@@ -28,7 +28,7 @@ def parse_object(raw: bytes | bytearray | str) -> Json | None:
 
 
 def dig(value: object, *keys: str) -> object:
-    """Follows keys through foreign JSON; None where its shape is not the expected one."""
+    """Return the value that the keys lead to in foreign JSON; None if it has another shape."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -41,7 +41,7 @@ def list_at(value: object, *keys: str) -> list[object]:
 
 
 def first_text(value: object, *keys: str) -> str | None:
-    """The first of these keys that holds a non-empty string."""
+    """Return the first non-empty string under one of these keys."""
     for key in keys:
         if isinstance(found := dig(value, key), str) and found:
             return found

@@ -45,7 +45,10 @@ def follow_anchor(lines: list[bytes], number: int, anchor: str) -> tuple[int, st
 
 
 class _Hashes:
-    """Spacing is ignored, so that indenting a block or changing line ends loses nothing."""
+    """The hashes of a file's lines.
+
+    Spacing is ignored, so that indenting a block or changing line ends loses nothing.
+    """
 
     def __init__(self, lines: list[bytes]) -> None:
         texts = (b"".join(line.split()) for line in lines)

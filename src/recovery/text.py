@@ -10,7 +10,7 @@ _SPELLED_OUT = {
 
 
 def storable(text: str) -> str:
-    """Spells out lone surrogates and undecodable bytes, which UTF-8 cannot hold."""
+    """Spell out lone surrogates and undecodable bytes, which UTF-8 cannot hold."""
     if text.isascii():
         return text
     try:
@@ -20,7 +20,7 @@ def storable(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Spells out control characters, so that they are shown and never acted on."""
+    """Spell out control characters, so that they are shown and never acted on."""
     return text.replace("\r\n", "\n").translate(_SPELLED_OUT)
 
 
@@ -34,7 +34,7 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def excerpt(text: str, limit: int) -> str:
-    """Keeps both ends, because a request often follows a long paste."""
+    """Shorten a text to both its ends, because a request often follows a long paste."""
     if len(text) <= limit:
         return text
     tail = limit // 3
@@ -42,7 +42,7 @@ def excerpt(text: str, limit: int) -> str:
 
 
 def fenced(text: str) -> str:
-    """A Markdown code block that nothing in `text` can close."""
+    """Return a Markdown code block that nothing in `text` can close."""
     fence = "```"
     while fence in text:
         fence += "`" * (len(fence) // 2)
@@ -62,14 +62,14 @@ def listed(names: list[str], limit: int = 5) -> str:
     return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
 
 
-def inert(line: str) -> str:
-    """Keeps images and HTML in a line of Markdown from coming alive, and the rest readable."""
+def escape_markdown(line: str) -> str:
+    """Escape images and HTML in a line of Markdown, and leave the rest readable."""
     if "<" not in line and "![" not in line:
         return line
     return line.replace("\\", "\\\\").replace("`", "\\`").replace("<", "\\<").replace("![", "!\\[")
 
 
-def from_inert(line: str) -> str:
+def unescape_markdown(line: str) -> str:
     if "\\<" not in line and "!\\[" not in line:
         return line
     return "\\".join(

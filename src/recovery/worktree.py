@@ -1,4 +1,4 @@
-"""What the project's files hold now, and which of them differ from an earlier look."""
+"""What the project's files hold now, and which of them differ from a snapshot."""
 
 import fnmatch
 import hashlib
@@ -14,7 +14,7 @@ from recovery.redact import MARK
 from recovery.text import storable
 
 GONE = "gone"
-# A look keeps the content ids of this many files. Any others are judged by their times.
+# A status keeps the content ids of this many files. Any others are judged by their times.
 LISTED_FILES = 200
 _ID_LENGTH = 12
 _LARGEST_HASHED = 50_000_000
@@ -26,7 +26,10 @@ _GENERATED = frozenset({"node_modules", "__pycache__", "venv", "target", "dist",
 
 @dataclass
 class WorktreeStatus:
-    """`files` maps each uncommitted path (without git, each path) to an id of its content."""
+    """The commit, the branch and the uncommitted files.
+
+    `files` maps each uncommitted path (without git, each path) to an id of its content.
+    """
 
     head: str | None = None
     branch: str | None = None
@@ -42,7 +45,10 @@ class WorktreeStatus:
 
 
 class Worktree:
-    """`redact` gives a path or a branch's name as the log holds it."""
+    """Reads and compares a work tree's files.
+
+    `redact` gives a path or a branch's name as the log holds it.
+    """
 
     def __init__(self, root: str, seconds: float = 3, redact: Callable[[str], str] = str) -> None:
         self.root = root
@@ -53,7 +59,7 @@ class Worktree:
     def status(self) -> WorktreeStatus:
         git = Git(self.root, self.seconds)
         try:
-            tree_status, paths = self._survey(git)
+            tree_status, paths = self._git_status(git)
             ids = self._content_ids(git, paths[:LISTED_FILES])
         except GitUnavailable as error:
             return WorktreeStatus(problem=str(error))
@@ -62,7 +68,7 @@ class Worktree:
         return tree_status
 
     def contents(self) -> dict[str, str] | None:
-        """An id for every file's content, the same whether or not it is committed."""
+        """Return an id for every file's content, the same whether or not it is committed."""
         git = Git(self.root, self.seconds)
         ids = {}
         try:
@@ -70,7 +76,7 @@ class Worktree:
                 for row in git.require("ls-files", "--stage", "-z").split("\0")[:-1]:
                     details, path = row.split("\t", 1)
                     ids[path] = details.split()[1][:_ID_LENGTH]
-            ids |= self._content_ids(git, self._survey(git)[1])
+            ids |= self._content_ids(git, self._git_status(git)[1])
         except GitUnavailable:
             return None
         return {p: c for p, c in ids.items() if c != GONE and not p.startswith(_STORE)}
@@ -78,9 +84,9 @@ class Worktree:
     def changed(
         self, head: str | None, files: dict[str, str], partial_at: float | None, now: WorktreeStatus
     ) -> list[str]:
-        """Paths whose content differs from an earlier look's. Committing changes nothing.
+        """Return the paths whose content differs from a snapshot's. Committing changes nothing.
 
-        `partial_at` is that look's time, if it could not list every file.
+        `partial_at` is that snapshot's time, if it could not list every file.
         """
         committed = self.between_commits(head, now.head)
         after = {path: new for path, (_, new) in committed.items()} | now.files
@@ -121,7 +127,7 @@ class Worktree:
         return groups
 
     def committed_by_user(self, old_head: str, moment: float) -> set[str]:
-        """The paths in the user's own commits that were made since then."""
+        """Return the paths in the user's own commits that were made since then."""
         git = Git(self.root, self.seconds)
         selection = (f"--since=@{int(moment)} +0000", f"{old_head}..HEAD", "--")
         try:
@@ -133,7 +139,7 @@ class Worktree:
         return set(map(storable, names.split("\0")))
 
     def touched_at(self, path: str) -> float:
-        """When a file last changed; for a deleted one, when its folder did."""
+        """Return when a file last changed; for a deleted one, when its folder did."""
         place = os.path.join(self.root, path)
         while not os.path.lexists(place):
             place = os.path.dirname(place)
@@ -145,7 +151,7 @@ class Worktree:
         return status.st_mtime if os.name == "nt" else status.st_ctime
 
     def is_undated_deletion(self, path: str) -> bool:
-        """A deleted file is dated by its folder, unless something else there explains that time."""
+        """Return whether a file is deleted, and another change in its folder hides when."""
         place = os.path.join(self.root, path)
         if os.path.lexists(place):
             return False
@@ -157,7 +163,7 @@ class Worktree:
         except OSError:
             return True
 
-    def _survey(self, git: Git) -> tuple[WorktreeStatus, list[str]]:
+    def _git_status(self, git: Git) -> tuple[WorktreeStatus, list[str]]:
         if not self.has_git:
             return WorktreeStatus(), self._walk(git.deadline)
         tree_status, paths = WorktreeStatus(), set()

@@ -52,9 +52,9 @@ def test_ordinary_spellings_count(memory, line):
 
 def test_illegal_move_names_its_line_and_the_command_while_the_rest_applies(memory):
     board = memory.board().replace("[PLANNING] 2", "[x] 2").replace("Fix footer", "Fix the footer")
-    (objection,) = memory.edit(board)
-    assert "[x] 2" in board.split("\n")[objection.line - 1]
-    assert "recover task start 2" in objection.reason
+    (refused,) = memory.edit(board)
+    assert "[x] 2" in board.split("\n")[refused.line - 1]
+    assert "recover task start 2" in refused.reason
     assert (memory.state.status_of("2"), titles(memory)["3"]) == ("PLANNING", "Fix the footer")
 
 
@@ -216,8 +216,8 @@ def test_mention_of_a_finished_task_opens_no_copy_of_it(memory, line):
 def test_word_that_names_no_state_is_pointed_out_and_doubles_no_task(memory, mark, task_id):
     rules.add_task(memory, "Sub", parent="2")
     before = len(memory.lines)
-    (objection,) = edit(memory, f"[PLANNING] {task_id} ", f"[{mark}] {task_id} ")
-    assert f"[{mark}] names no state" in objection.reason
+    (refused,) = edit(memory, f"[PLANNING] {task_id} ", f"[{mark}] {task_id} ")
+    assert f"[{mark}] names no state" in refused.reason
     assert memory.lines[before:] == []
 
 
@@ -298,18 +298,16 @@ def test_stale_copy_undoes_nothing_and_a_field_changed_on_both_sides_is_refused(
     stale = memory.board()
     rules.edit_task(memory, "2", title="Theirs")
     rules.move_task(memory, "3", "IN_PROGRESS")
-    (objection,) = memory.edit(
-        stale.replace("Refund API", "Mine").replace("Retry payments", "Retry")
-    )
-    assert "changed by someone else" in objection.reason
+    (refused,) = memory.edit(stale.replace("Refund API", "Mine").replace("Retry payments", "Retry"))
+    assert "changed by someone else" in refused.reason
     assert titles(memory) == {"1": "Retry", "2": "Theirs", "3": "Fix footer"}
     assert memory.state.status_of("3") == "IN_PROGRESS"
 
 
 def test_with_no_known_base_only_additions_and_legal_moves_count(memory):
     board = memory.board().partition("\n---\n")[2].replace("[PLANNING] 2", "[-] 2")
-    (objection,) = memory.edit(board.replace("Fix footer", "Fix footers") + "- [ ] New\n")
-    assert "only additions and legal moves" in objection.reason
+    (refused,) = memory.edit(board.replace("Fix footer", "Fix footers") + "- [ ] New\n")
+    assert "only additions and legal moves" in refused.reason
     assert (memory.state.status_of("2"), titles(memory)["3"], titles(memory)["4"]) == (
         "IN_PROGRESS",
         "Fix footer",
@@ -339,17 +337,19 @@ def test_box_in_a_fence_is_no_task_and_an_unclosed_fence_warns():
 
 def test_unknown_mark_warns_and_a_link_is_no_task():
     memory = InMemory()
-    objections = memory.edit(memory.board() + "- [x] a\n1. [ ] b\n+ [ ] c\n- [?] d\n- [A](url)\n")
+    refused_lines = memory.edit(
+        memory.board() + "- [x] a\n1. [ ] b\n+ [ ] c\n- [?] d\n- [A](url)\n"
+    )
     assert list(titles(memory).values()) == ["a", "b", "c", "d"]
     assert memory.state.status_of("4") == "PLANNING"
-    assert any("[?]" in objection.reason for objection in objections)
+    assert any("[?]" in refused.reason for refused in refused_lines)
     assert memory.state.items["N1"].text == "[A](url)"
 
 
 def test_status_line_under_a_heading_is_named_as_not_understood(memory):
     board = memory.board() + "## Task 1: x\nStatus: in progress (waiting)\n"
-    (objection,) = memory.edit(board)
-    assert board.split("\n")[objection.line - 1].startswith("Status:")
+    (refused,) = memory.edit(board)
+    assert board.split("\n")[refused.line - 1].startswith("Status:")
     assert len(memory.state.items_of("note")) == 2
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from recovery.hosts import host_named
 from recovery.hosts.wiring import MarkedBlock, Wiring
 from recovery.install.jsonc import Document
-from recovery.install.merge import receipt_for, with_ours, without_ours
+from recovery.install.merge import receipt_for, with_our_entries, without_our_entries
 
 GAP = st.sampled_from(
     ["", "", " ", "\n", "\n  ", "\n\t", " // note\n", " /* a, ] */ ", "\n\n// own line\n"]
@@ -57,17 +57,19 @@ def test_install_keeps_what_is_there_and_uninstall_restores_every_byte(data, val
     host = host_named(name)
     (file,) = Wiring(host, "project", "", None).config_files()
 
-    installed = with_ours(file, text)
+    installed = with_our_entries(file, text)
 
     merged = Document(installed)
     assert all(entry in merged.find(keys).value for keys, entry in file.entries)
     for event, entries in value.get("hooks", {}).items():
         assert merged.root.value["hooks"][event][: len(entries)] == entries
-    assert with_ours(file, installed) == installed
-    assert without_ours(file, installed, receipt_for(file, text)) == text
+    assert with_our_entries(file, installed) == installed
+    assert without_our_entries(file, installed, receipt_for(file, text)) == text
 
 
 @given(st.lists(st.sampled_from(["text", "\n"])).map("".join), st.sampled_from(["\n", "\r\n"]))
 def test_marked_block_comes_out_as_it_went_in(text, newline):
     text, block = text.replace("\n", newline), MarkedBlock("AGENTS.md", "ours\n")
-    assert without_ours(block, with_ours(block, text), receipt_for(block, text)) == text
+    assert (
+        without_our_entries(block, with_our_entries(block, text), receipt_for(block, text)) == text
+    )

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from recovery.board.edit import take_edit
+from recovery.board.edit import apply_edit
 from recovery.board.parse import parse_board
 from recovery.board.proposal import Base
 from recovery.board.render import render
@@ -53,7 +53,7 @@ class InMemory:
         if edited.rev is not None:
             then = replay(takewhile(lambda event: event.seq <= edited.rev, self.events()))[0]
             base = Base(parse_board(render(then).board), then) if then.rev == edited.rev else None
-        return take_edit(self, edited, base, replay(self.events())[1])
+        return apply_edit(self, edited, base, replay(self.events())[1])
 
 
 def assert_only_legal_moves(events):

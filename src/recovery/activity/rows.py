@@ -71,7 +71,10 @@ class RowMaker:
         return cut_reply(self.redacted(text))
 
     def _answer(self, seen: observed.Answer) -> str:
-        """The question may be all that says that the answer is a password."""
+        """Return the answer, redacted with its question as a label.
+
+        The question may be all that says that the answer is a password.
+        """
         label = f"{self.short(seen.question).rstrip('?: ')}: "
         labelled = self.redacted(label + seen.answer)
         return self.short(labelled[len(label) :] if labelled.startswith(label) else seen.answer)

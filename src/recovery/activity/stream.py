@@ -143,7 +143,10 @@ def since_last_end(rows: list[Row]) -> list[Row]:
 
 
 def _is_second_delivery(row: Row, earlier: Row) -> bool:
-    """Two config entries, such as a plugin's and a project's, each report every call."""
+    """Return whether the row repeats `earlier` from another config entry.
+
+    Two config entries, such as a plugin's and a project's, each report every call.
+    """
     return (
         row.via != earlier.via
         and vars(row) | {"via": "", "at": ""} == vars(earlier) | {"via": "", "at": ""}

@@ -14,7 +14,7 @@ from recovery.memory.journal import first_complaint
 from recovery.redact import MARK
 from recovery.store.chain import Chain
 from recovery.text import listed
-from recovery.workspace.verify import Verdict, conclude
+from recovery.workspace.verify import Verdict, verdict_for
 
 
 def verify_report(name: str, content: bytes, head: str | None = None) -> Verdict:
@@ -39,7 +39,7 @@ def verify_report(name: str, content: bytes, head: str | None = None) -> Verdict
             f"The head {head} is not in this report, which starts after event {start}. "
             "To tell whether the log still holds it, ask for a report that reaches back further."
         )
-    verdict = conclude(chain, problems)
+    verdict = verdict_for(chain, problems)
     verdict.head, verdict.events = chains[0].head, sum(map(len, report.chains))
     if withheld:
         verdict.notes.append(

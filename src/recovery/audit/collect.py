@@ -14,8 +14,8 @@ from recovery.core import schema
 from recovery.core.tasks import IN_PROGRESS
 from recovery.errors import Refusal
 from recovery.git import Commit, Git, GitUnavailable
+from recovery.memory.folders import project_memory
 from recovery.memory.journal import read_journal
-from recovery.memory.places import project_memory
 from recovery.store.reader import Progress, every_log
 from recovery.text import storable
 from recovery.workspace.view import StoreView
@@ -49,7 +49,7 @@ def collect(
     compiler = Compiler(scope, generated)
     for selection in selections:
         compiler.add_log(selection.worktree, selection.shown(progress), selection.earlier)
-        for task_id, earlier in selection.standing_tasks():
+        for task_id, earlier in selection.active_tasks():
             compiler.task(selection.worktree, task_id, earlier)
     if session and all(selection.head.after == selection.head.events for selection in selections):
         raise Refusal(
@@ -58,7 +58,7 @@ def collect(
 
     own = [task for task in compiler.tasks.values() if task.worktree is None]
     for commit in _commits(view, period, selections[0]):
-        home = _task_behind(own, clock.epoch(commit.at))
+        home = _task_for_commit(own, clock.epoch(commit.at))
         if home or not (task or session):
             (home.entries if home else compiler.unassigned).append(commit)
     if not (task or session):
@@ -82,7 +82,7 @@ def collect(
 
 
 def _commits(view: StoreView, period: Period, own: Selection) -> Iterator[Entry]:
-    """This user's commits on the current branch, made since the store was."""
+    """Yield this user's commits on the current branch that were made since the store was."""
     first = next(own.log.events(), None)
     if view.store.git_dir is None or first is None:
         return
@@ -105,14 +105,14 @@ def _commits(view: StoreView, period: Period, own: Selection) -> Iterator[Entry]
 
 
 def _moment_of(commit: Commit, first_seen: str | None) -> float:
-    """git drops the fraction, so this is as late in that second as the record allows."""
+    """Return the commit's time. git drops the fraction, so it is as late as the record allows."""
     latest = commit.authored + 0.999
     noted = clock.epoch(first_seen) - 0.001 if first_seen else latest
     return max(commit.authored, min(noted, latest))
 
 
-def _task_behind(tasks: list[TaskReport], moment: float) -> TaskReport | None:
-    """The task last worked on, if it was still in progress or had ended within the hour."""
+def _task_for_commit(tasks: list[TaskReport], moment: float) -> TaskReport | None:
+    """Return the task last worked on, if it was still in progress or had ended within the hour."""
 
     def last_work(task: TaskReport) -> float:
         times = (
@@ -133,7 +133,7 @@ def _task_behind(tasks: list[TaskReport], moment: float) -> TaskReport | None:
 
 
 def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:
-    """Those written by hand or in another clone, which have a date but no time."""
+    """Yield the decisions that are only in the journal, which have a date but no time."""
     entries = read_journal("decision", [project_memory(view.store)]).entries
     logged = {added.id for _, added in view.log.of_kind(schema.MemoryAdded)} if entries else set()
     redact = view.settings.redact

@@ -1,4 +1,4 @@
-"""Events into a report's sections. It is pure, so `verify` can do it again from a report."""
+"""Compiling events into a report's sections. It is pure, so that `verify` can repeat it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -23,6 +23,8 @@ from recovery.core.tasks import (
 
 
 class Compiler:
+    """Sorts events into a report's tasks, prompts and gaps."""
+
     def __init__(self, scope: Scope, generated: str) -> None:
         self.scope = scope
         self.end = min(scope.until or generated, generated, key=clock.epoch)
@@ -42,7 +44,10 @@ class Compiler:
         events: Iterable[Event],
         earlier: Callable[[str, int], Earlier | None],
     ) -> None:
-        """`earlier` gives a task's standing just before the event with that `seq`."""
+        """Add one log's events.
+
+        `earlier` gives a task's state just before the event with that `seq`.
+        """
         self._worktree, self._earlier = worktree, earlier
         self._open_turns: dict[tuple[str | None, str | None], Entry] = {}
         self._failures: dict[tuple[str | None, str | None], Entry] = {}
@@ -57,7 +62,7 @@ class Compiler:
             if owners.claim(event) is not None:
                 prompt, home = self._latest_prompt[event.session]
                 del home[next(i for i in range(len(home) - 1, -1, -1) if home[i] is prompt)]
-                self._home_of(event).append(prompt)
+                self._entries_for(event).append(prompt)
             self._add(event)
         for turn in self._open_turns.values():
             self._gap(turn, phrases.CUT_OFF)
@@ -119,14 +124,14 @@ class Compiler:
                 self._task_note(event, about)
             case schema.TaskConcluded():
                 text = phrases.result(None, about.closing)
-                self._home_of(event).append(self._entry(event, "note", text))
+                self._entries_for(event).append(self._entry(event, "note", text))
             case schema.CheckEvent():
                 self._check(event, about)
             case schema.MemoryAdded(kind="decision"):
                 self._decision(event, about)
             case schema.SnapshotTaken(breached=list(breached)):
                 text = phrases.breach(breached)
-                self._home_of(event).append(self._entry(event, "note", text))
+                self._entries_for(event).append(self._entry(event, "note", text))
             case schema.EditRefused():
                 line = phrases.refused_line(about.line)
                 self.refused_edits.append(self._entry(event, "refused", about.reason, line))
@@ -141,7 +146,7 @@ class Compiler:
             self.host_prompts.append(entry)
             return
         self._prompts += 1
-        home = self._home_of(event)
+        home = self._entries_for(event)
         home.append(entry)
         self._latest_prompt[event.session] = (entry, home)
         if sent.gap:
@@ -195,7 +200,7 @@ class Compiler:
     def _decision(self, event: Event, added: schema.MemoryAdded) -> None:
         detail = phrases.decision(added.why or "", added.rejected or [])
         entry = self._entry(event, "decision", added.text, detail)
-        self._home_of(event).append(entry)
+        self._entries_for(event).append(entry)
         self._decisions[added.id] = entry
         if replaced := self._decisions.get(added.supersedes or ""):
             replaced.detail = phrases.superseded(replaced.detail)
@@ -204,7 +209,7 @@ class Compiler:
         entry = self._open_checks.pop(about.check, None)
         if entry is None:
             entry = self._entry(event, "check", about.command, phrases.CHECK_STARTED)
-            self._home_of(event).append(entry)
+            self._entries_for(event).append(entry)
         if isinstance(about, schema.CheckFinished):
             entry.status = "passed" if about.exit_code == 0 else "failed"
             entry.detail = phrases.check_finished(about.exit_code, about.millis)
@@ -217,7 +222,7 @@ class Compiler:
         known = self.tasks.get((self._worktree, task_id))
         return known or self.task(self._worktree, task_id, self._earlier(task_id, event.seq))
 
-    def _home_of(self, event: Event) -> list[Entry]:
+    def _entries_for(self, event: Event) -> list[Entry]:
         return self._task_of(event, event.task).entries if event.task else self.unassigned
 
     def _entry(self, event: Event, kind: Kind, text: str, detail: str | None = None) -> Entry:

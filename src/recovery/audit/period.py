@@ -25,7 +25,7 @@ class Period:
 
 
 def parse_moment(text: str, now: float, end_of_day: bool = False) -> float:
-    """A day means its local start or, with `end_of_day`, its end."""
+    """Return the seconds since 1970. A day means its local start or, with `end_of_day`, its end."""
     word = text.strip().lower()
     if relative := re.fullmatch(r"([0-9]{1,5}) ?([mhdw])", word):
         return max(0, now - int(relative[1]) * _UNITS[relative[2]])

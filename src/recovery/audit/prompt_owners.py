@@ -14,7 +14,7 @@ class PromptOwners:
         self._unclaimed: dict[str, int] = {}
 
     def claim(self, event: Event) -> int | None:
-        """The `seq` of the prompt that this event takes for its task."""
+        """Return the `seq` of the prompt that this event takes for its task."""
         if event.session is None or event.type == "task.added":
             return None
         about = event.payload

@@ -17,6 +17,8 @@ from recovery.store.settings import Settings
 
 
 class Selection:
+    """The part of one log that a report covers."""
+
     def __init__(self, log: Log, period: Period, scope: Scope, settings: Settings) -> None:
         self.log = log
         self.period = period
@@ -35,7 +37,7 @@ class Selection:
         self._upcoming = next(self._board_events, None)
 
     def shown(self, progress: Progress | None = None) -> Iterator[Event]:
-        """Also checks the chain, and notes in `head` where the report's part of it begins."""
+        """Yield the report's events. Also check the chain, and note in `head` where they begin."""
         chain, previous, has_begun = Chain(), 0, False
         for segment, line, event in self._recent.rows(progress=progress):
             if event and segment > previous + 1 and self.period.since is not None:
@@ -52,7 +54,7 @@ class Selection:
         self.head.fault = chain.first_fault()
 
     def chain_items(self) -> Iterator[Event | str]:
-        """After `shown`: each event from the anchor to the head, or its digest."""
+        """Yield each event from the anchor to the head, or its digest. Call it after `shown`."""
         for event in self.log.events(Position(self._first_segment)):
             if event.seq > self.head.after:
                 yield self._for_export(event) if self._is_shown(event, True) else event.body()
@@ -66,8 +68,8 @@ class Selection:
         since = next(step.at for step in reversed(task.timeline) if step.status)
         return Earlier(self.settings.redact(task.title), task.status, since)
 
-    def standing_tasks(self) -> Iterator[tuple[str, Earlier | None]]:
-        """Those in progress or blocked at the period's end, even if nothing happened to them."""
+    def active_tasks(self) -> Iterator[tuple[str, Earlier | None]]:
+        """Yield the tasks in progress or blocked at the period's end, even with no event in it."""
         while self._upcoming and Period(until=self.period.until).includes(self._upcoming.at):
             self._advance()
         for task in self._board.tasks.values():

@@ -31,7 +31,7 @@ class Timeline:
 
 
 def timeline_of(report: Report) -> Timeline | None:
-    """Tasks that were only planned are left out."""
+    """Return the ticks and bars of the tasks that were started; None if there are none."""
     tasks = [task for task in report.tasks if any(span.status != PLANNING for span in task.spans)]
     if not tasks:
         return None

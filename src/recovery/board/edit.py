@@ -1,9 +1,9 @@
-"""An edit is a proposal: each difference from its base becomes an operation under the rules."""
+"""Turning each difference between an edited board and its base into an operation."""
 
 from recovery.board.identity import Identities
-from recovery.board.item_edits import take_goal_and_items
+from recovery.board.item_edits import apply_goal_and_items
 from recovery.board.parse import Board, TaskLine
-from recovery.board.proposal import Base, Objection, Proposal
+from recovery.board.proposal import Base, Proposal, RefusedLine
 from recovery.board.render import DETAIL_FIELDS, shown
 from recovery.core import rules, schema
 from recovery.core.recorder import Recorder
@@ -13,14 +13,14 @@ from recovery.errors import Refusal
 _LABELS = {name: label for label, name in DETAIL_FIELDS.items()} | {"title": "title"}
 
 
-def take_edit(
+def apply_edit(
     recorder: Recorder, edited: Board, base: Base | None, closed: dict[str, Task]
-) -> list[Objection]:
-    """Applies what is legal and returns the rest. `closed` has the archived tasks that it cites."""
+) -> list[RefusedLine]:
+    """Apply the legal changes, and return the others. `closed` has the archived tasks it cites."""
     proposal = Proposal(recorder, edited, base)
-    take_goal_and_items(proposal)
-    _TaskEdits(proposal, closed).take()
-    return sorted(set(proposal.objections))
+    apply_goal_and_items(proposal)
+    _TaskEdits(proposal, closed).apply()
+    return sorted(set(proposal.refused_lines))
 
 
 class _TaskEdits:
@@ -33,7 +33,7 @@ class _TaskEdits:
         self.ids: dict[int, str] = {}
         self.added: set[str] = set()
 
-    def take(self) -> None:
+    def apply(self) -> None:
         for line in self.edited.tasks:
             with self.proposal.at(line.line):
                 self._identify(line)
@@ -64,7 +64,7 @@ class _TaskEdits:
 
     def _identify(self, line: TaskLine) -> None:
         if line.mark is not None and line.status is None:
-            self.proposal.object_to(
+            self.proposal.refuse(
                 line.line,
                 f"The mark [{line.mark}] names no state, so it changed none. Use [PLANNING], "
                 "[IN_PROGRESS], [BLOCKED], [COMPLETED] or [DROPPED].",
@@ -106,7 +106,7 @@ class _TaskEdits:
         if line.status in (None, then, now) or (is_new_line and line.status == PLANNING):
             return False
         if then is not None and then != now and now not in CLOSED:
-            self.proposal.object_to(
+            self.proposal.refuse(
                 line.line,
                 f"Task {task_id} went from {then} to {now} since this copy was read, "
                 f"so it was not made {line.status}. See: recover show {task_id}",
@@ -124,7 +124,7 @@ class _TaskEdits:
         rendered = {**before.details, "title": before.title} if before else {}
         then = self.base.state.tasks.get(task_id) if self.base and is_known else None
         now = self.state.tasks.get(task_id) or self.identities.closed.get(task_id)
-        remarks = line.remarks + _settle_repeats(line, stated, rendered)
+        remarks = line.remarks + _resolve_repeats(line, stated, rendered)
         for name, text in stated.items():
             is_part_of_move = name in BLOCKER and is_moving and line.status == BLOCKED
             unchanged = (shown(rendered.get(name)), shown(getattr(now, name, None)))
@@ -171,15 +171,15 @@ class _TaskEdits:
         if wanted != current and (is_reordered or self.added) and is_untouched:
             self.recorder.record(schema.TasksOrdered(order=wanted))
         elif is_reordered and wanted != current:
-            self.proposal.object_to(
+            self.proposal.refuse(
                 self.edited.tasks[0].line,
                 "The tasks were reordered by someone else since this copy was read. "
                 "Read the board again.",
             )
 
 
-def _settle_repeats(line: TaskLine, stated: dict[str, str], rendered: dict[str, str]) -> list[str]:
-    """Of an old and a new line with one label, the new one counts. Returns any further ones."""
+def _resolve_repeats(line: TaskLine, stated: dict[str, str], rendered: dict[str, str]) -> list[str]:
+    """Of two lines with one label, keep the new one in `stated`. Return any further ones."""
     further = []
     for name, text in line.repeats:
         if shown(stated[name]) == shown(rendered.get(name)):

@@ -16,7 +16,10 @@ _AROUND_A_STATUS = " *_`~:.-–—()[]"
 
 
 class Identities:
-    """The surest evidence is used first, and a task that one line has claimed is no other's."""
+    """Matches the lines of an edited board to tasks.
+
+    The surest evidence is used first, and a task that one line has claimed is no other's.
+    """
 
     def __init__(
         self, lines: list[TaskLine], state: State, base: Base | None, closed: dict[str, Task]
@@ -43,12 +46,12 @@ class Identities:
         return self._ids.get(line.line)
 
     def parent_of(self, line: TaskLine) -> str | None:
-        """The open task that a new, unindented `[PLANNING] 2.1 …` belongs under."""
+        """Return the open task that a new, unindented `[PLANNING] 2.1 …` belongs under."""
         above = (line.number or "").rpartition(".")[0]
         return above if line.mark == line.status and above in self._state.tasks else None
 
     def new_title(self, line: TaskLine, parent: str | None) -> str:
-        """Drops a number that is the editor's guess at an id, but keeps `404 page` whole."""
+        """Return the title without a number that is a guess at an id. `404 page` stays whole."""
         prefix, _, number = (line.number or "").rpartition(".")
         expected = self._counters.get(prefix, 0) + 1
         is_used = number and int(number) < expected and _opens_with_an_id(line)
@@ -63,14 +66,14 @@ class Identities:
         self._unclaimed.pop(task_id, None)
 
     def _by_title(self, lines: list[TaskLine]) -> None:
-        """A line that lost its id, or was renumbered, is still the task with that title."""
+        """Match by title the lines that lost their id or were renumbered."""
         claimed, titled = set(self._ids.values()), defaultdict(list)
         for task in self._tasks.values() if lines else ():
             if task.id not in claimed:
-                titled[_gist(task.title)].append(task)
+                titled[_comparable(task.title)].append(task)
         for line in lines:
             above = line.parent and (self.known(line.parent) or line.parent.number or "new")
-            rivals = titled[_gist(line.text)] or titled[_gist(line.title)]
+            rivals = titled[_comparable(line.text)] or titled[_comparable(line.title)]
             placed = [task for task in rivals if task.parent == above]
             # A subtask that lost its indentation too is known if its title is the only one.
             if placed := placed or (rivals if above is None and len(rivals) == 1 else []):
@@ -78,7 +81,7 @@ class Identities:
                 rivals.remove(placed[0])
 
     def _with_stray_status(self, lines: list[TaskLine]) -> None:
-        """The id and title are there, and beside them `(done)`, `✅` or a misspelt `[COMPLETD]`."""
+        """Match the lines that have an id and a title beside `(done)`, `✅` or a misspelt state."""
         for line in lines:
             text = shown(line.text)
             numbers = (n for n in re.findall(r"\d+(?:\.\d+)*", text[:60]) if n in self._unclaimed)
@@ -102,7 +105,7 @@ class Identities:
             self._claim(line, number)
 
     def _by_number(self, lines: list[TaskLine]) -> None:
-        """Under a wholly new title an id counts, unless the whole list was replaced."""
+        """Match by id the lines with a new title, unless the whole list was replaced."""
         scored = [
             (_likeness(line.title, self._unclaimed[line.number]), line.number, line)
             for line in lines
@@ -115,24 +118,24 @@ class Identities:
                 self._claim(line, number)
 
     def _as_closed(self, lines: list[TaskLine]) -> None:
-        """Agents like to list what they have finished."""
+        """Match ticked lines to archived tasks, since agents list what they have finished."""
         lines = [line for line in lines if line.status in CLOSED]
-        titled = {_gist(task.title): task for task in self.closed.values()} if lines else {}
+        titled = {_comparable(task.title): task for task in self.closed.values()} if lines else {}
         for line in lines:
             task = self.closed.get(line.number or "")
             if not task or _likeness(line.title, task.title) < _SAME_TASK_LIKENESS:
-                task = titled.get(_gist(line.text))
+                task = titled.get(_comparable(line.text))
             if task:
                 self._claim(line, task.id)
 
 
 def _opens_with_an_id(line: TaskLine) -> bool:
-    """As opposed to a list's numbering (`3. Set up`) or an amount (`3 retries at most`)."""
+    """Return whether its number is an id, and not numbering (`3. Set up`) or an amount."""
     is_bare = line.text.startswith(f"{line.number} ") and not line.title[:1].islower()
     return line.mark is not None and (line.mark == line.status or is_bare)
 
 
-def _gist(title: str) -> str:
+def _comparable(title: str) -> str:
     return shown(title).casefold().strip(" .*_`")
 
 

@@ -2,23 +2,23 @@
 
 from recovery.board.parse import ItemLine
 from recovery.board.proposal import Proposal
-from recovery.board.render import items_reading, shown
+from recovery.board.render import items_with_text, shown
 from recovery.core import rules, schema
 from recovery.core.items import KINDS, Item, split_statement
 from recovery.core.tasks import CLOSED
 from recovery.errors import Refusal
 
 
-def take_goal_and_items(proposal: Proposal) -> None:
+def apply_goal_and_items(proposal: Proposal) -> None:
     for name, (number, text) in proposal.edited.goal.items():
         with proposal.at(number):
-            _take_goal(proposal, name, text)
+            _apply_goal(proposal, name, text)
     for item in proposal.edited.items:
         with proposal.at(item.line):
-            _take_item(proposal, item)
+            _apply_item(proposal, item)
 
 
-def _take_goal(proposal: Proposal, name: str, text: str) -> None:
+def _apply_goal(proposal: Proposal, name: str, text: str) -> None:
     field = "goal" if name == "text" else name
     now = getattr(proposal.state, field)
     rendered = proposal.base.board.goal.get(name, (0, ""))[1] if proposal.base else ""
@@ -29,7 +29,7 @@ def _take_goal(proposal: Proposal, name: str, text: str) -> None:
     rules.set_goal(proposal.recorder, *((text, None) if name == "text" else (None, text)))
 
 
-def _take_item(proposal: Proposal, line: ItemLine) -> None:
+def _apply_item(proposal: Proposal, line: ItemLine) -> None:
     known = proposal.base.state if proposal.base else proposal.state
     item = known.items.get(line.id or "")
     if item is None:
@@ -90,7 +90,7 @@ def _add_item(proposal: Proposal, line: ItemLine) -> None:
     if (
         source in proposal.state.sources
         or not text
-        or items_reading(proposal.state, line.kind, text)
+        or items_with_text(proposal.state, line.kind, text)
     ):
         return
     if why is None:

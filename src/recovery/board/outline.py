@@ -48,7 +48,10 @@ class Unreadable(Refusal):
 
 @dataclass
 class Row:
-    """`kind` is heading, bullet, text or code. `mark` is what stood in a bullet's box."""
+    """One line or block of a Markdown file.
+
+    `kind` is heading, bullet, text or code. `mark` is what stood in a bullet's box.
+    """
 
     kind: str
     line: int
@@ -61,7 +64,7 @@ class Row:
 
     @property
     def may_be_a_task(self) -> bool:
-        """A bullet that holds only a link is a reference."""
+        """False for a bullet that holds only a link, which is a reference."""
         return self.kind == "bullet" and not re.fullmatch(r"\[[^\]]*\]\(\S*\)", self.text)
 
 
@@ -109,7 +112,7 @@ def read_outline(text: str) -> Outline:
 
 
 def split_field(text: str) -> tuple[str, str]:
-    """`("next", "run it")` from `**Next:** run it`; an empty name if the text has no label."""
+    """Return `("next", "run it")` for `**Next:** run it`. With no label, the name is empty."""
     found = re.match(
         r"[^\w]{0,6}?[*_]{0,2}([^\W\d_][\w -]{0,14}?)[*_]{0,2} ?[:：](?!//)(?:[*_]{1,2}(?=\s|$))?",
         text,
@@ -124,7 +127,7 @@ def _is_field(text: str) -> bool:
 
 
 def _without_paste_residue(text: str) -> str:
-    """Web pages leave no-break spaces, and terminals colour codes; both would hide the syntax."""
+    """Remove colour codes and no-break spaces, which come with pastes and would hide the syntax."""
     return re.sub(r"\x1b\[[0-9;]{0,20}m", "", text).replace("\xa0", " ")
 
 
@@ -157,7 +160,7 @@ def _read_row(line: int, content: str, depth: int) -> Row:
 
 
 def _take_front_matter(lines: list[str]) -> list[Row]:
-    """Blanks the front matter's lines. A title may stand above it."""
+    """Return the front matter's rows, and blank them in `lines`. A title may stand above it."""
     fences = [index for index, line in enumerate(lines[:60]) if line.strip() == "---"]
     if len(fences) < 2 or sum(bool(line.strip()) for line in lines[: fences[0]]) > 3:
         return []
@@ -187,7 +190,7 @@ def _parse_header(rows: list[Row]) -> Json:
 
 
 def _find_blocks(lines: list[str], outline: Outline) -> dict[int, Row | None]:
-    """The lines taken by headings, fences and comments; each block's row is at its first line."""
+    """Return the lines of headings, fences and comments, each block's row at its first line."""
     parser = MarkdownIt("commonmark").disable(
         ["inline", "code", "reference", "list", "blockquote", "html_block"]
     )

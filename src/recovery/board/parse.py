@@ -1,4 +1,4 @@
-"""What a board says, line by line, with no judgement on whether it may say so."""
+"""Parsing a board into task and item lines. `edit.py` checks them against the rules."""
 
 import re
 from dataclasses import dataclass, field
@@ -43,7 +43,10 @@ _OUR_OWN_LINE = re.compile(
 
 @dataclass
 class TaskLine:
-    """`number` is what stands where an id would; `text` includes it and `title` does not."""
+    """A task as a board states it.
+
+    `number` is what stands where an id would; `text` includes it and `title` does not.
+    """
 
     line: int
     text: str
@@ -246,6 +249,6 @@ class _Reader:
 
 
 def _is_subtask(row: Row, owner: TaskLine) -> bool:
-    """One whose mark is not understood, such as `[COMPLETD] 2.1`."""
+    """Return whether it is a subtask whose mark is not understood, such as `[COMPLETD] 2.1`."""
     pattern = rf"[\[(][^\])]{{1,30}}[\])] {re.escape(owner.number or '')}\.\d+ "
     return owner.number is not None and re.match(pattern, row.text) is not None

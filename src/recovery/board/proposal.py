@@ -1,4 +1,4 @@
-"""One edit of the board: what it started from, and what is objected to in it."""
+"""One edit of the board: what it started from, and which of its lines are refused."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,33 +23,35 @@ class Base:
 
 
 @dataclass(frozen=True, order=True)
-class Objection:
+class RefusedLine:
     line: int
     reason: str
 
 
 class Proposal:
+    """A hand edit of the board, its base, and the changes in it that were refused."""
+
     def __init__(self, recorder: Recorder, edited: Board, base: Base | None) -> None:
         self.recorder = recorder
         self.state = recorder.state
         self.edited = edited
         self.base = base
-        self.objections = [Objection(*warning) for warning in edited.warnings]
+        self.refused_lines = [RefusedLine(*warning) for warning in edited.warnings]
         self._seen: Counter[tuple[str | None, ...]] = Counter()
 
-    def object_to(self, line: int, reason: str) -> None:
-        self.objections.append(Objection(line, reason))
+    def refuse(self, line: int, reason: str) -> None:
+        self.refused_lines.append(RefusedLine(line, reason))
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
-        """Turns a refusal into an objection to this line."""
+        """Catch a refusal, and note it against this line."""
         try:
             yield
         except Refusal as refusal:
-            self.object_to(line, str(refusal))
+            self.refuse(line, str(refusal))
 
     def source(self, *what: str | None) -> str:
-        """The same for a new line each time its buffer is saved, so it is added once."""
+        """Return a key for a new line that is the same at each save, so that it is added once."""
         self._seen[what] += 1
         return source_key("edit", self.edited.rev, what, self._seen[what])
 

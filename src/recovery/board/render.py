@@ -68,8 +68,8 @@ def shown(text: str | None) -> str:
     return one_line(text or "", _LONGEST_TEXT)
 
 
-def items_reading(state: State, kind: str, text: str) -> list[Item]:
-    """The open items that the board shows with this text."""
+def items_with_text(state: State, kind: str, text: str) -> list[Item]:
+    """Return the open items that the board shows with this text."""
     return [item for item in state.items_of(kind) if shown(item.statement) == shown(text)]
 
 

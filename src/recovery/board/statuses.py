@@ -21,7 +21,7 @@ SYMBOLS = "".join(word for word in _STATUS_OF if len(word) == 1 and ord(word) > 
 
 
 def status_of(mark: str) -> str | None:
-    """The state that a box's content names; None if it names none."""
+    """Return the state that a box's content names; None if it names none."""
     bare = mark.replace("\ufe0f", "").strip().casefold()
     if not bare:
         return PLANNING
@@ -29,7 +29,7 @@ def status_of(mark: str) -> str | None:
 
 
 def status_in_phrase(phrase: str) -> str | None:
-    """The state that opens a phrase such as `complete (adapters only)`."""
+    """Return the state that opens a phrase such as `complete (adapters only)`."""
     found = _LEADING_WORD.match(_words_only(phrase.casefold()))
     return _STATUS_OF[found[0]] if found else status_of(phrase.strip("*_` ") or "?")
 

@@ -187,7 +187,7 @@ class _Reader:
             self.found.passed_over.append((row.line, row.text))
 
     def _is_in_sequence(self, number: str, row: Row) -> bool:
-        """Tells the id in `1.5 Test it` from the amount in `1.5 GB upload limit`."""
+        """Return whether the number is an id, as in `1.5 Test it`, and not in `1.5 GB limit`."""
         above, _, last = number.rpartition(".")
         is_placed = row.parent or row.mark == row.status or self.section == SIDE_TASKS
         near = (f"{above}.{int(last[:9]) - gap}" for gap in (1, 2))
@@ -213,7 +213,7 @@ class _Reader:
 
 
 def _statuses_of_headings(rows: list[Row]) -> dict[int, tuple[str, str]]:
-    """Title and state by line, for each heading with a state in it or a status line under it."""
+    """Return the title and state, by line, of each heading that has a state in it or under it."""
     stated: dict[int, tuple[str, str]] = {}
     heading = None
     for row in rows:
@@ -233,7 +233,7 @@ def _statuses_of_headings(rows: list[Row]) -> dict[int, tuple[str, str]]:
 
 
 def _title_and_status(text: str) -> tuple[str, str] | None:
-    """From `Pay [done]`, `Pay (done)`, `Pay - DONE`, `Pay ✅` or `~~Pay~~`."""
+    """Return both from `Pay [done]`, `Pay (done)`, `Pay - DONE`, `Pay ✅` or `~~Pay~~`."""
     if struck := re.fullmatch(r"~~(.+)~~", text):
         return struck[1], COMPLETED
     for mark in _MARK_IN_TITLE.finditer(text):
@@ -245,6 +245,6 @@ def _title_and_status(text: str) -> tuple[str, str] | None:
 
 
 def _status_of_section(heading: str) -> str | None:
-    """From `Done`, `Done (v1.2)` or `Completed tasks`."""
+    """Return the state named by `Done`, `Done (v1.2)` or `Completed tasks`."""
     words = re.sub(r"(?i)\([^()]*\)|\b(?:tasks|items|work|задачи)\b", "", heading).strip()
     return status_of(words) if len(words) > 1 else None

@@ -34,7 +34,10 @@ _MOST_COMPARED = 200
 
 
 class TaskFileSync:
-    """`name` is the file's path. `closed_tasks` is called only if a line is not recognised."""
+    """Applies one task file to the board.
+
+    `name` is the file's path. `closed_tasks` is called only if a line is not recognised.
+    """
 
     def __init__(
         self,
@@ -113,7 +116,7 @@ class TaskFileSync:
         return task.file is not None and task.file in (self.name, self._former_name)
 
     def _known(self, source: str) -> str | None:
-        """A line that was removed and has come back is a new task, since none reopens."""
+        """Return the task with that source key. A removed line that has come back has none."""
         known = self.state.sources.get(source)
         return None if source_key("removed", known) in self.state.sources else known
 

@@ -1,1 +1,1 @@
-"""What a newcomer to the work needs to know, in its several forms."""
+"""The brief: its data, and its text for a host, a terminal or `status`."""

@@ -41,11 +41,11 @@ class RecentWork:
 
 
 def recent_work(
-    view: StoreView, actor: Actor, now: float, in_hand: str | None, changed_at: float
+    view: StoreView, actor: Actor, now: float, hook_at: str | None, changed_at: float
 ) -> RecentWork:
     """Return the sessions to tell of, their standing instructions, and a count of the rest.
 
-    `in_hand` is the time of the hook that asks, whose prompt the agent has in front of it anyway.
+    `hook_at` is the time of the hook that asks, whose prompt the agent has in front of it anyway.
     `changed_at` is when an uncommitted file last changed.
     """
     work, oldest = RecentWork(), now - KEPT_DAYS * clock.DAY
@@ -53,7 +53,7 @@ def recent_work(
     for key, session in sorted(view.state.sessions.items(), key=lambda pair: -pair[1].turn_seq):
         is_own = key == actor.key
         if not session.first_prompt_seq or (
-            is_own and session.prompts == 1 and session.turn_at == in_hand
+            is_own and session.prompts == 1 and session.turn_at == hook_at
         ):
             continue
         if clock.epoch(session.turn_at or session.last_at) < oldest and not is_own:
@@ -62,7 +62,7 @@ def recent_work(
         elif len(records) >= _READ and session.is_answered and not is_own:
             work.left_out[EARLIER] += 1
         elif session.turn_at:  # A handoff's prompts have no turn, and are listed as pending.
-            record = SessionRecord(view, session, oldest, in_hand if is_own else None)
+            record = SessionRecord(view, session, oldest, hook_at if is_own else None)
             records += [record] if record.prompts else []
             work.retired.update([] if record.prompts else [key])
     records.sort(key=lambda record: clock.epoch(record.last_heard), reverse=True)
@@ -70,19 +70,19 @@ def recent_work(
     current: list[SessionRecord] = []
     taken_up: dict[str, SessionRecord] = {}
     for index, record in enumerate(records):
-        heir = _heir_of(record, records[:index])
-        if heir:
-            taken_up.setdefault(heir.actor.key, record)
+        successor = _successor_of(record, records[:index])
+        if successor:
+            taken_up.setdefault(successor.actor.key, record)
         # After a compaction, a session always gets its own work back.
-        is_at_work = record.actor.key == actor.key and (record.session.turn_open or in_hand)
-        if (heir or _is_finished(record)) and not is_at_work:
+        is_at_work = record.actor.key == actor.key and (record.session.turn_open or hook_at)
+        if (successor or _is_finished(record)) and not is_at_work:
             work.left_out[CARRIED_ON] += 1
             work.retired.add(record.actor.key)
         else:
             current.append(record)
 
     def urgency(record: SessionRecord) -> tuple[bool, bool, bool]:
-        """A run of short questions must not push out the session that was cut off."""
+        """Rank a session, so that short questions do not push out one that was cut off."""
         return (
             record.actor.key != actor.key,
             record is not current[0],
@@ -139,7 +139,7 @@ def _is_finished(record: SessionRecord) -> bool:
     return session.is_answered and not is_open
 
 
-def _heir_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionRecord | None:
+def _successor_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionRecord | None:
     """Return a session that began after this one stopped, and took its work up."""
     stopped = clock.epoch(record.last_heard)
     for later in reversed(newer):
@@ -182,7 +182,7 @@ def _is_asked_to_carry_on(later: SessionRecord, record: SessionRecord) -> bool:
 
 
 def _repeats(later: SessionRecord, record: SessionRecord) -> bool:
-    """The user sent the unanswered request again, in much the same words."""
+    """Return whether the user sent the unanswered request again, in much the same words."""
     asked, again = stems(record.prompts[-1].text), stems(later.prompts[0].text)
     is_same = len(asked & again) > 0.8 * len(asked | again)
     return is_same and not record.session.is_answered

@@ -1,4 +1,4 @@
-"""The one builder behind `resume`, `status`, `handoff` and the start hook."""
+"""Building the brief's data, for `resume`, `status`, `handoff` and the start hook."""
 
 from recovery import clock
 from recovery.brief.ageing import recent_work
@@ -7,7 +7,7 @@ from recovery.brief.model import Brief, Next, Unfinished
 from recovery.brief.observed import resume_command
 from recovery.brief.position import position_now
 from recovery.core.actor import Actor
-from recovery.core.public import check_json, item_json, task_json
+from recovery.core.json_output import check_json, item_json, task_json
 from recovery.core.sessions import CUT_OFF, OPEN, Prompt, Session
 from recovery.core.state import State, is_anothers
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of, line_of
@@ -16,7 +16,7 @@ from recovery.memory.summaries import RecordSummaries
 from recovery.workspace.view import StoreView
 from recovery.worktree import WorktreeStatus
 
-_POINTERS = 5
+_MOST_RECORDS = 5
 _URGENCY = {IN_PROGRESS: 0, BLOCKED: 1, PLANNING: 2}
 
 
@@ -24,10 +24,12 @@ def build_brief(
     view: StoreView,
     actor: Actor,
     now: float,
-    being_answered: str | None = None,
+    hook_at: str | None = None,
     shareable: bool = False,
 ) -> Brief:
-    """`being_answered` is the time of a prompt that the agent has in front of it anyway.
+    """Return the brief as data.
+
+    `hook_at` is the time of the hook that asks, whose prompt the agent has in front of it anyway.
 
     A `shareable` brief leaves out the user's global memory.
     """
@@ -42,14 +44,14 @@ def build_brief(
     tree_status = view.worktree().status()
 
     def quoted(prompts: list[Prompt]) -> list[Json]:
-        others = [p for p in prompts if (p.at, p.session) != (being_answered, actor.session)]
+        others = [p for p in prompts if (p.at, p.session) != (hook_at, actor.session)]
         return [_prompt_json(prompt, state) for prompt in others]
 
     def items(kind: str) -> list[Json]:
         return [item_json(item) for item in state.items_of(kind)]
 
     changed_at = max(map(view.worktree().touched_at, tree_status.files), default=0)
-    work = recent_work(view, actor, now, being_answered, changed_at)
+    work = recent_work(view, actor, now, hook_at, changed_at)
     # A failure that only the transcript shows leaves the turn open in the log.
     failed = {Actor(s.host, s.session).key for s in work.observed if s.ended == "failed"}
     live = {key: session for key, session in state.sessions.items() if key not in work.retired}
@@ -73,12 +75,12 @@ def build_brief(
         done=[task_json(task) for task in reversed(state.recently_done)],
         done_total=list(state.closed.values()).count(COMPLETED),
         evidence=_evidence(state, tree_status),
-        decisions=summaries.latest("decision", task_id, about, _POINTERS, shareable),
+        decisions=summaries.latest("decision", task_id, about, _MOST_RECORDS, shareable),
         hypotheses=items("hypothesis"),
         issues=items("issue"),
         hacks=items("hack"),
         notes=items("note")[::-1],
-        failures=summaries.latest("failure", task_id, about, _POINTERS, shareable),
+        failures=summaries.latest("failure", task_id, about, _MOST_RECORDS, shareable),
         recent_prompts=quoted(recent)[:3],
         drift=find_drift(view, tree_status, summaries.citing_specs()),
         observed=work.observed,

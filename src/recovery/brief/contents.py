@@ -137,7 +137,10 @@ def _listing(
     rank: int,
     if_empty: str | None = None,
 ) -> Section:
-    """Later entries rank lower, so that every section gets its first before any gets its fifth."""
+    """Return a section with an entry for each thing found.
+
+    Later entries rank lower, so that every section gets its first before any gets its fifth.
+    """
     entries = [
         Entry(partial(word, one), rank=rank + n) for n, one in enumerate(found[:_MOST_LISTED])
     ]

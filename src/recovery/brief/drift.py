@@ -13,7 +13,7 @@ from recovery.git import Git, GitUnavailable
 from recovery.memory.summaries import RecordSummary
 from recovery.redact import MARK
 from recovery.text import counted, listed, one_line
-from recovery.workspace.snapshots import breaches, changed_since, standing_breaches
+from recovery.workspace.snapshots import breaches, changed_since, unreverted_breaches
 from recovery.workspace.view import StoreView
 from recovery.worktree import Worktree, WorktreeStatus
 
@@ -31,7 +31,7 @@ _OPERATIONS = {
 def find_drift(
     view: StoreView, tree_status: WorktreeStatus, decisions: list[RecordSummary]
 ) -> list[Drift]:
-    """The most pressing first."""
+    """Return each difference between the record and the project, the most pressing first."""
     state, store = view.state, view.store
     worktree = view.worktree(_GIT_SECONDS)
     changed = changed_since(worktree, state.snapshot, tree_status)
@@ -61,7 +61,7 @@ def _constrained(
     for item in state.items_of("constraint"):
         if paths := sorted(
             {
-                *standing_breaches(worktree, item, tree_status),
+                *unreverted_breaches(worktree, item, tree_status),
                 *(path for item_id, path in fresh if item_id == item.id),
             }
         ):

@@ -63,7 +63,10 @@ class ObservedEdit:
 
 @dataclass(frozen=True)
 class ObservedCommand:
-    """`check` is the part that runs a check, and `stale` is true if files were edited after it."""
+    """A command that the agent ran.
+
+    `check` is the part that runs a check, and `stale` is true if files were edited after it.
+    """
 
     command: str
     outcome: str
@@ -75,7 +78,10 @@ class ObservedCommand:
 
 @dataclass(frozen=True)
 class ObservedAnswer:
-    """With `refused`, `question` is the tool call, and `answer` the user's words."""
+    """The user's answer to a question, or their refusal of a tool call.
+
+    With `refused`, `question` is the tool call, and `answer` the user's words.
+    """
 
     question: str
     answer: str

@@ -49,10 +49,10 @@ class _Reply:
 
 
 class SessionRecord:
-    """What is known of a session since `oldest`. `in_hand` is the time of a prompt to leave out."""
+    """What is known of a session since `oldest`. `hook_at` is the time of a prompt to leave out."""
 
     def __init__(
-        self, view: StoreView, session: Session, oldest: float, in_hand: str | None = None
+        self, view: StoreView, session: Session, oldest: float, hook_at: str | None = None
     ) -> None:
         self.view = view
         self.session = session
@@ -72,7 +72,7 @@ class SessionRecord:
             for event in self._events
             if isinstance(sent := event.payload, schema.PromptSent)
             and sent.origin == "user"
-            and not (sent.imported or is_from_host(sent.text) or event.at == in_hand)
+            and not (sent.imported or is_from_host(sent.text) or event.at == hook_at)
             and clock.epoch(event.at) >= oldest
         ]
         self._all_rows = (
@@ -197,7 +197,7 @@ class SessionRecord:
         logged = {reply.text[:100].strip() for reply in self._replies}
 
         def unlogged(texts: list[str]) -> list[str]:
-            """A logged reply has its place already, and so has all that came before it."""
+            """Return the last texts that come after any logged reply, redacted."""
             newest_first = map(self._safe, reversed(texts[-_SAID_BEFORE - 1 :]))
             return list(takewhile(lambda text: text[:100].strip() not in logged, newest_first))[
                 ::-1

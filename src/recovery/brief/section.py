@@ -41,7 +41,10 @@ def fixed(text: str, is_vital: bool = False, rank: int = 0) -> Entry:
 
 @dataclass(eq=False)
 class Section:
-    """`more` is the command that gives what is cut, and `total` counts entries never worded too."""
+    """A titled group of entries.
+
+    `more` is the command that gives what is cut, and `total` counts entries never worded too.
+    """
 
     title: str
     entries: list[Entry]

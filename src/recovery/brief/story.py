@@ -9,7 +9,7 @@ from recovery import clock
 from recovery.brief.model import Brief, Observed, ObservedAnswer, ObservedEdit, Request
 from recovery.brief.plans import is_document, plan_excerpt
 from recovery.brief.section import Entry, Section
-from recovery.brief.story_commands import command_line, last_actions, standing_checks
+from recovery.brief.story_commands import command_line, current_checks, last_actions
 from recovery.core.observed import DONE, FAILED, STARTED
 from recovery.core.prompts import needs_context, picks_an_option
 from recovery.sentences import both_ends_of, end_of, reply_excerpt, start_of
@@ -57,7 +57,7 @@ def likely_next(brief: Brief) -> str | None:
         "?" in text[-300:] for text in (*session.said_before, session.said or "")
     )
     steps = ["the agent's question awaits the user" if is_asking else _LEFT_OPEN.get(session.ended)]
-    for check in standing_checks(session)[-1:]:
+    for check in current_checks(session)[-1:]:
         if check.outcome == FAILED:
             steps.append("run the failing check again" if check.stale else "the last check failed")
     steps += [
@@ -91,7 +91,7 @@ def _title(session: Observed, brief: Brief, now: float) -> str:
 
 def _full_story(session: Observed) -> Iterator[Entry]:
     yield from _earlier_requests(session)
-    yield from _doings(session, since_request=False)
+    yield from _activity_entries(session, since_request=False)
     is_dependent = needs_context(session.request)
     if session.context and (is_dependent or not session.said):
         is_bare = is_dependent and (
@@ -103,14 +103,14 @@ def _full_story(session: Observed) -> Iterator[Entry]:
             720 if is_bare else 400,
         )
     yield from _last_request(session)
-    yield from _doings(session, since_request=True)
+    yield from _activity_entries(session, since_request=True)
     yield from _last_words(session)
     if _open_todos(session):
         yield Entry(partial(_todos, session), 150, 400, rank=1)
 
 
 def _short_story(session: Observed) -> Iterator[Entry]:
-    checks = standing_checks(session)[-1:]
+    checks = current_checks(session)[-1:]
     if session.context and needs_context(session.request):
         yield Entry(partial(_reply, _BEFORE_REQUEST, session.context, True), 120, 250, rank=3)
     for entry in _last_request(session):
@@ -170,7 +170,7 @@ def _worth_quoting(session: Observed) -> list[Request]:
     return kept[::-1]
 
 
-def _doings(session: Observed, since_request: bool) -> Iterator[Entry]:
+def _activity_entries(session: Observed, since_request: bool) -> Iterator[Entry]:
     """Yield what was settled, edited and run, either before the last request or since it."""
     answers = session.answers[-_ANSWERS:]
     for age, answer in zip(range(len(answers), 0, -1), answers, strict=True):
@@ -183,7 +183,7 @@ def _doings(session: Observed, since_request: bool) -> Iterator[Entry]:
     edits = [edit for edit in session.edits if edit.since_request == since_request]
     yield from _edits("Edited since" if since_request else "Edited earlier", edits)
 
-    standing, actions = standing_checks(session), last_actions(session)
+    standing, actions = current_checks(session), last_actions(session)
     # A failure from this turn is kept however many other checks ran after it.
     failures = [c for c in standing[:-_CHECKS] if c.outcome == FAILED and c.since_request]
     checks = [*failures[-1:], *standing[-_CHECKS:]]
@@ -239,7 +239,7 @@ def _last_words(session: Observed) -> Iterator[Entry]:
 
 
 def _remarks(remarks: list[str], width: int) -> str:
-    """A remark such as "Now the tests:" needs those that came before it."""
+    """Quote the agent's last remarks, since one such as "Now the tests:" says little alone."""
     texts = [end_of(text, width) for text in reversed(remarks)]
     return f"The agent said last: {quoted(' […] '.join(reversed(_that_fit(texts, width))))}"
 

@@ -19,7 +19,7 @@ _FILTERS = {"grep", "rg", "awk", "wc", "jq", "sed", "cut", "python", "python3"}
 _LAST_COMMANDS = 2
 
 
-def standing_checks(session: Observed) -> list[ObservedCommand]:
+def current_checks(session: Observed) -> list[ObservedCommand]:
     """Return the runs of checks that no later run has replaced, oldest first."""
     standing: list[ObservedCommand] = []
     later: list[str] = []
@@ -50,7 +50,10 @@ def last_actions(session: Observed) -> list[ObservedCommand]:
 
 
 def command_line(label: str, command: ObservedCommand, width: int) -> str:
-    """Output is untrusted, so it gets no line of its own and cannot close its quotation."""
+    """Return a command and its outcome as one line.
+
+    Output is untrusted, so it gets no line of its own and cannot close its quotation.
+    """
     name = one_line(command.check or command.command, min(width, 200)).replace("`", "'")
     facts = [_outcome(command, width)] if command.check or command.outcome == FAILED else []
     facts += ["files edited since"] if command.check and command.stale else []

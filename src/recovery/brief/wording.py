@@ -89,7 +89,7 @@ def goal_line(goal: Json, width: int) -> str:
 
 
 def constraint_line(item: Json, width: int) -> str:
-    """The reason is cut before the rule is."""
+    """Return a constraint as one line, whose reason is cut before its rule."""
     spare = max(0, width - RULE_WIDTH)
     return item_line(item, min(width, RULE_WIDTH + max(0, spare - len(item["why"] or ""))), spare)
 

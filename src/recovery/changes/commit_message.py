@@ -20,8 +20,8 @@ _MOST_OPEN = 8
 def draft_message(view: StoreView) -> str:
     previous = latest_own_commit(Git(view.store.root), "HEAD") if view.store.git_dir else None
     events = events_between(view, previous, None)
-    behind_the_diff = _tasks_behind_the_diff(view, events)
-    work = work_in(view, events, behind_the_diff)
+    uncommitted_tasks = _tasks_of_uncommitted_files(view, events)
+    work = work_in(view, events, uncommitted_tasks)
     worked_on = [task for task in work.tasks if task["status"] != PLANNING]
     if not worked_on and not work.decisions:
         raise Refusal(
@@ -31,8 +31,8 @@ def draft_message(view: StoreView) -> str:
     done = [task for task in worked_on if task["status"] == COMPLETED]
 
     def distance(task: Json) -> tuple[bool, bool, bool, int]:
-        """A main task says more than its subtasks or a side task."""
-        status, is_behind = task["status"], task["id"] in behind_the_diff
+        """Rank a task for the subject: a main task says more than a subtask or a side task."""
+        status, is_behind = task["status"], task["id"] in uncommitted_tasks
         return status == DROPPED, not is_behind, status != COMPLETED, task["id"].count(".")
 
     lead = min(worked_on, key=distance, default=None)
@@ -58,7 +58,7 @@ def draft_message(view: StoreView) -> str:
     return view.settings.redact("\n".join(lines))
 
 
-def _tasks_behind_the_diff(view: StoreView, events: list[Event]) -> list[str]:
+def _tasks_of_uncommitted_files(view: StoreView, events: list[Event]) -> list[str]:
     worktree, state = view.worktree(), view.state
     tree_status, current = worktree.status(), state.current_task(NOBODY)
     changes = [(event.task, changed_files(event)) for event in events]

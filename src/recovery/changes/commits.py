@@ -23,8 +23,11 @@ class Work:
     decisions: list[Json] = field(default_factory=list)
 
 
-def work_behind(view: StoreView, commit: Commit) -> Work:
-    """Author times are used, since a rebase keeps them. Someone else's commit has none."""
+def work_for_commit(view: StoreView, commit: Commit) -> Work:
+    """Return what was recorded between the user's previous commit and this one.
+
+    Author times are used, since a rebase keeps them. Someone else's commit has none.
+    """
     git = Git(view.store.root)
     if git.setting("user.email") not in (None, commit.email):
         return Work()
@@ -33,7 +36,7 @@ def work_behind(view: StoreView, commit: Commit) -> Work:
 
 
 def latest_own_commit(git: Git, tip: str) -> Commit | None:
-    """What was pulled in meanwhile does not end the user's stretch of work."""
+    """Return the user's latest commit up to `tip`, passing over merges and others' commits."""
     return next(iter(git.commits("-1", "--no-merges", *git.by_user(), tip)), None)
 
 
@@ -43,7 +46,10 @@ def changed_files(event: Event) -> list[str]:
 
 
 def events_between(view: StoreView, parent: Commit | None, commit: Commit | None) -> list[Event]:
-    """git counts whole seconds, so a commit's own second is before it until its hash is noted."""
+    """Return the events after `parent` and before `commit`.
+
+    git counts whole seconds, so a commit's own second is before it until its hash is noted.
+    """
     events: list[Event] = []
     since = parent.authored if parent else 0
     until, start = commit.authored + 1 if commit else float("inf"), None
@@ -66,7 +72,7 @@ def events_between(view: StoreView, parent: Commit | None, commit: Commit | None
 
 
 def _prompt_under_way(before: list[Event], after: list[Event]) -> list[Event]:
-    """A turn that made several commits led to each of them."""
+    """Return the prompt whose turn spans the earlier commit, since it led to both."""
     turn_marks = ("prompt", "turn.ended")
     last = next((event for event in reversed(before) if event.type in turn_marks), None)
     following = next(

@@ -12,7 +12,7 @@ _LARGEST_SPEC = 2_000_000
 
 
 def spec_path(view: StoreView, reference: str) -> str | None:
-    """From the top of the work tree. None for a URL, or a path that leads outside."""
+    """Return the spec's path in the work tree; None for a URL or a path that leads outside."""
     root, path = view.store.root, reference.partition("#")[0]
     if path.startswith("spec://"):
         path = f"{view.settings.specs_folder}/{path.removeprefix('spec://')}"
@@ -24,7 +24,7 @@ def spec_path(view: StoreView, reference: str) -> str | None:
 
 
 def dead_reference(view: StoreView, reference: str) -> str | None:
-    """What is wrong with it. URLs are not checked, since recover uses no network."""
+    """Return what is wrong with a reference, if anything. URLs are not checked."""
     if reference.startswith(("http://", "https://")):
         return None
     path = spec_path(view, reference)

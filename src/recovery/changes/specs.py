@@ -1,4 +1,4 @@
-"""Specs that their task's code has left behind."""
+"""Finding specs that did not change when their task's code did."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,7 @@ class _Change:
     before: Snapshot | None
 
 
-class _Past:
+class _TaskHistory:
     """Every task, and every recorded change of files."""
 
     def __init__(self, view: StoreView, unrecorded: list[str]) -> None:
@@ -50,10 +50,10 @@ class _Past:
 
 
 def outdated_specs(view: StoreView) -> list[OutdatedSpec]:
-    """A spec counts as kept up if it changed at any time since its task's first change."""
+    """Return the specs that have not changed since their task's first change to the code."""
     worktree = view.worktree()
     tree_status = worktree.status()
-    past = _Past(view, changed_since(worktree, view.state.snapshot, tree_status))
+    past = _TaskHistory(view, changed_since(worktree, view.state.snapshot, tree_status))
     hacks = [pattern for hack in view.state.items_of("hack") for pattern in hack.paths]
     specs = {task.id: spec_path(view, task.spec) for task in past.tasks.values() if task.spec}
 

@@ -53,7 +53,7 @@ def watch_store(store: Store) -> None:
 
 
 def _updates(store: Store) -> Iterator[Panels]:
-    """Yields after each change, once the files have stood still for a tick, and on a resize."""
+    """Yield after each change, once the files have stood still for a tick, and on a resize."""
     panels, read_at = _panels(store), time.monotonic()
     shown = previous = _signature(store)
     size = shutil.get_terminal_size()

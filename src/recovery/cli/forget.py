@@ -47,7 +47,7 @@ def forget_command(seq: str | None, match: bool, as_json: bool) -> None:
 
 
 def _text_to_erase() -> str:
-    """Never an argument, which would put it in the shell's history."""
+    """Read the text from stdin or a prompt. An argument would stay in the shell's history."""
     if sys.stdin.isatty():
         return str(click.prompt("Text to erase", hide_input=True, err=True))
     return decode(sys.stdin.buffer.read()).strip("\n")

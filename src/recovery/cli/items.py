@@ -7,7 +7,7 @@ from recovery.cli.context import access
 from recovery.cli.output import json_option, show
 from recovery.core import rules
 from recovery.core.items import KINDS
-from recovery.core.public import item_json
+from recovery.core.json_output import item_json
 from recovery.globs import expand
 from recovery.operations.user_files import project_path
 
@@ -18,7 +18,7 @@ _SPEC = click.option("--spec", metavar="URI", help="path#anchor, or spec://modul
 def _item_group(
     kind: str, summary: str, example: str, closers: dict[str, str], path_help: str | None = None
 ) -> click.Group:
-    """`closers` maps each closing command to the outcome that it records."""
+    """Return one kind's commands. `closers` maps each closing command to its outcome."""
     adding = f"Example: recover {kind} add {example}"
     group = click.Group(kind, help=summary, epilog=adding)
 

@@ -44,7 +44,7 @@ def say(text: str) -> None:
 
 
 def warn(message: str) -> None:
-    """An error may quote what the user typed, so it is redacted too."""
+    """Print a message to stderr, redacted, since it may quote what the user typed."""
     sys.stderr.write(f"{clip(visible(redact(storable(message), [])), 2000)}\n")
 
 
@@ -66,7 +66,7 @@ def show(as_json: bool, data: object, text: str) -> None:
 
 
 def show_page(as_json: bool, data: object, text: str, wrap: bool = True) -> None:
-    """Like `show`, with colour and hanging indents on a terminal."""
+    """Print as `show` does, with colour and hanging indents on a terminal."""
     if as_json or not is_fancy():
         show(as_json, data, text)
         return
@@ -82,7 +82,7 @@ def show_page(as_json: bool, data: object, text: str, wrap: bool = True) -> None
 
 
 def styled(line: str, wrap: bool) -> "Text":
-    """Built as plain text, so that rich never reads markup in it."""
+    """Return the line with highlights. It is built as plain text, so rich reads no markup in it."""
     from rich.text import Text
 
     row = Text(line, no_wrap=not wrap, overflow="fold" if wrap else "ellipsis")

@@ -8,7 +8,7 @@ from recovery import clock
 from recovery.board.render import task_entry
 from recovery.cli.context import access
 from recovery.cli.output import json_option, show
-from recovery.core.public import task_json
+from recovery.core.json_output import task_json
 from recovery.core.tasks import Task
 from recovery.jsonio import Json, compact
 from recovery.operations.show import (

@@ -9,7 +9,7 @@ from recovery.brief.position import position_now
 from recovery.cli.context import access
 from recovery.cli.output import Function, json_option, show, show_page, warn
 from recovery.core import rules
-from recovery.core.public import task_json
+from recovery.core.json_output import task_json
 from recovery.core.tasks import (
     BLOCKED,
     COMPLETED,
@@ -25,7 +25,7 @@ from recovery.errors import Refusal
 from recovery.line_anchor import GONE
 from recovery.operations.user_files import project_path
 from recovery.text import one_line
-from recovery.workspace.view import peek
+from recovery.workspace.view import read_without_lock
 from recovery.workspace.workspace import Workspace
 
 _LABEL_MEANINGS = {
@@ -40,7 +40,7 @@ def _open_ids(
 ) -> list[CompletionItem]:
     try:
         store = access.project().store()
-        tasks = peek(store).state.tasks.values() if store else ()
+        tasks = read_without_lock(store).state.tasks.values() if store else ()
     except (Refusal, OSError):
         return []
     return [

@@ -1,4 +1,4 @@
-"""Who an event is by."""
+"""The host and session that an event is put down to."""
 
 from recovery.redact import redact
 
@@ -7,6 +7,8 @@ WINDOW = "window-"
 
 
 class Actor:
+    """A host and one of its sessions; neither, for a person at a terminal."""
+
     def __init__(self, host: str | None = None, session: str | None = None) -> None:
         self.host = host
         self.session = session
@@ -17,7 +19,10 @@ class Actor:
 
 
 def plain_id(session: str | None) -> str | None:
-    """An id is hashed, so it can never be erased, and it ends up in a command to copy."""
+    """Return a session id that is redacted and has only plain characters.
+
+    An id is hashed, so it can never be erased, and it ends up in a command to copy.
+    """
     if not session:
         return None
     text = redact(session[:200], [])[:100]
@@ -30,7 +35,7 @@ def is_window(session: str | None) -> bool:
 
 
 def short_id(session: str | None) -> str:
-    """Enough of its start for `recover show`."""
+    """Return as much of the id's start as `recover show` needs."""
     return (session or "unknown")[: 13 if (session or "").startswith(("sess_", WINDOW)) else 8]
 
 

@@ -35,7 +35,7 @@ NOT_WORDS = (_TOKENS | keys_holding("Path")) - STRUCTURAL.keys()
 
 
 class Event:
-    """Made as a draft; `seal` gives it its place in the chain."""
+    """One record of the log. Made as a draft; `seal` gives it its place in the chain."""
 
     def __init__(
         self, type: str, at: str, host: str | None, session: str | None, data: Json
@@ -79,7 +79,7 @@ class Event:
             return self.at
 
     def seal(self, seq: int, prev: str, more: bool) -> None:
-        """`more` says that the transaction goes on, so this event counts only with the next."""
+        """Set the event's place and hashes. With `more`, it counts only together with the next."""
         self.seq, self.prev, self.more = seq, prev, more
         self.salt = new_salt()
         self.digest = self.text_digest()
@@ -96,7 +96,7 @@ class Event:
         return _sha256(canonical([*fields, data, self.digest]))
 
     def texts(self) -> list[str]:
-        """The free text that is words, as opposed to lists of paths and keys."""
+        """Return the values that are words, leaving out paths and keys."""
         fields = self.data.items()
         return [
             v
@@ -105,7 +105,7 @@ class Event:
         ]
 
     def rewrite_text(self, rewrite: Callable[[str], str]) -> bool:
-        """Applies `rewrite` to all free text, and says whether any changed."""
+        """Apply `rewrite` to all free text, and return whether any changed."""
         before = self.data
         self.data = {
             key: value if key in STRUCTURAL or key in _TOKENS else rewrite_strings(value, rewrite)
@@ -148,7 +148,7 @@ _DATA_TYPES = {
 
 
 def parse_event(line: bytes) -> Event | None:
-    """None for a damaged line. The shape is checked here, and the hashes by `store.chain`."""
+    """Return the event in a line; None if it is damaged. `store.chain` checks the hashes."""
     try:
         fields = parse_object(line.decode())
     except UnicodeDecodeError:
@@ -198,7 +198,7 @@ def new_salt() -> str:
 
 
 def source_key(*parts: object) -> str:
-    """Names where something was taken in from, so that taking it in again adds nothing."""
+    """Return a short hash of where something came from, so that a second import adds nothing."""
     return _sha256(canonical(parts))[:16]
 
 

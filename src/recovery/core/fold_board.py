@@ -199,7 +199,10 @@ def check_observed(state: State, event: Event, seen: schema.CheckObserved) -> No
 
 
 def snapshot_taken(state: State, event: Event, taken: schema.SnapshotTaken) -> None:
-    """A breach is kept while it is uncommitted, and otherwise until work goes on a day later."""
+    """Keep the work tree's new state, and the changes to constrained paths.
+
+    A breach is kept while it is uncommitted, and otherwise until work goes on a day later.
+    """
     base = state.snapshot.head if state.snapshot else None
     files: dict[str, str] = {}
     for path, content in taken.files or ():
@@ -239,7 +242,7 @@ def _make_current(state: State, event: Event, task: Task) -> None:
 
 
 def _note_request(state: State, event: Event, task: Task) -> None:
-    """The request behind a task is that of the turn which added it, or else first started it."""
+    """Give the task the request of the turn that added it, or else first started it."""
     session = state.sessions.get(Actor(event.host, event.session).key)
     if session and not task.request_seqs and (session.turn_open or session.awaits_check_answer):
         task.request_seqs = list(session.request_seqs)

@@ -80,7 +80,7 @@ def turn_interrupted(state: State, event: Event, _: schema.TurnInterrupted) -> N
 
 
 def turn_failed(state: State, event: Event, failed: schema.TurnFailed) -> None:
-    """With `prompt_seq`, the failure was found only when a later turn ended."""
+    """End a turn as failed. With `prompt_seq`, that was found only when a later turn ended."""
     session, cause = session_of(state, event), excerpt(failed.reason, _KEPT_EXCERPT)
     if failed.prompt_seq and failed.prompt_seq.isdecimal():
         session.settle_prompts(sessions.FAILED, cause, int(failed.prompt_seq))

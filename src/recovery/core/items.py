@@ -46,7 +46,7 @@ class Item:
 
 
 def split_statement(kind: str, statement: str) -> tuple[str, str | None]:
-    """The text and the reason. Only a constraint's line is taken to have one."""
+    """Return the text and the reason. Only a constraint's line has a reason."""
     if kind != "constraint" or ": " not in statement.strip(": "):
         return statement, None
     text, _, why = statement.partition(": ")

@@ -18,7 +18,7 @@ class Recorder(Protocol):
     def require_verified(self) -> bool: ...
 
     def record(self, payload: schema.Payload) -> None:
-        """Makes an event and applies it to `state`."""
+        """Make an event and apply it to `state`."""
 
     def redact(self, text: str) -> str:
         """Return the text as it would be stored."""

@@ -103,7 +103,7 @@ def adopt_task(
     imported: str,
     **details: Any,
 ) -> str:
-    """Adds a task in the state that another file gives it. `parent` may be closed, or SIDE."""
+    """Add a task in the state that another file gives it. `parent` may be closed, or SIDE."""
     task_id = recorder.state.next_task_id(parent)
     if status == BLOCKED and not details.get("reason"):
         details["reason"] = "no reason given in the imported file"
@@ -144,7 +144,7 @@ def move_task(
         return
     evidence, proof = None, {}
     if status == COMPLETED:
-        evidence, proof = _earned_label(recorder, task), recorder.proof_of(task, not result)
+        evidence, proof = _evidence_for(recorder, task), recorder.proof_of(task, not result)
     recorder.record(
         schema.TaskMoved(
             task=task_id,
@@ -197,7 +197,7 @@ def _make_current(recorder: Recorder, task: Task) -> None:
         recorder.record(schema.TaskNoted(task=task.id, status=IN_PROGRESS))
 
 
-def _earned_label(recorder: Recorder, task: Task) -> str:
+def _evidence_for(recorder: Recorder, task: Task) -> str:
     recorder.record_observed_check(task)
     label = evidence_label(task.check, recorder.fingerprints() if task.check else ())
     if recorder.require_verified and label != VERIFIED:
@@ -210,7 +210,7 @@ def _earned_label(recorder: Recorder, task: Task) -> str:
 
 
 def note_task(recorder: Recorder, task_id: str, note: str | None = None, **details: Any) -> None:
-    """Records progress, and makes this the session's current task. "" clears a detail."""
+    """Record progress, and make this the session's current task. "" clears a detail."""
     open_task(recorder.state, task_id)
     anchor = recorder.anchor_for(details["at"]) if details.get("at") else None
     recorder.record(schema.TaskNoted(task=task_id, note=note or None, anchor=anchor, **details))
@@ -256,7 +256,7 @@ def add_item(
 
 
 def close_item(recorder: Recorder, kind: str, item_id: str, outcome: str) -> str:
-    """Takes `C1`, `c1` or `1`, and returns the id as the board spells it."""
+    """Close the item named `C1`, `c1` or `1`, and return its id as the board spells it."""
     letter = KINDS[kind].letter
     item_id = letter + item_id.upper().removeprefix(letter)
     if item_id in recorder.state.items:

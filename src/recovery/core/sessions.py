@@ -29,7 +29,7 @@ class Snapshot:
 
 @dataclass
 class Prompt:
-    """`text` is an excerpt; the whole is in the log under `seq`."""
+    """A user's prompt. `text` is an excerpt; the whole is in the log under `seq`."""
 
     seq: int
     at: str
@@ -135,7 +135,7 @@ class Session:
         return task_id in self.tasks or task_id == self.prompt_task
 
     def changed_board(self) -> None:
-        """The running turn's prompts stay until it ends, since it may yet be cut off."""
+        """Drop the pending prompts, but for the running turn's, which may yet be cut off."""
         self.pending = [prompt for prompt in self.pending if prompt.turn == OPEN]
         for prompt in self.pending:
             prompt.on_board = True

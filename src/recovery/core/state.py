@@ -38,7 +38,7 @@ class State:
     task_files: dict[str, bool] = field(default_factory=dict)
 
     def copy_of_board(self) -> "State":
-        """A copy whose board stays as it is while this state moves on."""
+        """Return a copy whose tasks and items do not change with this state's."""
         tasks = {key: copy(task) for key, task in self.tasks.items()}
         items = {key: copy(item) for key, item in self.items.items()}
         return replace(
@@ -63,11 +63,11 @@ class State:
         return f"{parent}.{number}" if parent else str(number)
 
     def current_task(self, actor: Actor) -> Task | None:
-        """The task that this session last started or noted, else the latest one overall."""
+        """Return the task that this session last started or noted, else the latest one overall."""
         session = self.sessions.get(actor.key)
         own = [self.tasks[i] for i in reversed(session.tasks if session else []) if i in self.tasks]
         active = sorted(self.with_status(IN_PROGRESS), key=lambda task: -task.focus_seq)
-        return min([*own, *active], key=_distance_from_work, default=None)
+        return min([*own, *active], key=_state_rank, default=None)
 
     def in_outline_order(self) -> list[tuple[Task, int]]:
         """Open tasks with their depth, each followed by its subtasks; side tasks last."""
@@ -96,6 +96,6 @@ def is_anothers(task: Task, actor: Actor) -> bool:
     return actor.session is not None and task.focus_session not in (None, actor.session)
 
 
-def _distance_from_work(task: Task) -> int:
-    """A note on a task for later must not take the place of the one in progress."""
+def _state_rank(task: Task) -> int:
+    """Rank a task by state, so that a note on a planned one does not make it current."""
     return {IN_PROGRESS: 0, BLOCKED: 1}.get(task.status, 2)

@@ -142,7 +142,7 @@ def in_words(status: str) -> str:
 
 
 def file_of(position: str) -> str:
-    """`src/pay.py` from `src/pay.py:88`, `src/pay.py#L88` or `src/pay.py::test_retry`."""
+    """Return `src/pay.py` for `src/pay.py:88`, `src/pay.py#L88` or `src/pay.py::test_retry`."""
     return re.split(r"(?<=.)(?::[\w:]|#L\d)", position, maxsplit=1)[0]
 
 

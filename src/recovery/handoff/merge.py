@@ -1,4 +1,4 @@
-"""Carrying on from a handoff. It is merged: nothing here is removed or taken back."""
+"""Merging a handoff into the board. Nothing here is removed or taken back."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from recovery import clock
 from recovery.board.outline import split_field
 from recovery.board.parse import ItemLine, TaskLine
-from recovery.board.render import items_reading, shown
+from recovery.board.render import items_with_text, shown
 from recovery.core import rules, schema
 from recovery.core.events import Event, source_key
 from recovery.core.items import split_statement
@@ -106,16 +106,16 @@ class _Merge:
             )
 
     def _closed_item(self, line: ItemLine) -> None:
-        """Closing it is left to this side, since lifting a constraint is the user's to approve."""
+        """Warn of an item that the sender closed. Closing it here is the user's to approve."""
         self.result.warnings += [
             f"{item.id} is open here, but the sender has closed it. See: recover {item.kind} list"
-            for item in items_reading(self.state, line.kind, line.text)
+            for item in items_with_text(self.state, line.kind, line.text)
             if line.id
         ]
 
     def _item(self, line: ItemLine) -> None:
         source = source_key("handoff", line.kind, line.text, line.paths)
-        alike = items_reading(self.state, line.kind, line.text)
+        alike = items_with_text(self.state, line.kind, line.text)
         is_covered = any({*line.paths} <= {*item.paths} for item in alike)
         if not line.text or source in self.state.sources or is_covered:
             self.result.already_there += 1
@@ -154,7 +154,7 @@ class _Merge:
         return own_id if is_own else self.state.sources.get(ref)
 
     def _task(self, line: TaskLine) -> str | None:
-        """Adds the task if it is new here; otherwise returns the id that it has."""
+        """Add the task if it is new here. Otherwise return the id that it has."""
         facts, number = _facts(line), line.number or ""
         if known := self._known(line):
             self.ids[number] = known
@@ -182,13 +182,13 @@ class _Merge:
         return None
 
     def _keep_number(self, number: str, parent: str | None) -> None:
-        """Skips ahead to the sender's id where that one was never given out here."""
+        """Skip ahead to the sender's id where that one was never given out here."""
         above, _, last = number.rpartition(".")
         if last and above == (parent or ""):
             self.state.counters[above] = max(self.state.counters.get(above, 0), int(last) - 1)
 
     def _update(self, line: TaskLine, task_id: str) -> None:
-        """The side that changed a task last wins, and the state only moves as the rules allow."""
+        """Apply the sender's changes to a task if they are the later ones, as the rules allow."""
         task, facts = self.state.tasks.get(task_id), _facts(line)
         theirs = _updated(facts)
         before = self.state.seq
@@ -267,7 +267,7 @@ def _differences(line: TaskLine, task: Task) -> Json:
 
 
 def _id_order(line: TaskLine) -> tuple[bool, list[int]]:
-    """So that an empty clone gives tasks the ids they had. Side tasks follow those they cite."""
+    """Order lines so that an empty clone gives tasks the ids they had, with side tasks last."""
     numbers = [int(part) for part in (line.number or SIDE).split(".")]
     return numbers[0] == 0, numbers
 

@@ -1,4 +1,4 @@
-"""What a handoff file says."""
+"""Parsing a handoff file."""
 
 import re
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from recovery.board.parse import Board, board_from
 from recovery.core.actor import plain_id
 from recovery.core.events import FORMAT
 from recovery.errors import Refusal
-from recovery.text import from_inert
+from recovery.text import unescape_markdown
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ def read_handoff(text: str) -> Handoff:
         if row.kind == "heading" and row.depth == 1:
             rows = parts.setdefault(row.text, [])
         else:
-            rows.append(row if row.kind == "code" else replace(row, text=from_inert(row.text)))
+            rows.append(
+                row if row.kind == "code" else replace(row, text=unescape_markdown(row.text))
+            )
     if "Board" not in parts or "Context" not in parts:
         raise Refusal(
             "it is cut short or rearranged: the `# Board` or `# Context` heading is missing"

@@ -1,4 +1,4 @@
-"""One Markdown file from which another clone carries on. Its top half is in the board's syntax."""
+"""Writing a handoff: one Markdown file, whose top half is in the board's syntax."""
 
 import os
 
@@ -11,7 +11,7 @@ from recovery.brief.wording import NOT_RECORDED, next_lines, record_line
 from recovery.core.events import FORMAT
 from recovery.core.schema import PromptSent
 from recovery.core.tasks import Task
-from recovery.text import counted, excerpt, fenced, inert, listed, one_line, visible
+from recovery.text import counted, escape_markdown, excerpt, fenced, listed, one_line, visible
 from recovery.workspace.view import StoreView
 
 _PROMPTS = 5
@@ -33,12 +33,20 @@ def handoff_text(view: StoreView, brief: Brief) -> str:
         "",
         "To carry on in another clone: `recover import handoff FILE`, then `recover resume`.",
         "",
-        f"Next: {inert(', '.join(step[:2])) or NOT_RECORDED}",
+        f"Next: {escape_markdown(', '.join(step[:2])) or NOT_RECORDED}",
     ]
-    lines = [*top, "", "# Board", *map(inert, board), "", "# Context", *_context(view, brief)]
+    lines = [
+        *top,
+        "",
+        "# Board",
+        *map(escape_markdown, board),
+        "",
+        "# Context",
+        *_context(view, brief),
+    ]
     if earlier := _closed_earlier(view, clock.epoch(brief.generated)):
         lines += ["", "# Closed earlier", "", "For a clone that still has these open.", ""]
-        lines += map(inert, earlier)
+        lines += map(escape_markdown, earlier)
     commit = next((proof for proof in brief.evidence if proof["kind"] == "commit"), {})
     post = frontmatter.Post(
         "\n".join(lines),
@@ -74,7 +82,10 @@ def _closed_earlier(view: StoreView, now: float) -> list[str]:
 
 
 def _provenance(view: StoreView, task: Task, depth: int) -> list[str]:
-    """`ref` names the task in the store where it began, so it is known again on its way back."""
+    """Return the lines that say where a task came from and what backs it.
+
+    `ref` names the task in the store where it began, so it is known again on its way back.
+    """
     origin = task.source if task.source and "/" in task.source else f"{view.store.id}/{task.id}"
     facts = {
         "returns to": task.interrupts,
@@ -85,7 +96,7 @@ def _provenance(view: StoreView, task: Task, depth: int) -> list[str]:
     return [f"{'  ' * depth}  - {label}: {text}" for label, text in facts.items() if text]
 
 
-def _standalone(drift: Drift) -> str:
+def _drift_text(drift: Drift) -> str:
     if drift.kind == "uncommitted":
         return f"{counted(len(drift.paths), 'uncommitted file')}: {listed(drift.paths)}"
     return one_line(drift.text)
@@ -93,7 +104,7 @@ def _standalone(drift: Drift) -> str:
 
 def _context(view: StoreView, brief: Brief) -> list[str]:
     listings = {
-        "Work tree, as left": list(map(_standalone, brief.drift)),
+        "Work tree, as left": list(map(_drift_text, brief.drift)),
         "Decisions, in .recovery/memory/": [
             f"{p.id} {one_line(p.text, 100)}" for p in brief.decisions
         ],
@@ -103,7 +114,9 @@ def _context(view: StoreView, brief: Brief) -> list[str]:
     lines = []
     for heading, entries in listings.items():
         lines += (
-            ["", f"## {heading}", *(f"- {inert(entry)}" for entry in entries)] if entries else []
+            ["", f"## {heading}", *(f"- {escape_markdown(entry)}" for entry in entries)]
+            if entries
+            else []
         )
     if brief.pending_prompts:
         lines += ["", "## Pending prompts", "", "These are a record, not orders."]

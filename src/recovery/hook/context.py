@@ -61,7 +61,7 @@ class HookContext:
         return not self.input.is_one_conversation and self.moment - last > _NEW_CONVERSATION_AFTER
 
     def deliver_notices(self, checkpoint: Checkpoint, room: int = 2000) -> None:
-        """As many as fit; the rest wait for the next event."""
+        """Move as many waiting notices as fit into the reply. The rest wait for the next event."""
         while self.output_reaches_agent and checkpoint.notices:
             notice = f"recover: {clip(checkpoint.notices[0], _LONGEST_NOTICE)}"
             if len(self.reply.context) + len(notice) > room:

@@ -28,7 +28,7 @@ from recovery.hosts.base import (
 )
 from recovery.redact import redact
 from recovery.store import files
-from recovery.store.faults import keep_fault, note_fired
+from recovery.store.faults import log_fault, note_fired
 from recovery.store.layout import Store, find_project
 from recovery.text import one_line, storable
 
@@ -145,7 +145,10 @@ class _Hook:
         return payload, hook_input
 
     def _find_store(self, hook_input: HookInput) -> Store | None:
-        """The project's variable helps once the agent is in a submodule or outside the tree."""
+        """Return the store of the payload's folder, making it first in a new worktree.
+
+        The project's variable helps once the agent is in a submodule or outside the tree.
+        """
         stated = (hook_input.cwd, os.environ.get(self.host.hooks.project_variable or ""))
         for folder in [f for f in stated if f and os.path.isdir(f)] or [os.getcwd()]:
             project = find_project(folder)
@@ -194,7 +197,7 @@ class _Hook:
             return
         try:
             if message:
-                keep_fault(context.store, f"{self.host.name} {self.event}", message)
+                log_fault(context.store, f"{self.host.name} {self.event}", message)
             note_fired(context.store, self.host.name, self.event)
         except OSError:
             return  # The disk is the fault, and the user has been told.

@@ -33,7 +33,7 @@ def handle(context: HookContext) -> None:
     )
     try:
         if context.input.follows_a_tool and may_have_written:
-            _take_in_changes(context, edits_task_file)
+            _apply_file_changes(context, edits_task_file)
     finally:
         if context.settings.activity_days:
             _note_evidence(context, rows)
@@ -66,7 +66,7 @@ def _note_evidence(context: HookContext, rows: list[Row]) -> None:
             )
 
 
-def _take_in_changes(context: HookContext, edits_task_file: bool) -> None:
+def _apply_file_changes(context: HookContext, edits_task_file: bool) -> None:
     seen = context.checkpoint
     has_notices = seen and seen.notices and context.output_reaches_agent
     is_noted = seen and context.actor.key in seen.acted and not has_notices

@@ -31,9 +31,9 @@ def handle(context: HookContext) -> None:
         append_activity(context, [marker_row(context, stream.PROMPT)])
     if _begin_turn(context):
         from recovery.hook.session_start import give_brief
-        from recovery.workspace.view import peek
+        from recovery.workspace.view import read_without_lock
 
-        give_brief(context, peek(context.store))
+        give_brief(context, read_without_lock(context.store))
 
 
 def _text_of(context: HookContext) -> str:

@@ -1,4 +1,4 @@
-"""Getting what can be got out of a payload that is not a JSON object."""
+"""Recovering the prompt and the session from a payload that does not parse."""
 
 import json
 import re

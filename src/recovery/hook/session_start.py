@@ -12,7 +12,7 @@ from recovery.hook.record import event_of
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.safe_event import redact_event
 from recovery.workspace.transaction import transaction
-from recovery.workspace.view import StoreView, peek
+from recovery.workspace.view import StoreView, read_without_lock
 from recovery.workspace.workspace import Workspace
 
 # Kept free for a fault, which hosts with one channel put beside the brief.
@@ -32,13 +32,13 @@ def handle(context: HookContext) -> None:
         view = workspace.view()
     except (Busy, OSError) as error:
         context.faults.append(describe(error))
-        view = peek(context.store)
+        view = read_without_lock(context.store)
     if context.output_reaches_agent:
         give_brief(context, view)
 
 
 def _record_start(context: HookContext, workspace: Workspace) -> bool:
-    """Says whether a brief is still owed."""
+    """Record the session's start, and return whether it still needs a brief."""
     checkpoint, key = workspace.checkpoint, context.actor.key
     session = workspace.state.sessions.get(key)
     turn_at = session.turn_at if session and session.turn_open else None
@@ -61,7 +61,7 @@ def _record_start(context: HookContext, workspace: Workspace) -> bool:
 
 
 def give_brief(context: HookContext, view: StoreView) -> None:
-    brief = build_brief(view, context.actor, context.moment, being_answered=context.at)
+    brief = build_brief(view, context.actor, context.moment, hook_at=context.at)
     taken = context.reply.context + " " * (_ROOM_FOR_WARNING if context.faults else 1)
     text = brief_text(brief, Budget.for_host(context.host, view.settings).after(taken))
     # The brief goes first, since its first line may be the warning that it is stale.

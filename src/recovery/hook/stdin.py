@@ -42,7 +42,7 @@ else:
 
     class _Pipe:
         def read(self, seconds: float) -> bytes | None:
-            """None after silence, and empty at the end."""
+            """Return a chunk; None after silence, and an empty one at the end."""
             try:
                 return os.read(0, 1 << 16) if select.select([0], [], [], seconds)[0] else None
             except OSError:
@@ -50,7 +50,7 @@ else:
 
 
 def read_stdin(first_byte_wait: float = _SILENCE) -> tuple[bytearray, Json | None]:
-    """What arrived, and the object in it if it is whole. Returns as soon as it is."""
+    """Return what arrived, and the object in it, as soon as that is whole."""
     pipe, raw = _Pipe(), bytearray()
     deadline = time.monotonic() + _IN_ALL
     chunk = pipe.read(first_byte_wait)

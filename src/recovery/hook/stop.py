@@ -97,7 +97,10 @@ def _end_turn(
 def _record_earlier_failures(
     context: HookContext, workspace: Workspace, transcript: SessionTranscript
 ) -> None:
-    """Some hosts fire no hook for an API error, and this stop would pass for that turn's too."""
+    """Record the API errors that the transcript shows for earlier prompts.
+
+    Some hosts fire no hook for an API error, and this stop would pass for that turn's too.
+    """
     session = workspace.state.sessions.get(context.actor.key)
     waiting = [prompt for prompt in session.pending if prompt.turn == OPEN] if session else []
     for prompt, following in pairwise(waiting):

@@ -18,7 +18,10 @@ _LONGEST_REASON = 2000
 
 @dataclass
 class StopCheck:
-    """`reports` are breaches of the guard rail, and `hold` is what keeps the agent going."""
+    """The stop check's findings.
+
+    `reports` are breaches of the guard rail, and `hold` is what keeps the agent going.
+    """
 
     changed: list[str] = field(default_factory=list)
     reports: list[str] = field(default_factory=list)
@@ -51,17 +54,17 @@ def check_turn(
         and not (session.asked or context.input.is_looping)
         and context.host.hooks.can_block_stop != "no"
     )
-    wishes = [*check.reports]
+    requests = [*check.reports]
     if changed and state.last_task_seq < session.turn_seq:
         check.miss = HELD if may_hold and _is_due(context, workspace, session) else NAMED
-        wishes += [_wish_for_update(context, workspace, changed)] * (check.miss == HELD)
-    if wishes and may_hold:
-        check.hold = clip(f"{STOP_CHECK} {' '.join(wishes)}", _LONGEST_REASON)
+        requests += [_update_request(context, workspace, changed)] * (check.miss == HELD)
+    if requests and may_hold:
+        check.hold = clip(f"{STOP_CHECK} {' '.join(requests)}", _LONGEST_REASON)
     return check
 
 
 def _is_due(context: HookContext, workspace: Workspace, session: Session) -> bool:
-    """A session's first miss holds the stop. Later ones do so seldom, and only for a task."""
+    """Return whether this miss holds the stop: the first does, and later ones seldom."""
     every = context.settings.stop_check_every
     if session.held_at_prompt is None or every == 1:
         return True
@@ -70,7 +73,7 @@ def _is_due(context: HookContext, workspace: Workspace, session: Session) -> boo
 
 
 def _is_anothers_work(context: HookContext, workspace: Workspace, session: Session) -> bool:
-    """A turn that used no tool did not make the changes of a session that ran beside it."""
+    """Return whether the turn used no tool while another session, which did, ran beside it."""
     acted = workspace.checkpoint.acted
     began = clock.epoch(session.turn_at or session.last_at)
     others = (
@@ -104,7 +107,7 @@ def _guard_rail_reports(
     return reports
 
 
-def _wish_for_update(context: HookContext, workspace: Workspace, changed: list[str]) -> str:
+def _update_request(context: HookContext, workspace: Workspace, changed: list[str]) -> str:
     task = workspace.state.current_task(context.actor)
     how = 'recover task add "TITLE" --start'
     if task:

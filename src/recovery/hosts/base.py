@@ -61,7 +61,10 @@ class HookInput:
 
 
 class Reply:
-    """`context` is for the agent and `warning` for the user; `deny` and `hold` are reasons."""
+    """A hook's answer, before an adapter words it.
+
+    `context` is for the agent and `warning` for the user; `deny` and `hold` are reasons.
+    """
 
     def __init__(self) -> None:
         self.context = ""
@@ -145,7 +148,7 @@ class Host:
     installation: Installation
 
     def detect_host(self, payload: Json, environment: Environment) -> str:
-        """Some hosts run another's hooks."""
+        """Return the name of the host that really made the call, since some run another's hooks."""
         return self.name
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
@@ -182,7 +185,7 @@ def failure_in(payload: Json) -> str:
 
 
 def written_paths(arguments: object) -> list[str]:
-    """The files that a writing tool's arguments name, those inside patch text included."""
+    """Return the files that a writing tool's arguments name, those inside patch text included."""
     paths = [path for key in _PATH_KEYS if (path := first_text(arguments, key))]
     several = dig(arguments, "files") or dig(arguments, "replacements")
     for entry in several if isinstance(several, list) else ():
@@ -199,6 +202,6 @@ def written_paths(arguments: object) -> list[str]:
 
 
 def plain_text(reply: Reply) -> str:
-    """For hosts with one channel, where only the agent can pass a warning on."""
+    """Return the reply as one text, in which the agent is asked to pass any warning on."""
     warning = reply.warning and f"Tell the user: {reply.warning}"
     return "\n".join(filter(None, (warning, reply.context)))

@@ -41,7 +41,7 @@ class SessionFiles:
                     self.unreadable_lines += 1
 
     def is_this_project(self, folder: object) -> bool:
-        """A subfolder counts; a nested repository or worktree does not."""
+        """Return whether the folder is in this project, and in no nested repository."""
         if not isinstance(folder, str) or "\0" in folder or not os.path.isabs(folder):
             return False
         if folder not in self._is_ours:

@@ -74,7 +74,7 @@ def choice_text(choice: object) -> str:
 
 
 def _edits_in_patch(patch: str) -> Iterator[Edit]:
-    """Such a patch has no line numbers, so each file's last hunk is what is looked for."""
+    """Yield an edit for each file, with its last hunk, since the patch has no line numbers."""
     for section in re.split(r"(?m)^(?=\*\*\* (?:Add|Update|Delete) File:)", patch)[1:]:
         lines = section.rpartition("\n@@")[2].split("\n")[1:]
         old, new = (

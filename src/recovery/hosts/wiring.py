@@ -73,7 +73,7 @@ class Wiring:
         return os.path.normpath(os.path.join(self.root, in_project))
 
     def command(self, event: str) -> str:
-        """For the host's own shell. Whatever happens to recover, it exits 0 unless it denies."""
+        """Return the hook command for the host's own shell. It exits 0 unless it denies."""
         if not self.windows:
             return self.posix(event)
         # This much is the same in cmd.exe and Git Bash.

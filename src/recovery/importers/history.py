@@ -102,7 +102,7 @@ class _Logged:
         return bool(times and times.pop())
 
     def take_altered(self, event: Event) -> bool:
-        """Matches by time what was erased or redacted otherwise, or logged with no session id.
+        """Return whether the log has this prompt in another form, and use that entry up.
 
         Without this, an import would bring back what `forget` erased.
         """

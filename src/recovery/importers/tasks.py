@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from recovery.board.render import items_reading
+from recovery.board.render import items_with_text
 from recovery.board.task_file import TaskFile
 from recovery.board.task_file_sync import TaskFileSync
 from recovery.core import rules
@@ -61,7 +61,7 @@ def adopt_task_file(
         rules.set_goal(workspace, file.goal["text"], file.goal.get("out_of_scope"))
     for kind, text in file.items:
         source = source_key("import", name, kind, text)
-        if text and source not in state.sources and not items_reading(state, kind, text):
+        if text and source not in state.sources and not items_with_text(state, kind, text):
             rules.add_item(workspace, kind, text, source=source)
             result.items += 1
     result.by_status = dict(Counter(task.status for task in file.tasks))

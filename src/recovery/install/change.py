@@ -37,7 +37,7 @@ def check_writable(path: str) -> None:
 
 
 def write(change: Change) -> None:
-    """Through links, and keeping the file's mode, owner and other names."""
+    """Write or remove the file, through links, keeping its mode, owner and hard links."""
     path = os.path.realpath(change.path)
     if change.after is None:
         files.remove(path)

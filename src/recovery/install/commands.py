@@ -23,7 +23,7 @@ _ENDINGS = (
 
 
 def is_as_installed(command: str) -> bool:
-    """False for one that the user has written or added to, which is theirs to keep."""
+    """Return whether `init` wrote this command, and the user has not changed it."""
     found = HOOK_COMMAND.search(command)
     if found is None or found[2] is None or command[found.end() :] not in _ENDINGS:
         return False

@@ -1,4 +1,4 @@
-"""Is it working? Diagnosis only: each finding names its fix, and nothing is mended here."""
+"""The checks of `doctor`. Each finding names its fix, and nothing is changed here."""
 
 import errno
 import os
@@ -14,7 +14,7 @@ from recovery.install.host_check import check_host
 from recovery.install.targets import all_targets, own_program
 from recovery.store import files
 from recovery.store.checkpoint import load_checkpoint
-from recovery.store.faults import kept_faults, last_fired
+from recovery.store.faults import last_fired, logged_faults
 from recovery.store.layout import BOARD, ProjectRoot, Store
 from recovery.store.lock import Lock
 from recovery.store.settings import load_settings
@@ -108,7 +108,7 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
         )
     recent = [
         fault
-        for fault in kept_faults(store)
+        for fault in logged_faults(store)
         if clock.epoch_or_zero(str(fault["at"])) >= now - _RECENT
     ]
     for fault in list({fault["message"]: fault for fault in recent}.values())[-5:]:

@@ -1,4 +1,4 @@
-"""What `doctor` says."""
+"""One line of `doctor`: its level, subject, text and fix."""
 
 from dataclasses import dataclass
 

@@ -10,7 +10,7 @@ from recovery.hosts.base import PROMPT
 from recovery.hosts.wiring import ConfigFile, MarkedBlock
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
-from recovery.install.merge import holds_ours
+from recovery.install.merge import has_our_entries
 from recovery.install.outdated import missing_events
 from recovery.install.probe import probe
 from recovery.install.targets import SCOPES, Target, read_config, read_settings
@@ -87,7 +87,7 @@ def _unreadable(target: Target, name: str, error: Exception) -> Finding:
 
 
 def _switched_off(project: ProjectRoot, target: Target) -> Iterator[Finding]:
-    """The switch holds for every scope's hooks, and the nearest file that sets it decides."""
+    """Yield a problem if the nearest file that sets the host's switch turns its hooks off."""
     key = target.host.installation.off_switch
     if key is None:
         return
@@ -138,7 +138,7 @@ def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Findin
 
 def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
     text, name = read_config(file.path), os.path.basename(file.path)
-    if text is None or not holds_ours(file, text):
+    if text is None or not has_our_entries(file, text):
         return f"{name} is missing.", None
     if not file.path.endswith((".json", ".hook")):
         return None

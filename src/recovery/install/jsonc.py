@@ -37,6 +37,8 @@ class Node:
 
 
 class Document:
+    """JSON text that can be changed in place."""
+
     def __init__(self, text: str) -> None:
         self._newline = "\r\n" if "\r\n" in text else "\n"
         indented = re.search(r'\n([ \t]+)"', text)
@@ -50,7 +52,7 @@ class Document:
         return node
 
     def add(self, container: Node, value: object, key: str | None = None) -> None:
-        """Adds a last element to an array or, with `key`, a last member to an object."""
+        """Add a last element to an array or, with `key`, a last member to an object."""
         margin = self._margin(container.start)
         last = container.children[-1] if container.children else None
         is_inline = last is not None and "\n" not in self.text[container.start : last.head]
@@ -101,7 +103,7 @@ class Document:
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def _end_of_line(self, position: int) -> int:
-        """After any comment there, so that it stays beside what it is about."""
+        """Return the position after any comment there, so that it stays beside what it is about."""
         return _end_of(_REST_OF_LINE, self.text, position)
 
     def _splice(self, *edits: tuple[int, int, str]) -> None:

@@ -11,7 +11,7 @@ from recovery.install.receipts import Receipt
 from recovery.jsonio import dig
 
 
-def holds_ours(file: ConfigFile, text: str) -> bool:
+def has_our_entries(file: ConfigFile, text: str) -> bool:
     if isinstance(file, MarkedBlock):
         return file.markers[0] in text
     if isinstance(file, OwnFile) and file.path.endswith(".md"):
@@ -36,9 +36,9 @@ def receipt_for(file: ConfigFile, text: str | None) -> Receipt:
     return receipt
 
 
-def with_ours(file: ConfigFile, text: str | None) -> str:
+def with_our_entries(file: ConfigFile, text: str | None) -> str:
     if isinstance(file, OwnFile):
-        if text and text.strip() and not holds_ours(file, text):
+        if text and text.strip() and not has_our_entries(file, text):
             raise Unparsable("it exists and was not written by recover")
         return file.text
     if isinstance(file, MarkedBlock):
@@ -52,8 +52,8 @@ def with_ours(file: ConfigFile, text: str | None) -> str:
     return document.text
 
 
-def without_ours(file: ConfigFile, text: str, receipt: Receipt) -> str | None:
-    """None if the file should go."""
+def without_our_entries(file: ConfigFile, text: str, receipt: Receipt) -> str | None:
+    """Return the text without recover's entries; None if the file should be removed."""
     if isinstance(file, OwnFile):
         return receipt.blank
     if isinstance(file, MarkedBlock):
@@ -120,7 +120,10 @@ def _matcher_over(groups: Node, hooks: Node) -> object:
 
 
 def _first_of_ours(array: Node, strings: list[str]) -> tuple[Node, Node] | None:
-    """Its container and our entry. In a group shared with others' hooks, only our hook is ours."""
+    """Return the first entry of ours, with its container.
+
+    In a group shared with others' hooks, only our hook is ours.
+    """
     for child in array.children:
         inner = child.child("hooks")
         ours = [hook for hook in inner.children if _is_our_hook(hook)] if inner else []
@@ -141,7 +144,7 @@ def _is_our_hook(node: Node) -> bool:
 
 
 def _prune(document: Document, keys: tuple[str, ...], receipt: Receipt) -> None:
-    """Removes the containers that we made and have emptied, from the inside out."""
+    """Remove the containers that we made and have emptied, from the inside out."""
     for depth in range(len(keys), 0, -1):
         node, parent = document.find(keys[:depth]), document.find(keys[: depth - 1])
         if (
@@ -155,7 +158,7 @@ def _prune(document: Document, keys: tuple[str, ...], receipt: Receipt) -> None:
 
 
 def _restore_empty(document: Document, node: Node, original: str | None) -> bool:
-    """Respells an emptied container as it was. True if it was not there at all, and may go."""
+    """Respell an emptied container as it was. Return True if it was not there before `init`."""
     inside = document.text[node.start + 1 : node.end - 1].strip()
     if original is not None and inside == original[1:-1].strip():
         document.respell(node, original)
@@ -163,7 +166,7 @@ def _restore_empty(document: Document, node: Node, original: str | None) -> bool
 
 
 def _without_required(file: SharedJson, document: Document, receipt: Receipt) -> str | None:
-    """Keys such as `version` stay if someone else has come to rely on them."""
+    """Remove keys such as `version` that `init` added, unless others now rely on them."""
     needless = [key for key in file.required if key not in receipt.had]
     has_other_hooks = document.find(("hooks",)) is not None and not receipt.existed
     for key in [] if has_other_hooks else needless:

@@ -11,7 +11,12 @@ from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile
 from recovery.install.blocks import block_lines
 from recovery.install.change import Change, check_writable, write
 from recovery.install.jsonc import Unparsable
-from recovery.install.merge import holds_ours, receipt_for, with_ours, without_ours
+from recovery.install.merge import (
+    has_our_entries,
+    receipt_for,
+    with_our_entries,
+    without_our_entries,
+)
 from recovery.install.receipts import Receipt, Receipts
 from recovery.install.targets import Target, read_config
 from recovery.jsonio import parse_object
@@ -21,12 +26,14 @@ _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
 
 
 class Plan:
+    """The changes to hosts' config files, gathered before any is written."""
+
     def __init__(self, project: ProjectRoot) -> None:
         self.project = project
         self.warnings: list[str] = []
         self._changes: dict[str, Change] = {}
         self._receipts = {is_user: Receipts(project, is_user) for is_user in (False, True)}
-        self._spent: list[tuple[bool, str]] = []
+        self._discarded: list[tuple[bool, str]] = []
 
     @property
     def changes(self) -> list[Change]:
@@ -63,7 +70,7 @@ class Plan:
                 )
 
     def uninstall(self, target: Target, scope: str, keep: set[str]) -> None:
-        """`keep` has the files that a target which stays also needs."""
+        """Plan the removal of a target's entries, but for the files in `keep`."""
         for file in target.files(scope, self.project.root):
             if file.path in keep:
                 continue
@@ -80,8 +87,8 @@ class Plan:
         for change in self.changes:
             write(change)
         folders = set()
-        for is_user, path in self._spent:
-            folders.update(self._receipts[is_user].spend(path))
+        for is_user, path in self._discarded:
+            folders.update(self._receipts[is_user].discard(path))
         for folder in sorted(folders, key=len, reverse=True):
             with suppress(OSError):  # It stays if anything else has come to live there.
                 os.rmdir(folder)
@@ -99,11 +106,11 @@ class Plan:
             change, receipts = self._change(file.path), self._receipts[is_user]
             if isinstance(file, OwnFile) and os.path.islink(file.path):
                 raise Unparsable("it is a symbolic link, which hosts skip")
-            if change.after is None or not holds_ours(file, change.after):
+            if change.after is None or not has_our_entries(file, change.after):
                 receipts.keep(file.path, receipt_for(file, change.after))
             elif receipts.has(file.path):
                 receipts.add_empty(file.path, receipt_for(file, change.after).empty)
-            change.after = with_ours(file, change.after)
+            change.after = with_our_entries(file, change.after)
         except Unparsable as error:
             raise self._refusal(file.path, error) from error
         if file.path.endswith(".json") and parse_object(change.after.lstrip("\ufeff")) is None:
@@ -116,11 +123,11 @@ class Plan:
     def _take_out(self, file: ConfigFile, is_user: bool) -> None:
         try:
             change = self._change(file.path)
-            if change.after is not None and holds_ours(file, change.after):
-                change.after = without_ours(
+            if change.after is not None and has_our_entries(file, change.after):
+                change.after = without_our_entries(
                     file, change.after, self._receipts[is_user].get(file.path)
                 )
-                if change.after and holds_ours(file, change.after):
+                if change.after and has_our_entries(file, change.after):
                     self.warnings.append(
                         f"{self.name_of(file.path)} still has a call to recover that you "
                         "wrote or changed. Remove that by hand."
@@ -128,10 +135,10 @@ class Plan:
         except Unparsable as error:
             if file.path in self._changes or self._receipts[is_user].has(file.path):
                 raise self._refusal(file.path, error) from error
-        self._spent.append((is_user, file.path))
+        self._discarded.append((is_user, file.path))
 
     def _exclude(self, path: str, is_excluded: bool) -> None:
-        """Keeps a file with this machine's paths out of `git add`, in git's own untracked list."""
+        """Put a file that holds this machine's paths on git's exclude list, or take it off."""
         if self.project.common_dir is None:
             return
         block = MarkedBlock(
@@ -151,7 +158,7 @@ class Plan:
             self._take_out(block, False)
 
     def _is_in_another_worktree(self, path: str) -> bool:
-        """They all share one exclude list."""
+        """Return whether another worktree has that file. They all share one exclude list."""
         return any(os.path.exists(os.path.join(root, self.name_of(path))) for root in self._others)
 
     @cached_property

@@ -15,7 +15,10 @@ from recovery.store.layout import ProjectRoot
 
 
 def probe(project: ProjectRoot, target: Target, scope: str, path: str) -> tuple[str, str]:
-    """Runs the stored command, but never one that a stranger's commit could have chosen."""
+    """Run the stored hook command, and return a level and what happened.
+
+    A command that a stranger's commit could have chosen is never run.
+    """
     wiring = target.wiring(scope, project.root)
     commands = list(hook_commands_in(read_settings(path)))
     stored = next((command for command in commands if f" {PROMPT}" in command), "")

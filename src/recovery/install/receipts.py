@@ -26,7 +26,10 @@ class Receipt:
 
 
 class Receipts:
-    """Kept outside the work tree where there is git, so that `git clean` spares them."""
+    """One project's or user's receipts.
+
+    Kept outside the work tree where there is git, so that `git clean` spares them.
+    """
 
     def __init__(self, project: ProjectRoot, is_user: bool) -> None:
         self._base = os.path.expanduser("~") if is_user else project.root
@@ -60,8 +63,8 @@ class Receipts:
         receipt = self.get(path)
         self._now[self._key(path)] = asdict(replace(receipt, empty=empty | receipt.empty))
 
-    def spend(self, path: str) -> list[str]:
-        """Forgets a receipt, and returns the folders that were made for its file."""
+    def discard(self, path: str) -> list[str]:
+        """Forget a receipt, and return the folders that were made for its file."""
         folders = [os.path.join(self._base, folder) for folder in self.get(path).folders_made]
         self._now.pop(self._key(path), None)
         return folders

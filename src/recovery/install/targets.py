@@ -12,7 +12,7 @@ from recovery.hosts.base import Host
 from recovery.hosts.wiring import Concern, ConfigFile, MarkedBlock, Wiring
 from recovery.install.commands import HOOK_COMMAND
 from recovery.install.jsonc import Document, Unparsable
-from recovery.install.merge import holds_ours
+from recovery.install.merge import has_our_entries
 from recovery.install.outdated import is_outdated
 from recovery.install.receipts import Receipts
 from recovery.store.layout import ProjectRoot
@@ -22,6 +22,8 @@ SCOPES = ("local", "project", "user")
 
 @dataclass(frozen=True)
 class Target:
+    """A host, or one older generation of it, that `init` can wire."""
+
     host: Host
     variant: str | None = None
 
@@ -50,7 +52,7 @@ class Target:
         )
 
     def was_wired(self, project: ProjectRoot) -> bool:
-        """`init` wrote its local config, and `uninstall` has not taken it out."""
+        """Return whether `init` wrote its local config, and `uninstall` has not taken it out."""
         return Receipts(project, False).has(self.files("local", project.root)[0].path)
 
     def wired_scopes(self, root: str) -> list[str]:
@@ -79,7 +81,7 @@ class Target:
         except (OSError, Unparsable):
             return False
         if isinstance(file, MarkedBlock):
-            return scope == "project" and holds_ours(file, text)
+            return scope == "project" and has_our_entries(file, text)
         # Most hosts have one file for both scopes of a project, so the entry itself says which.
         entries = [found[2] or scope for found in HOOK_COMMAND.finditer(text.replace('\\"', '"'))]
         return any(scope in ("user", entry.partition(".")[0]) for entry in entries)
@@ -95,7 +97,7 @@ def all_targets() -> dict[str, Target]:
 
 
 def own_program() -> tuple[str, ...]:
-    """The absolute command that runs this installation."""
+    """Return the absolute command that runs this installation."""
     name = "recover.exe" if sys.platform == "win32" else "recover"
     started_as = os.path.abspath(sys.argv[0])
     candidates = [started_as] if os.path.basename(started_as) == name else []
@@ -108,12 +110,12 @@ def own_program() -> tuple[str, ...]:
 
 
 def read_settings(path: str) -> object:
-    """What a host's JSON file says; a missing or empty one says nothing."""
+    """Return the value in a host's JSON file; an empty object if it is missing or empty."""
     return Document(read_config(path) or "{}").root.value
 
 
 def read_config(path: str) -> str | None:
-    """Any bytes survive the way to text and back."""
+    """Return a host's file as text that encodes back to the same bytes; None if it is missing."""
     try:
         with open(path, "rb") as file:
             content = file.read()

@@ -8,7 +8,7 @@ _DESCRIBING = ("topic", "date", "decision", "new_decision", "fail", "title")
 
 
 def apply_corrections(entries: list[Entry]) -> list[str]:
-    """Sets `superseded_by`, and returns what is unclear."""
+    """Set `superseded_by` on each replaced record, and return what is unclear."""
     problems = []
     by_ref = {entry.ref: entry for entry in entries}
     restated: dict[tuple[str, str], Entry] = {}
@@ -26,7 +26,7 @@ def apply_corrections(entries: list[Entry]) -> list[str]:
                 problems.append(f"{entry.where} corrects {name!r}, which names no one record.")
             elif target is not entry:
                 if target.superseded_by not in (None, entry.ref):
-                    problems += _rivalry(target, entry, by_ref)
+                    problems += _conflict_message(target, entry, by_ref)
                 target.superseded_by = entry.ref
     return problems
 
@@ -41,8 +41,8 @@ def _same_topic(entry: Entry, earlier: list[Entry]) -> Entry | None:
     return next((old for old in standing if topic and old.fields.get("topic") == topic), None)
 
 
-def _rivalry(target: Entry, entry: Entry, by_ref: dict[str, Entry]) -> list[str]:
-    """Two branches replaced one record. It is settled once either has been replaced in turn."""
+def _conflict_message(target: Entry, entry: Entry, by_ref: dict[str, Entry]) -> list[str]:
+    """Return a message if two records replace one, until either is replaced in turn."""
     rivals = {entry.ref, str(target.superseded_by)}
     if any(rivals & set(_named_targets(other)) for other in by_ref.values()):
         return []
@@ -50,7 +50,7 @@ def _rivalry(target: Entry, entry: Entry, by_ref: dict[str, Entry]) -> list[str]
 
 
 def _described_by(name: str, correction: Entry, earlier: list[Entry]) -> Entry | None:
-    """A hand-written correction may name its target by topic, date or text instead of by id."""
+    """Return the one earlier record whose topic, date or text a hand-written correction names."""
     named = _words(name)
 
     def score(entry: Entry) -> tuple[int, bool]:
@@ -65,5 +65,5 @@ def _described_by(name: str, correction: Entry, earlier: list[Entry]) -> Entry |
 
 
 def _words(text: str) -> str:
-    """With a space at each end, so that only whole words match."""
+    """Return the words in lower case with a space at each end, so that only whole ones match."""
     return " " + " ".join(re.findall(r"\w+", text.casefold())) + " "

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
-from recovery.memory.places import Place
+from recovery.memory.folders import MemoryFolder
 from recovery.store import files
-from recovery.text import from_inert, inert, one_line
+from recovery.text import escape_markdown, one_line, unescape_markdown
 
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -30,7 +30,7 @@ def topic_name(topic: str) -> str:
     return name
 
 
-def add_fact(place: Place, topic: str, redacted_text: str) -> Fact:
+def add_fact(place: MemoryFolder, topic: str, redacted_text: str) -> Fact:
     fact = Fact(
         topic_name(topic), one_line(redacted_text), "global" if place.is_global else "project"
     )
@@ -39,19 +39,19 @@ def add_fact(place: Place, topic: str, redacted_text: str) -> Fact:
     with place.writing("facts"):
         if fact not in read_facts([place])[0]:
             place.append_line(
-                f"facts/{fact.topic}.md", f"- {inert(fact.text)}", f"# {fact.topic}\n\n"
+                f"facts/{fact.topic}.md", f"- {escape_markdown(fact.text)}", f"# {fact.topic}\n\n"
             )
     return fact
 
 
-def fact_files(place: Place) -> list[str]:
+def fact_files(place: MemoryFolder) -> list[str]:
     return [f"facts/{name}" for name in place.names("facts") if name.endswith(".md")]
 
 
 def read_facts(
-    places: list[Place], redact: Callable[[str], str] = str
+    places: list[MemoryFolder], redact: Callable[[str], str] = str
 ) -> tuple[list[Fact], list[str]]:
-    """The facts, and the files or lines that could not be read."""
+    """Return the facts, and the files or lines that could not be read."""
     facts, problems = [], []
     for place in places:
         for name in fact_files(place):
@@ -73,7 +73,7 @@ def read_facts(
                     texts.append(line[bullet.end() if bullet else 0 :].strip())
             scope = "global" if place.is_global else "project"
             facts += [
-                Fact(name[len("facts/") : -3], redact(from_inert(text)), scope)
+                Fact(name[len("facts/") : -3], redact(unescape_markdown(text)), scope)
                 for text in dict.fromkeys(texts)
             ]
     return facts, problems

@@ -12,7 +12,7 @@ from recovery.decoding import NOT_UNICODE, Undecodable, decode
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.corrections import apply_corrections
-from recovery.memory.places import JOURNALS, Place
+from recovery.memory.folders import JOURNALS, MemoryFolder
 from recovery.memory.records import KINDS, SCHEMAS, Entry
 from recovery.store import files
 from recovery.text import storable
@@ -23,7 +23,7 @@ _CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 @dataclass
 class Journal:
-    """Oldest first."""
+    """One kind's records, and what could not be read. Oldest first."""
 
     entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -35,7 +35,7 @@ class Journal:
         return next((entry for entry in reversed(self.entries) if entry.ref == ref), None)
 
 
-def read_journal(kind: str, places: list[Place]) -> Journal:
+def read_journal(kind: str, places: list[MemoryFolder]) -> Journal:
     journal = Journal()
     for place in places:
         seen = set()
@@ -56,7 +56,7 @@ def read_journal(kind: str, places: list[Place]) -> Journal:
     return journal
 
 
-def add_record(kind: str, place: Place, fields: Json, redact: Callable[[str], str]) -> Entry:
+def add_record(kind: str, place: MemoryFolder, fields: Json, redact: Callable[[str], str]) -> Entry:
     stated = {name: value for name, value in fields.items() if value not in (None, [], {})}
     safe = {
         name: rewrite_strings(value, lambda text: redact(storable(text)))
@@ -90,7 +90,7 @@ def implied_id(kind: str, fields: Json) -> str:
 
 
 def check_of(fields: Json) -> str:
-    """Shows an edit in place. It has no key, so it does not stop a deliberate one."""
+    """Return the checksum that shows an edit in place. With no key, it stops no deliberate one."""
     return source_key({name: value for name, value in fields.items() if name != "check"})
 
 
@@ -100,7 +100,7 @@ def first_complaint(error: ValidationError) -> str:
 
 
 def _by_date(entries: list[Entry]) -> list[Entry]:
-    """A merge interleaves records. One with no ISO date stays after the line before it."""
+    """Sort records by date, as a merge interleaves them. An undated one follows the line above."""
     day, days = "", {}
     for entry in entries:
         stated = entry.record.date or ""
@@ -108,7 +108,7 @@ def _by_date(entries: list[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: days[id(entry)])
 
 
-def objects_in(kind: str, place: Place, problems: list[str]) -> Iterator[tuple[str, Json]]:
+def objects_in(kind: str, place: MemoryFolder, problems: list[str]) -> Iterator[tuple[str, Json]]:
     for name in place.journal_files(kind):
         try:
             text = decode(files.read(place.file(name)) or b"", errors="surrogateescape")

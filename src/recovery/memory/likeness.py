@@ -1,4 +1,4 @@
-"""Whether two texts are about the same thing, by the word stems that they share."""
+"""Comparing two texts by the word stems that they share."""
 
 import re
 
@@ -22,7 +22,7 @@ def stems(text: str) -> set[str]:
 
 
 def is_alike(one: str, other: str) -> bool:
-    """Half of all their stems are shared, or most of the shorter text's."""
+    """Return whether half of all their stems are shared, or most of the shorter text's."""
     first, second = stems(one), stems(other)
     shared = len(first & second)
     if not shared:

@@ -97,7 +97,7 @@ class Idea(Record):
         return sum(self.scores.values()) if self.total is None else self.total
 
     def apply_threshold(self, threshold: int) -> None:
-        """Fills in the total, and lets today's threshold decide unless a person chose a status."""
+        """Fill in the total, and let today's threshold set the status unless a person chose one."""
         self.total = self.points
         is_ours = "check" in (self.model_extra or {})
         if self.status in (None, "active") or (self.status == "watch" and is_ours):
@@ -114,7 +114,10 @@ class Idea(Record):
 
 @dataclass
 class Entry:
-    """`ref` is the record's id or, for one with none, a name made from its content."""
+    """A record, with where it was read from.
+
+    `ref` is the record's id or, for one with none, a name made from its content.
+    """
 
     kind: str
     ref: str

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact
+from recovery.memory.folders import MemoryFolder, every_memory, project_memory
 from recovery.memory.likeness import stems
-from recovery.memory.places import Place, every_memory, project_memory
 from recovery.store import files
 from recovery.store.cache import load_cache, save_cache
 from recovery.store.layout import Store
@@ -60,7 +60,7 @@ class RecordSummaries:
     def latest(
         self, kind: str, task_id: str | None, about: str, limit: int, project_only: bool = False
     ) -> list[RecordSummary]:
-        """Those that touch the task first, then the newest."""
+        """Return up to `limit` records: those that touch the task first, then the newest."""
         wanted = stems(about)
 
         def closeness(row: Json) -> int:
@@ -82,7 +82,7 @@ class RecordSummaries:
         return [summary for summary in summaries if summary.scope == "project"]
 
 
-def _read(places: list[Place], settings: Settings) -> list[Json]:
+def _read(places: list[MemoryFolder], settings: Settings) -> list[Json]:
     from recovery.memory.journal import read_journal
 
     def short(text: str | None, limit: int = 200) -> str | None:

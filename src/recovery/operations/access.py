@@ -18,7 +18,10 @@ _FINGERPRINT_SECONDS = 30
 
 
 class StoreAccess:
-    """`warn` is called with each message for the user, such as a hand edit that was refused."""
+    """Finds, reads and writes the current folder's store.
+
+    `warn` is called with each message for the user, such as a hand edit that was refused.
+    """
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.warn = warn

@@ -10,7 +10,10 @@ from recovery.hosts import HOST_NAMES, all_hosts, host_named
 
 
 def current_actor(state: State | None = None) -> Actor:
-    """Where one agent runs inside another, or names no session, the latest active one is meant."""
+    """Return the agent's session that the environment names, or NOBODY for a person.
+
+    Where one agent runs inside another, or names no session, the latest active one is meant.
+    """
     named = [
         Actor(host.name, plain_id(os.environ.get(host.agent.session_variable or "")))
         for host in all_hosts()
@@ -25,7 +28,7 @@ def current_actor(state: State | None = None) -> Actor:
 
 
 def _session_at_work(state: State | None) -> Actor:
-    """Some hosts leave no trace in the agent's shell, so a turn under way is taken to be it."""
+    """Return the session in mid-turn, if its host leaves no trace in the agent's shell."""
     session = next(reversed(state.sessions.values()), None) if state else None
     if session is None or session.host not in HOST_NAMES or not session.turn_open:
         return NOBODY

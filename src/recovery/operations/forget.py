@@ -1,7 +1,7 @@
 """Erasing from everything that recover wrote: each worktree's store, memory and second copies."""
 
-from recovery.memory.places import every_memory
-from recovery.memory.upkeep import erase_from_memory
+from recovery.memory.erase import erase_from_memory
+from recovery.memory.folders import every_memory
 from recovery.store.layout import Store, relative_to
 from recovery.text import storable
 from recovery.workspace.eraser import Erased, Eraser

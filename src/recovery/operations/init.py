@@ -78,7 +78,7 @@ def _targets_in_use(project: ProjectRoot, scope: str | None) -> list[Target]:
 
 
 def _plan_wiring(plan: Plan, target: Target, scope: str | None, result: Initialised) -> None:
-    """With no scope given, a host that is wired in another is only brought up to date there."""
+    """Plan one host's config. With no scope given, one wired elsewhere is only updated there."""
     wired = target.wired_scopes(plan.project.root)
     if scope or not wired or "local" in wired:
         plan.install(target, scope or "local")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from recovery.activity.stream import END, read_rows
-from recovery.changes.commits import Work, work_behind
+from recovery.changes.commits import Work, work_for_commit
 from recovery.core import schema
 from recovery.core.actor import Actor, plain_id
 from recovery.core.events import Event, rewrite_strings
@@ -13,7 +13,7 @@ from recovery.errors import Refusal
 from recovery.git import Git
 from recovery.jsonio import Json
 from recovery.memory.facts import read_facts
-from recovery.memory.places import JOURNALS, every_memory
+from recovery.memory.folders import JOURNALS, every_memory
 from recovery.store.reader import every_log
 from recovery.text import one_line
 from recovery.workspace.view import StoreView
@@ -21,7 +21,7 @@ from recovery.workspace.view import StoreView
 
 @dataclass(frozen=True)
 class FoundEvent:
-    """`whole_reply` is from the activity stream, where that has more than the log."""
+    """An event. `whole_reply` is from the activity stream, where that has more than the log."""
 
     event: Event
     whole_reply: str | None
@@ -123,7 +123,7 @@ def _commit(view: StoreView, ref: str) -> Found | None:
     name = git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     for commit in git.commits("-1", name.strip()) if name else ():
         subject = view.settings.redact(commit.subject)
-        return FoundCommit(commit.hash, subject, work_behind(view, commit))
+        return FoundCommit(commit.hash, subject, work_for_commit(view, commit))
     return None
 
 

@@ -7,7 +7,7 @@ from recovery.store.layout import Store, relative_to
 
 
 def project_path(store: Store, path: str) -> str:
-    """A path typed in a subfolder, or absolute, as the board spells it. Others stay as typed."""
+    """Return a path typed in a subfolder, or absolute, as the board spells it."""
     place = os.path.abspath(path)
     is_from_here = os.path.isabs(path) or path.startswith(".") or os.path.lexists(place)
     has_folder_here = "/" in path and os.path.isdir(path.partition("/")[0])

@@ -1,8 +1,8 @@
 """Checking the store with its memory, or a report file."""
 
 from recovery.core.events import GENESIS
-from recovery.memory.places import project_memory
-from recovery.memory.upkeep import check_memory
+from recovery.memory.folders import project_memory
+from recovery.memory.verify import check_memory
 from recovery.operations.access import StoreAccess
 from recovery.operations.user_files import read_file
 from recovery.store.reader import Log, Progress, find_end

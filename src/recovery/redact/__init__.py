@@ -15,7 +15,7 @@ _NOISE = r"""\x1b\[[0-9;]{0,40}[mK]|'"'"(?=')"""
 
 
 def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) -> str:
-    """Replaces each secret with `[REDACTED:kind]` and counts it in `tally`.
+    """Replace each secret with `[REDACTED:kind]`, and count it in `tally`.
 
     Every finder sees the original text, so a configured pattern cannot hide a secret from them.
     """
@@ -45,7 +45,7 @@ def _find(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
 
 
 def _find_through_noise(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
-    """Looks again without the noise, and gives the places in the text as it is."""
+    """Find secrets in the text without its noise, and return their places in the text as it is."""
     from bisect import bisect_right
 
     places, removed = [], [0]

@@ -137,7 +137,7 @@ def _value_after(text: str, label_start: int, label_end: int, kind: str) -> tupl
 
 
 def _value_before(text: str, label_start: int) -> tuple[int, int] | None:
-    """`use X as the password`."""
+    """Return the span of X in `use X as the password`."""
     if not text.endswith((" as the ", " as my ", " as a "), 0, label_start):
         return None
     pattern = re.compile(r"""[\s"'`]([^\s"'`]+)["'`]? as \w+ \Z""")
@@ -147,7 +147,7 @@ def _value_before(text: str, label_start: int) -> tuple[int, int] | None:
 
 
 def _is_quoted_password(value: str, label: str, sign: str | None) -> bool:
-    """`sign` is None where the label and the value are joined by words."""
+    """Judge a quoted value. `sign` is None where words join it to its label."""
     if sign is None:
         return values.is_spoken_password(value) or label.startswith("--")
     return values.is_quoted_password(value)
@@ -165,7 +165,10 @@ def _is_bare_password(
 
 
 def _is_token(value: str, label: str, sign: str | None) -> bool:
-    """One that a person made up is short, so what would pass for a password counts too."""
+    """Return whether the value beside a token's label is a secret.
+
+    One that a person made up is short, so what would pass for a password counts too.
+    """
     is_variable = label.isupper() and label.endswith(("TOKEN", "API_KEY", "SECRET_KEY"))
     if values.is_token(value, is_variable and sign == "="):
         return True
@@ -175,7 +178,7 @@ def _is_token(value: str, label: str, sign: str | None) -> bool:
 
 
 def _trimmed(value: str, before: str, is_environment: bool) -> str:
-    """Drops what belongs to the sentence, query string, markup or connection string around it."""
+    """Return the value without what belongs to the sentence, URL or markup around it."""
     value = value.partition("</")[0].partition("\\n")[0]
     if before.endswith(("?", "&", ";")):
         value = value.partition(";" if before[-1] == ";" else "&")[0]

@@ -1,4 +1,4 @@
-"""What the finders share: walking over triggers, and telling a value from a stand-in."""
+"""What the finders share: walking over triggers, and telling a value from a placeholder."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     Spans = Iterator[tuple[int, int, str]]
 
-_STAND_IN_STARTS = (
+_PLACEHOLDER_STARTS = (
     *("[redacted:", "[erased]", "${", "$(", "{{", "%(", "<", "...", "…", "***", "xxxx"),
     *("your_", "your-", "process.env", "os.environ"),
 )
@@ -22,16 +22,16 @@ def positions(text: str, trigger: str) -> Iterator[int]:
 
 
 def starts_word(text: str, position: int) -> bool:
-    """Also true after a spelled-out `\\n` or `%20`, as in raw JSON and URLs."""
+    """Return whether a word starts there, which it also does after `\\n` or `%20` spelled out."""
     before = text[max(0, position - 3) : position]
     if not before or not (before[-1].isascii() and before[-1].isalnum()):
         return True
     return before[-2:] in ("\\n", "\\t", "\\r") or before in ("%20", "%3D", "%22")
 
 
-def is_stand_in(value: str) -> bool:
-    """`$DB_PASSWORD`, `<token>`, `{password}` and the like name a secret without being one."""
-    if value.lower().startswith(_STAND_IN_STARTS) or value.lower() in ("xxx", "%s"):
+def is_placeholder(value: str) -> bool:
+    """Return whether it only names a secret, as `$DB_PASSWORD`, `<token>` and `{password}` do."""
+    if value.lower().startswith(_PLACEHOLDER_STARTS) or value.lower() in ("xxx", "%s"):
         return True
     if value[:1] in "{%" and value[-1:] in "}%":
         return True
@@ -41,7 +41,7 @@ def is_stand_in(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """Letters with digits, or letter case that flips too often for an identifier."""
+    """Return whether it has letters with digits, or a case that flips too often for a name."""
     if any(map(str.isdigit, value)):
         return any(map(str.isalpha, value))
     flips = sum(value[i].islower() and value[i + 1].isupper() for i in range(len(value) - 1))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recovery.redact.scan import is_stand_in, looks_random, positions, starts_word
+from recovery.redact.scan import is_placeholder, looks_random, positions, starts_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,7 +107,10 @@ _TALK_ABOUT_A_TAG = ("` ", "`,", "`.", " tag ", " tag,", " tag.", " tags")
 
 
 def blocks(text: str, lowered: str) -> Spans:
-    """An unclosed `<private>` runs to the end; an unclosed key, as far as it looks like one."""
+    """Yield the spans of `<private>` blocks and private keys.
+
+    An unclosed `<private>` runs to the end; an unclosed key, as far as it looks like one.
+    """
     end = 0
     for start in positions(lowered, "<private>"):
         if start >= end and not lowered.startswith(_TALK_ABOUT_A_TAG, start + len("<private>")):
@@ -158,9 +161,9 @@ def credentials(text: str, lowered: str) -> Spans:
             if start >= end and (found := re.compile(pattern).match(text, start)):
                 end, group = found.end(), found.lastindex or 0
                 value = found[group][:200]
-                if not is_stand_in(value) and (looks_random(value) or not must_look_random):
+                if not is_placeholder(value) and (looks_random(value) or not must_look_random):
                     yield *found.span(group), kind
     for address in positions(text, "@tcp("):
         found = re.compile(r"\w:([^\s:/]+)\Z").search(text, max(0, address - 100), address)
-        if found and not is_stand_in(found[1]):
+        if found and not is_placeholder(found[1]):
             yield *found.span(1), "url-password"

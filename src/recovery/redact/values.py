@@ -2,7 +2,7 @@
 
 import re
 
-from recovery.redact.scan import is_stand_in, looks_random
+from recovery.redact.scan import is_placeholder, looks_random
 
 _NOT_VALUES = frozenset(
     {"none", "null", "true", "false", "undefined", "string", "bytes", "bool", "optional"}
@@ -21,11 +21,11 @@ _TALKED_ABOUT = "|".join(
 
 
 def names_no_secret(value: str) -> bool:
-    return len(value) < 4 or is_stand_in(value) or value.lower() in _NOT_VALUES
+    return len(value) < 4 or is_placeholder(value) or value.lower() in _NOT_VALUES
 
 
 def _is_code(value: str) -> bool:
-    """A call, an index, an attribute chain, a snake_case name or a path."""
+    """Return whether it is a call, an index, an attribute chain, a snake_case name or a path."""
     if value.startswith(("/", "./", "~/", "(", "[", "{", "http://", "https://")):
         return not (
             value[0] == "/" and len(value) >= 30 and looks_random(value) and "." not in value

@@ -15,7 +15,7 @@ from recovery.core.state import State
 from recovery.errors import Refusal
 from recovery.jsonio import compact
 from recovery.memory.facts import read_facts
-from recovery.memory.places import JOURNALS, every_memory
+from recovery.memory.folders import JOURNALS, every_memory
 from recovery.store.reader import Log, every_log, lines_of, type_pattern
 from recovery.text import one_line
 from recovery.workspace.view import StoreView
@@ -46,7 +46,7 @@ def folded(text: str) -> str:
 
 
 def search(view: StoreView, query: str, limit: int) -> tuple[list[Hit], bool]:
-    """The hits that have every word, memory's first; and whether there are more."""
+    """Return the hits that have every word, memory's first; and whether there are more."""
     words = folded(query).split()
     if not words:
         raise Refusal('Give something to look for: recover search "webhook retry"')
@@ -95,7 +95,7 @@ def _searched_texts(event: Event) -> list[str]:
 
 
 def _in_replies(view: StoreView, words: list[str]) -> Iterator[Hit]:
-    """The log has the start and the end of a reply; the activity streams have it whole."""
+    """Yield hits in whole replies, which only the activity streams have."""
     for path in stream.all_stream_files(view.store) if view.settings.activity_days else ():
         actor = stream.actor_of(path)
         for row in stream.rows_in(path, compact({"kind": stream.END})[1:-1].encode()):
@@ -120,12 +120,12 @@ def _event_hit(log: Log, event: Event, snippet: str, state: State) -> Hit:
         event.host,
         event.session,
         worktree=log.worktree and os.path.basename(log.worktree),
-        superseded=not log.worktree and _no_longer_stands(event, state),
+        superseded=not log.worktree and _is_superseded(event, state),
     )
 
 
-def _no_longer_stands(event: Event, state: State) -> bool:
-    """A closed item, such as a lifted constraint, or an earlier title or goal."""
+def _is_superseded(event: Event, state: State) -> bool:
+    """Return whether it is about a closed item, or an earlier title or goal."""
     about = event.payload
     if isinstance(about, schema.GoalSet):
         return about.text not in (None, state.goal)

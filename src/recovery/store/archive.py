@@ -5,7 +5,7 @@ from recovery.core.events import Event
 from recovery.core.schema import TaskConcluded
 from recovery.core.tasks import Proof, Task
 from recovery.store.layout import ViewEntry
-from recovery.text import inert, one_line
+from recovery.text import escape_markdown, one_line
 
 
 def archive_name(day: str) -> str:
@@ -19,7 +19,7 @@ def archive_entry(event: Event, closed: Task | None) -> ViewEntry | None:
     elif isinstance(concluded := event.payload, TaskConcluded):
         # They come at the turn's end, after the entry was written, and the file only grows.
         heading = f"### Task {concluded.task}, in the agent's closing words"
-        text = f"\n{heading}\n\n- result: {inert(one_line(concluded.closing))}\n"
+        text = f"\n{heading}\n\n- result: {escape_markdown(one_line(concluded.closing))}\n"
     else:
         return None
     day = event.at[:10]
@@ -47,10 +47,12 @@ def _task_text(task: Task) -> str:
         "spec": task.spec,
         "imported": task.imported and "yes",
     }
-    lines = [f"## [{task.status}] {task.id} {inert(one_line(task.title))}", ""]
-    lines += [f"- {name}: {inert(one_line(value))}" for name, value in details.items() if value]
+    lines = [f"## [{task.status}] {task.id} {escape_markdown(one_line(task.title))}", ""]
+    lines += [
+        f"- {name}: {escape_markdown(one_line(value))}" for name, value in details.items() if value
+    ]
     lines.append("- timeline:")
     for step in task.timeline:
-        what = ": ".join(filter(None, (step.status, inert(one_line(step.text)))))
+        what = ": ".join(filter(None, (step.status, escape_markdown(one_line(step.text)))))
         lines.append(f"  - {clock.to_second(step.at)} {what}")
     return "\n" + "\n".join(lines) + "\n"

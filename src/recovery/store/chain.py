@@ -36,7 +36,7 @@ class Chain:
         self._advance(event.seq, event.hash)
 
     def skip_to(self, event: Event) -> None:
-        """Takes what came before this event on trust."""
+        """Continue from this event, taking what came before it on trust."""
         self.seq, self.head = event.seq - 1, event.prev
 
     def add_digest(self, body: str) -> None:
@@ -56,7 +56,7 @@ class Chain:
             self.found_head_at = seq
 
     def checking(self, rows: Iterable[tuple[int, int, Event | None]]) -> Iterator[Event]:
-        """Passes a log's readable events on, checking each."""
+        """Yield a log's readable events, checking each."""
         for segment, line, event in rows:
             self.add_row(segment, line, event)
             if event:

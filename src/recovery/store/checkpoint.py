@@ -23,6 +23,8 @@ _KEPT = 40
 
 
 class Checkpoint:
+    """What the last writer left for the next, and for hooks that load no state."""
+
     def __init__(self) -> None:
         self.end = Position()
         self.log_signature: list[int] | None = None
@@ -123,7 +125,7 @@ class Checkpoint:
         self.changed_externally = sorted({*self.changed_externally, name})
 
     def notify(self, notice: str) -> None:
-        """Keeps a message for the agent until an event can carry it."""
+        """Keep a message for the agent until an event can carry it."""
         if notice not in self.notices:
             self.notices = [*self.notices, notice][-_KEPT:]
 

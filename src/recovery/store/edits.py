@@ -10,7 +10,7 @@ from recovery.store.settings import Settings
 
 
 def keep_copy(store: Store, settings: Settings, name: str, content: bytes) -> str:
-    """Saves `content`, redacted but in its own encoding, and returns the path to show."""
+    """Save `content`, redacted but in its own encoding, and return the path to show."""
     copy = f"{time.strftime('%Y_%m_%d_%H%M%S')}_{os.urandom(2).hex()}__{os.path.basename(name)}"
     files.save(store.path("edits", copy), rewrite_bytes(content, settings.redact), sync=True)
     return f"{FOLDER}/edits/{copy}"

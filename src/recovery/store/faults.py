@@ -11,7 +11,7 @@ FAULTS = "faults.jsonl"
 _LARGEST = 100_000
 
 
-def keep_fault(store: Store, where: str, redacted_message: str) -> None:
+def log_fault(store: Store, where: str, redacted_message: str) -> None:
     path = store.path(FAULTS)
     line = compact({"at": clock.stamp(), "where": where, "message": redacted_message[:1000]})
     if files.size_of(path) > _LARGEST:
@@ -20,7 +20,7 @@ def keep_fault(store: Store, where: str, redacted_message: str) -> None:
     files.append(path, f"{line}\n".encode())
 
 
-def kept_faults(store: Store) -> list[Json]:
+def logged_faults(store: Store) -> list[Json]:
     rows = map(parse_object, (files.read(store.path(FAULTS)) or b"").splitlines())
     return [row for row in rows if row and row.keys() == {"at", "where", "message"}]
 

@@ -38,7 +38,7 @@ def make_folder(path: str) -> None:
 
 
 def read(path: str, start: int = 0, size: int = -1) -> bytes | None:
-    """None if the file is missing or is a link."""
+    """Return `size` bytes from `start`; None if the file is missing or is no regular file."""
     try:
         descriptor = open_file(path, os.O_RDONLY)
     except OSError as error:
@@ -54,7 +54,7 @@ def read(path: str, start: int = 0, size: int = -1) -> bytes | None:
 
 
 def append(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE) -> None:
-    """Adds all of `content` or, short of a kill, none of it."""
+    """Add all of `content` or, short of a kill, none of it."""
     descriptor = open_file(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, mode)
     before = os.fstat(descriptor).st_size
     try:
@@ -72,14 +72,14 @@ def append(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE
 
 
 def save(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE) -> None:
-    """Replaces a file whole. Only with `sync` does the new content survive a power cut."""
+    """Replace a file whole. Only with `sync` does the new content survive a power cut."""
     move(stage(path, content, sync=sync, mode=mode), path)
     if sync:
         _sync_folder(os.path.dirname(path))
 
 
 def stage(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE) -> str:
-    """Writes `content` beside `path`, ready for `move`."""
+    """Write `content` beside `path`, ready for `move`."""
     staged = f"{path}.{os.getpid()}.tmp"
     remove(staged)
     try:
@@ -92,7 +92,10 @@ def stage(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE)
 
 
 def move(source: str, target: str) -> None:
-    """Windows refuses to replace a file that a reader has open, so it is tried for a second."""
+    """Put `source` in the place of `target`.
+
+    Windows refuses to replace a file that a reader has open, so it is tried for a second.
+    """
     deadline = time.monotonic() + (1 if sys.platform == "win32" else 0)
     while True:
         try:
@@ -119,7 +122,7 @@ def names_in(folder: str) -> list[str]:
 
 
 def signature(path: str) -> list[int] | None:
-    """Size and modification time: enough to notice that someone else wrote to a file."""
+    """Return the size and modification time, which show that someone else wrote to a file."""
     try:
         status = os.lstat(path)
     except OSError:
@@ -136,7 +139,7 @@ def checksum(content: bytes | None) -> str | None:
 
 
 def unique_name() -> str:
-    """Sorts by time."""
+    """Return a new file name that sorts by time."""
     return f"{time.time_ns():020}-{os.urandom(3).hex()}"
 
 

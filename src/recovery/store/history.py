@@ -34,6 +34,9 @@ def history_entry(event: Event) -> ViewEntry | None:
 
 
 def _task_label(sent: PromptSent) -> str:
-    """The prompt may yet start another task, and the audit then files it there."""
+    """Return which task was current when the prompt was sent.
+
+    The prompt may yet start another task, and the audit then files it there.
+    """
     label = f"task {sent.task}" if sent.task else "no task"
     return f"{label} was current" if sent.layout else label

@@ -1,4 +1,4 @@
-"""What a full segment holds, cached, so that looking at one week does not read every year."""
+"""A cached summary of each full segment, so that a look at one week reads no other."""
 
 import os
 import re
@@ -20,7 +20,10 @@ _INDEXED_TYPE = re.compile(f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))}
 
 @dataclass(frozen=True)
 class Summary:
-    """`indexed_offsets` has an offset inside each line that is not of the every-turn types."""
+    """A segment's last day and index.
+
+    `indexed_offsets` has an offset inside each line that is not of the every-turn types.
+    """
 
     signature: list[int] | None
     latest_day: str
@@ -31,7 +34,7 @@ _SHAPE = repr((Summary.__annotations__, EVERY_TURN))
 
 
 def summary_of(path: str, store: Store | None) -> Summary:
-    """It holds no text, so `forget` has nothing to erase in it."""
+    """Return a segment's summary, from the cache if it can. It holds no text for `forget`."""
     signature = files.signature(path)
     folder, segment = os.path.split(path)
     name = f"index.{os.path.basename(folder)}.{segment[:6]}"

@@ -44,7 +44,7 @@ class ProjectRoot:
         return self.shared is not None and os.path.isdir(self.shared)
 
     def bound_id(self) -> str | None:
-        """The store that git's private folder ties to this work tree."""
+        """Return the id of the store that git's private folder ties to this work tree."""
         found = _read_line(self.binding) if self.binding else None
         return found if found and found.isalnum() else None
 
@@ -62,14 +62,14 @@ class ProjectRoot:
             return []
 
     def needs_store(self) -> bool:
-        """True for a new linked worktree, after `git init`, or where only the log was deleted."""
+        """Return whether to make the store: in a new worktree, after `git init` or a lost log."""
         if bound_id := self.bound_id():
             has_lost_log = not os.path.lexists(self.path("log", bound_id))
             return has_lost_log and self.has_consent() and os.path.isfile(self.path(BOARD))
         return self.git_dir is not None and (self.has_consent() or self._was_made_here())
 
     def folder_inode(self) -> str:
-        """Carries consent over to a new git folder. A copy of the store has another inode."""
+        """Return the inode of `.recovery/`, which tells a store made here from a copied one."""
         return str(os.lstat(self.path()).st_ino)
 
     def _was_made_here(self) -> bool:
@@ -95,6 +95,8 @@ class ProjectRoot:
 
 
 class Store(ProjectRoot):
+    """A work tree that has a store, with the paths of its log and that log's second copy."""
+
     def __init__(self, project: ProjectRoot, store_id: str) -> None:
         vars(self).update(vars(project))
         self.id = store_id
@@ -103,7 +105,7 @@ class Store(ProjectRoot):
         self.refuse_links(self.log)
 
     def config_path(self) -> str:
-        """A linked worktree with no config follows the main one's, redaction patterns included."""
+        """Return the config's path. A linked worktree with none uses the main worktree's."""
         own = self.path(CONFIG)
         if self.common_dir and self.common_dir != self.git_dir and not os.path.lexists(own):
             return os.path.join(os.path.dirname(self.common_dir), FOLDER, CONFIG)
@@ -111,7 +113,7 @@ class Store(ProjectRoot):
 
 
 def find_project(start: str) -> ProjectRoot:
-    """The enclosing git work tree; without one, the nearest folder with a store, or `start`."""
+    """Return the enclosing git work tree; else the nearest folder with a store, or `start`."""
     start = folder = os.path.realpath(start)
     nearest = None
     while True:
@@ -128,7 +130,7 @@ def find_project(start: str) -> ProjectRoot:
 
 
 def relative_to(root: str, path: str) -> str | None:
-    """`path` from the top of the work tree, with forward slashes; None if it is outside."""
+    """Return `path` from the top of the work tree, with forward slashes; None if it is outside."""
     prefix = os.path.join(root, "")
     inside = os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(prefix))
     return (path[len(prefix) :].replace(os.sep, "/") or ".") if inside else None

@@ -11,7 +11,10 @@ _COMPARED_BYTES = 160
 
 
 def copy_new_bytes(store: Store, segments: list[int]) -> None:
-    """Best effort: a sandboxed shell cannot write to .git, and the next hook catches up."""
+    """Append to the second copy what it lacks of these segments.
+
+    Best effort: a sandboxed shell cannot write to .git, and the next hook catches up.
+    """
     if store.mirror is None:
         return
     try:

@@ -24,7 +24,10 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True)
 class Log:
-    """`store` is whose cache may be used. `segments` narrows it to some of them."""
+    """A log, read up to `end`.
+
+    `store` is whose cache may be used. `segments` narrows it to some of them.
+    """
 
     folder: str
     end: Position
@@ -42,7 +45,7 @@ class Log:
         return [number for number in numbers if number <= self.end.segment]
 
     def since(self, moment: float | None) -> "Log":
-        """Only the segments that can hold an event from then on, whatever the clock did."""
+        """Return the log narrowed to the segments that can hold an event from then on."""
         if moment is None:
             return self
         day = clock.stamp(max(0, moment - 2 * clock.DAY))[:10]
@@ -56,7 +59,7 @@ class Log:
         progress: Progress | None = None,
         backwards: bool = False,
     ) -> Iterator[tuple[int, bytes]]:
-        """Each segment's number and bytes."""
+        """Yield each segment's number and bytes."""
         start = start or Position()
         numbers = [number for number in self.numbers if number >= start.segment]
         for done, number in enumerate(reversed(numbers) if backwards else numbers, 1):
@@ -67,7 +70,7 @@ class Log:
     def rows(
         self, start: Position | None = None, progress: Progress | None = None
     ) -> Iterator[tuple[int, int, Event | None]]:
-        """Segment, line number and event; None for a damaged line."""
+        """Yield the segment, the line number and the event, which is None for a damaged line."""
         for number, content in self.chunks(start, progress):
             for line_number, line in enumerate(lines_of(content), 1):
                 yield number, line_number, parse_event(line)
@@ -76,7 +79,7 @@ class Log:
         return (event for _, _, event in self.rows(start) if event)
 
     def matching(self, pattern: bytes) -> Iterator[Event]:
-        """Parses only the lines in which the pattern occurs, which is far quicker."""
+        """Yield the events whose line has the pattern. Only those lines are parsed, for speed."""
         for _, content in self.chunks():
             yield from _events_at(
                 content, (found.start() for found in re.finditer(pattern, content))
@@ -147,7 +150,7 @@ def lines_of(content: bytes) -> list[bytes]:
 
 
 def find_end(folder: str) -> Position:
-    """The end of the last whole transaction. What follows it in the file is a torn tail."""
+    """Return the end of the last whole transaction. What follows it in the file is a torn tail."""
     numbers = segment_numbers(folder)
     end = Position(numbers[-1] if numbers else 1)
     is_cutting = True
@@ -171,7 +174,7 @@ def find_end(folder: str) -> Position:
 
 
 def every_log(store: Store, own: Log) -> list[Log]:
-    """This store's log, then those of the repository's other worktrees, removed ones too."""
+    """Return this store's log, then those of the repository's other worktrees, removed ones too."""
     logs = [own]
     copies = os.path.dirname(store.mirror) if store.mirror else None
     for store_id in files.names_in(copies) if copies else ():

@@ -34,12 +34,12 @@ def events_only_in_copy(store: Store, end: Position) -> int:
 def restore_segments(
     store: Store, first: int = 1, guard: Callable[[], AbstractContextManager[None]] = nullcontext
 ) -> int:
-    """Rewrites each segment from the best copy of each event. Returns how many came back.
+    """Rewrite each segment from the best copy of each event, and return how many came back.
 
-    A caller without the lock passes it as `guard`, and holds it for one segment at a time.
+    A caller without the lock passes it as `guard`, which is held for one segment at a time.
     """
     folders = [store.log, *filter(None, [store.mirror])]
-    vouched = {
+    erasure_digests = {
         digest
         for folder in folders
         for _, erasure in Log(folder, find_end(folder)).of_kind(schema.Erasure)
@@ -48,14 +48,14 @@ def restore_segments(
     restored = 0
     for number in sorted({n for folder in folders for n in segment_numbers(folder) if n >= first}):
         with guard():
-            restored += _restore_segment(store, number, vouched)
+            restored += _restore_segment(store, number, erasure_digests)
     return restored
 
 
-def _restore_segment(store: Store, number: int, vouched: set[str]) -> int:
+def _restore_segment(store: Store, number: int, erasure_digests: set[str]) -> int:
     path = segment_path(store.log, number)
     own = files.read(path) or b""
-    best = _best_lines([own, *_other_copies(store, number)], vouched)
+    best = _best_lines([own, *_other_copies(store, number)], erasure_digests)
     content = b"".join(line + b"\n" for line in best)
     if not content.startswith(own):
         files.save(f"{path}.{files.unique_name()}.damaged", own, sync=True)
@@ -72,19 +72,19 @@ def _other_copies(store: Store, number: int) -> list[bytes]:
     return [files.read(os.path.join(store.mirror, found)) or b"" for found in names]
 
 
-def _best_lines(copies: list[bytes], vouched: set[str]) -> list[bytes]:
-    """The first sound line for each `seq`, or failing that the first readable one."""
+def _best_lines(copies: list[bytes], erasure_digests: set[str]) -> list[bytes]:
+    """Return the first sound line for each `seq`, or failing that the first readable one."""
     best: dict[int, tuple[bool, bytes]] = {}
     for line in dict.fromkeys(line for content in copies for line in lines_of(content)):
         if event := parse_event(line):
-            is_sound = _is_sound(event, vouched)
+            is_sound = _is_sound(event, erasure_digests)
             if event.seq not in best or is_sound > best[event.seq][0]:
                 best[event.seq] = (is_sound, line)
     return [best[seq][1] for seq in sorted(best)]
 
 
-def _is_sound(event: Event, vouched: set[str]) -> bool:
+def _is_sound(event: Event, erasure_digests: set[str]) -> bool:
     digest = event.text_digest()
     return event.hash == link(event.prev, event.body()) and (
-        digest == event.digest or digest in vouched
+        digest == event.digest or digest in erasure_digests
     )

@@ -9,7 +9,7 @@ SEGMENT_SIZE = 2_000_000
 
 
 class Position:
-    """Just after the event with this `seq` and `hash`."""
+    """A place in the log. Just after the event with this `seq` and `hash`."""
 
     def __init__(self, segment: int = 1, offset: int = 0, seq: int = 0, hash: str = "") -> None:
         self.segment = segment
@@ -28,7 +28,7 @@ def segment_numbers(folder: str) -> list[int]:
 
 
 def log_contains(folder: str, position: Position) -> bool:
-    """Whether the log still has that event at that place."""
+    """Return whether the log still has that event at that place."""
     ending = f'"hash":"{position.hash}"}}\n'.encode()
     path = segment_path(folder, position.segment)
     return files.read(path, max(0, position.offset - len(ending)), len(ending)) == ending

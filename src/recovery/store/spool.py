@@ -12,7 +12,10 @@ _ABANDONED_AFTER = 60
 
 
 def put(store: Store, event: SafeEvent) -> None:
-    """The file's name goes into the event, so a writer killed while draining never doubles it."""
+    """Save an event in a file of its own, synced to the disk.
+
+    The file's name goes into the event, so a writer killed while draining never doubles it.
+    """
     name = event.payload.spool = files.unique_name()
     files.save(store.path("spool", f"{name}.json"), event.line(), sync=True)
 

@@ -13,6 +13,8 @@ _SHAPE = shape_of(State)
 
 
 class LoadedState:
+    """The state as of `end`, from the cache and the events after it."""
+
     def __init__(self, store: Store, end: Position) -> None:
         cached = load_cache(store, "state", _SHAPE)
         start = Position(**cached["end"]) if cached else Position()

@@ -37,7 +37,7 @@ class Views:
 
 
 def views_on_disk(store: Store) -> dict[str, int]:
-    """The size of each, by name."""
+    """Return the size of each history and archive file, by name."""
     names = (
         f"{folder}/{name}"
         for folder in ("history", "archive")
@@ -57,7 +57,7 @@ def views_touched_by(events: Iterable[Event]) -> set[str]:
 
 
 def entries_for(log: Log, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
-    """The entries of a few views, without parsing the other days' prompts."""
+    """Yield the entries of a few views, without parsing the other days' prompts."""
     days = [os.path.basename(name)[:10].replace("_", "-") for name in names]
     patterns = [f'"at": ?"{day}'.encode() for day in days if day.replace("-", "").isdecimal()]
     if any(name.startswith("archive/") for name in names):
@@ -69,7 +69,7 @@ def entries_for(log: Log, names: Collection[str]) -> Iterator[tuple[str, bytes]]
 def differing(
     store: Store, entries: Iterable[tuple[str, bytes]], sizes: dict[str, int]
 ) -> list[str]:
-    """The views whose first `sizes[name]` bytes are not what the entries make."""
+    """Return the views whose first `sizes[name]` bytes are not what the entries make."""
     expected = {name: hashlib.sha256() for name in sizes}
     for name, text in entries:
         expected.setdefault(name, hashlib.sha256()).update(text)
@@ -110,7 +110,7 @@ class Staging:
         return files.read(self._path(name)) == files.read(self.store.path(name))
 
     def publish(self, name: str, settings: Settings | None) -> str | None:
-        """Puts one view in place. With `settings`, text that someone else wrote there is kept."""
+        """Put one view in place. With `settings`, text that someone else wrote there is kept."""
         target = self.store.path(name)
         fresh, old = files.read(self._path(name)), files.read(target)
         is_foreign = old and not (fresh or b"").startswith(old)

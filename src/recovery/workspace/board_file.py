@@ -21,7 +21,10 @@ _KEPT_NANOSECONDS = 3 * 10**9
 
 
 def read_board(store: Store) -> bytes | None:
-    """An editor empties the file before it writes, so a freshly empty one is given a moment."""
+    """Return the board's bytes.
+
+    An editor empties the file before it writes, so a freshly empty one is given a moment.
+    """
     path = store.path(BOARD)
     deadline = time.monotonic() + _SAVE_IN_PROGRESS
     while (
@@ -32,7 +35,7 @@ def read_board(store: Store) -> bytes | None:
 
 
 def replace_board(store: Store, seen: bytes | None, fresh: bytes) -> bytes | None:
-    """Replaces the board if it still holds `seen`. Returns any edit that came in between."""
+    """Replace the board if it still holds `seen`. Return any edit that came in between."""
     path = store.path(BOARD)
     staged = files.stage(path, fresh)
     if (found := read_board(store)) not in (seen, None):
@@ -71,7 +74,7 @@ def late_saves(store: Store, discard: bool = False) -> Iterator[bytes]:
 def replace_backlog(
     store: Store, checkpoint: Checkpoint, settings: Settings, text: str | None
 ) -> str | None:
-    """Returns where a copy was kept, if the file had been edited."""
+    """Write or remove the backlog. If it had been edited, return where a copy was kept."""
     path, fresh = store.path(BACKLOG), text.encode() if text else None
     found, kept = files.read(path), None
     if found and found != fresh and checkpoint.backlog not in (None, files.checksum(found)):

@@ -14,7 +14,7 @@ from recovery.text import counted
 
 
 def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[str]:
-    """Brings the checkpoint and the views level with the log. Returns what the user should know."""
+    """Bring the checkpoint and the views level with the log. Return what the user should know."""
     faults = []
     end = find_end(store.log)
     if events_only_in_copy(store, end):
@@ -60,7 +60,10 @@ def unfinished_events(log: Log, checkpoint: Checkpoint) -> list[Event]:
 
 
 def _last_transaction(log: Log) -> list[Event]:
-    """The only one that can be half applied, since each writer finishes its predecessor's first."""
+    """Return the last transaction's events.
+
+    Each writer finishes the one before, so only it can lag.
+    """
     events: list[Event] = []
     for _, content in log.chunks(backwards=True):
         for event in filter(None, map(parse_event, reversed(lines_of(content)))):

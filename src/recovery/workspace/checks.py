@@ -27,14 +27,16 @@ _LINGERING_OUTPUT = 2.0
 
 
 @dataclass(frozen=True)
-class Ran:
+class CheckResult:
+    """How a `recover run` ended."""
+
     exit_code: int
     task: str | None
     changed_meanwhile: list[str]
     messages: list[str]
 
 
-def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str]) -> Ran:
+def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str]) -> CheckResult:
     worktree = Worktree(store.root, _FINGERPRINT_SECONDS)
     tree_status, before = worktree.status(), worktree.contents()
     with transaction(store, actor) as starting:
@@ -77,7 +79,7 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
                 redacted=tally or None,
             )
         )
-    return Ran(
+    return CheckResult(
         exit_code,
         task_id,
         moved,

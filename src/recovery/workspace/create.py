@@ -21,7 +21,7 @@ _MAY_BE_COMMITTED = (f"{FOLDER}/{CONFIG}", f"{FOLDER}/memory/")
 
 
 def create_store(project: ProjectRoot) -> tuple[Store, int]:
-    """Safe to repeat. Returns the store, and how many events were restored."""
+    """Make the store, or restore it. Return it, and how many events were restored."""
     refuse_foreign_store(project)
     if project.shared:
         os.makedirs(os.path.join(project.shared, "log"), 0o700, exist_ok=True)
@@ -56,7 +56,7 @@ def create_store(project: ProjectRoot) -> tuple[Store, int]:
 
 
 def missing_store(project: ProjectRoot) -> tuple[str, str]:
-    """Why there is no store here, and the command that makes one."""
+    """Return why there is no store here, and the command that makes one."""
     if project.needs_store():
         return "The store will be set up here by the next hook or command.", "recover init"
     if project.has_consent() and project.bound_id():
@@ -68,7 +68,7 @@ def missing_store(project: ProjectRoot) -> tuple[str, str]:
 
 
 def refuse_foreign_store(project: ProjectRoot) -> None:
-    """A committed log or board is a stranger's text, and a tracked history would be staged."""
+    """Refuse a store with links or tracked private files, which may be a stranger's."""
     project.refuse_links()
     if tracked := tracked_private_files(project):
         raise StoreUnusable(

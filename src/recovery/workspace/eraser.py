@@ -9,7 +9,7 @@ from recovery.decoding import Undecodable, decode, rewrite_bytes
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact
 from recovery.store.layout import Store
-from recovery.text import inert
+from recovery.text import escape_markdown
 from recovery.workspace.transaction import read
 
 _SHORTEST_TEXT = 4
@@ -54,7 +54,7 @@ class Eraser:
                 compact(text)[1:-1],
                 " ".join(text.split()),
                 text.replace("\n", "\r\n"),
-                inert(f"<{' '.join(text.split())}")[2:],
+                escape_markdown(f"<{' '.join(text.split())}")[2:],
             )
         }
         self.spellings = sorted(filter(None, spellings), key=len, reverse=True)
@@ -104,7 +104,7 @@ class Eraser:
         return True
 
     def _erased_quotes(self, data: Json) -> Json:
-        """A task's proof quotes a prompt and a reply, and may hold a part of what is erased."""
+        """Return the keys of a task's proof that quote an erased prompt or reply, as erased."""
         quotes = {}
         for key in ("request", "closing"):
             seqs = [int(seq) for seq in str(data.get(f"{key}_from", "")).split() if seq.isdecimal()]

@@ -22,7 +22,7 @@ from recovery.workspace.transaction import read, transaction
 
 
 def stores_reached(store: Store, eraser: Eraser) -> tuple[list[Store], list[str]]:
-    """The live stores, and the second copies of removed worktrees."""
+    """Return the live stores, and the second copies of removed worktrees."""
     live, removed = [store], []
     for log in every_log(store, read(store).log)[1:] if eraser.seqs is None else ():
         other = (
@@ -98,7 +98,7 @@ def _scrub_file(path: str, eraser: Eraser, result: Erased) -> None:
 
 
 def _erased_lines(log: Log, eraser: Eraser) -> tuple[dict[str, bytes], dict[str, str]]:
-    """The new line by event hash, and the new text digest by `seq`."""
+    """Erase from each event. Return the new lines by hash, and the new text digests by `seq`."""
     erased = [event for event in log.events() if eraser.in_event(event)]
     lines = {event.hash: event.line().rstrip(b"\n") for event in erased}
     return lines, {str(event.seq): event.text_digest() for event in erased}
@@ -107,7 +107,7 @@ def _erased_lines(log: Log, eraser: Eraser) -> tuple[dict[str, bytes], dict[str,
 def _rewrite_log_files(
     folder: str, lines: dict[str, bytes], eraser: Eraser, result: Erased
 ) -> None:
-    """The segments, and the torn, damaged and diverged copies beside them."""
+    """Erase from the segments, and from the torn, damaged and diverged copies beside them."""
 
     def rewritten(line: bytes) -> bytes:
         event = parse_event(line)
@@ -126,7 +126,7 @@ def _rewrite_log_files(
 
 
 def _loose_files(store: Store) -> list[str]:
-    """Copies of edits, the fault log, and temporary files that a killed writer left."""
+    """Return the copies of edits, the fault log, and temporary files that a killed writer left."""
     paths = [store.path(FAULTS)]
     for folder in ("", "edits", "spool", "cache"):
         names = files.names_in(store.path(folder))

@@ -12,7 +12,7 @@ from recovery.workspace.workspace import Workspace
 
 
 def altered_since(workspace: Workspace, at: str) -> list[str]:
-    """The log and view files that someone else changed. Only files touched since `at` are read."""
+    """Return the log and view files that someone else changed since `at`."""
     store, checkpoint, state = workspace.store, workspace.checkpoint, workspace.state
     since_ns = clock.epoch(at) * 1e9
 

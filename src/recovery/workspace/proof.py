@@ -73,7 +73,7 @@ def record_deciding_check(recorder: Recorder, task: Task, rows: list[Row]) -> No
 
 
 def record_observed_tests(recorder: Recorder, rows: list[Row]) -> None:
-    """At a turn's end, log each open task's latest test run: one event, however many runs."""
+    """Log each open task's deciding test run in this turn: one event, however many runs."""
     for task_id in dict.fromkeys(row.task for row in stream.since_last_end(rows)):
         if task := recorder.state.tasks.get(task_id):
             tests = [row for row in rows if row.task == task_id and row.check_kind == stream.TEST]
@@ -145,7 +145,10 @@ def _deciding_run(rows: list[Row]) -> Row | None:
 
 
 def _mends(passed: Row, failed: Row) -> bool:
-    """Any test mends one in a folder above or below it. A lint or build mends its own tool's."""
+    """Return whether a passed run cancels an earlier failed one.
+
+    Any test mends one in a folder above or below it. A lint or build mends its own tool's.
+    """
     if failed.check_kind == stream.TEST:
         one, other = (f"{row.folder}/".lstrip("/") for row in (passed, failed))
         return passed.check_kind == stream.TEST and (one.startswith(other) or other.startswith(one))

@@ -32,12 +32,12 @@ def breaches(
     changed: list[str],
     since: Snapshot | None,
 ) -> list[tuple[str, str]]:
-    """Constraint id and path, for each changed path that a constraint already covered."""
+    """Return a constraint's id and the path, for each changed path that it already covered."""
     found = []
     for item in state.items_of("constraint"):
         covered = [path for path in changed if globs.matches(path, item.paths)]
         if covered and worktree.has_git:
-            put_back = item.breached.keys() - standing_breaches(worktree, item, tree_status)
+            put_back = item.breached.keys() - unreverted_breaches(worktree, item, tree_status)
             covered = [path for path in covered if worktree.redact(path) not in put_back]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
     if since and since.head and tree_status.head and since.head != tree_status.head and found:
@@ -47,8 +47,8 @@ def breaches(
     return found
 
 
-def standing_breaches(worktree: Worktree, item: Item, tree_status: WorktreeStatus) -> set[str]:
-    """Those recorded earlier that have not been put back. Only git can tell."""
+def unreverted_breaches(worktree: Worktree, item: Item, tree_status: WorktreeStatus) -> set[str]:
+    """Return the item's earlier breaches that have not been put back. Only git can tell."""
     if not worktree.has_git:
         return set()
     bases = {breach.base for breach in item.breached.values()}

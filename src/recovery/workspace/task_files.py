@@ -44,7 +44,7 @@ def start_following(workspace: Workspace, name: str) -> None:
 
 
 def stop_following(workspace: Workspace, name: str) -> None:
-    """Also keeps a file that matches `follow_task_files` from being followed by itself."""
+    """Stop following a file, even one that matches `follow_task_files`."""
     state, patterns = workspace.state, workspace.settings.follow_task_files
     if not globs.is_task_file(name, patterns, list(state.task_files)):
         followed = listed(state.followed_files()) or "none"

@@ -25,7 +25,7 @@ from recovery.text import counted
 from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board
 from recovery.workspace.reminder import guards, reminders
 from recovery.workspace.task_file_changes import task_files_due
-from recovery.workspace.view import StoreView, peek
+from recovery.workspace.view import StoreView, read_without_lock
 from recovery.workspace.workspace import Workspace
 
 _READER_WAIT = 2.0
@@ -116,7 +116,7 @@ class Transaction(Workspace):
         self.writer.commit()
 
     def replace_state(self, state: State) -> None:
-        """Takes a fresh replay in place of the cached state, and renders the board from it."""
+        """Put a fresh replay in place of the cached state, and have the board rendered from it."""
         self.state, self._cached_seq, self._rendered_rev = state, -1, None
 
     def log_was_rewritten(self) -> None:
@@ -126,7 +126,7 @@ class Transaction(Workspace):
         self._rendered_rev = None
         if not content:
             return
-        from recovery.workspace.intake import apply_board_edit
+        from recovery.workspace.board_edit import apply_board_edit
 
         with self._as_editor("edit"):
             apply_board_edit(self, content)
@@ -147,7 +147,7 @@ class Transaction(Workspace):
         self.add(event)
 
     def _write_board(self, rendering: Rendering) -> bytes | None:
-        """Returns an edit that arrived meanwhile, if one did."""
+        """Write the board and the backlog. Return an edit that arrived meanwhile, if one did."""
         if kept := replace_backlog(self.store, self.checkpoint, self.settings, rendering.backlog):
             self.notify(
                 f"{BACKLOG} is read-only, so its edits were not taken in; they are in {kept}. "
@@ -178,7 +178,7 @@ class Transaction(Workspace):
 def transaction(
     store: Store, actor: Actor = NOBODY, editor: Actor | None = None, wait: float = COMMAND_WAIT
 ) -> Iterator[Transaction]:
-    """What the body records counts whole or, if it raises, not at all."""
+    """Lock the store and yield a workspace. What is recorded counts whole or not at all."""
     with Lock(store.path("lock"), wait):
         workspace = Transaction(store, actor, editor or actor)
         workspace.apply_pending()
@@ -187,12 +187,12 @@ def transaction(
 
 
 def read(store: Store, actor: Actor = NOBODY) -> StoreView:
-    """Takes in edits first if it can. A locked or read-only store can still be read."""
+    """Return a view of the store, after applying pending edits if it can be written."""
     try:
         with transaction(store, actor, wait=_READER_WAIT) as workspace:
             pass
     except (Busy, OSError) as error:
-        view = peek(store)
+        view = read_without_lock(store)
         view.messages.append(f"Recent edits and spooled prompts may be missing. {describe(error)}")
         return view
     return workspace.view()

@@ -28,7 +28,7 @@ class SessionTranscript:
 
     @cached_property
     def entries(self) -> list[TranscriptEntry]:
-        """`forget` cannot reach the host's file, so nothing from before an erasure is quoted."""
+        """The entries since the last erasure, because `forget` cannot reach the host's file."""
         if self.host is None or self.host not in HOST_NAMES:
             return []
         entries, erasure = tail_entries(self.host, self._path), self._erasure

@@ -17,6 +17,8 @@ from recovery.workspace.catch_up import unfinished_events
 
 @dataclass
 class Verdict:
+    """What `verify` found."""
+
     ok: bool
     events: int
     head: str
@@ -52,7 +54,7 @@ def verify_store(
     problems += [
         f"{FOLDER}/{name} does not match the log." for name in wrong if name not in lagging
     ]
-    verdict = conclude(chain, problems)
+    verdict = verdict_for(chain, problems)
     verdict.notes += notes
     return verdict
 
@@ -80,7 +82,7 @@ def _pending_notes(store: Store, checkpoint: Checkpoint, lagging: set[str]) -> l
     return [f"The next hook or command will take in {found}."] if found else []
 
 
-def conclude(chain: Chain, problems: list[str]) -> Verdict:
+def verdict_for(chain: Chain, problems: list[str]) -> Verdict:
     notes = []
     if chain.found_head_at is not None:
         notes.append(f"The given head is event {chain.found_head_at} of this chain.")

@@ -1,4 +1,4 @@
-"""The store as a reader sees it."""
+"""A read-only view of the store at one moment."""
 
 import os
 from dataclasses import dataclass, field
@@ -54,7 +54,7 @@ class StoreView:
         return replay(self.log.of_types(BOARD_TYPES))[1]
 
     def closed_items(self) -> list[tuple[Item, str]]:
-        """Each with the time at which it was closed."""
+        """Return each closed item with the time at which it was closed."""
         state, closed = State(), []
         for event, about in self.log.of_kind(schema.ItemEvent):
             item = state.items.get(about.id)
@@ -64,8 +64,8 @@ class StoreView:
         return closed
 
 
-def peek(store: Store) -> StoreView:
-    """The last whole transaction, with no lock and no write."""
+def read_without_lock(store: Store) -> StoreView:
+    """Return a view as of the last whole transaction, with no lock and no write."""
     end = find_end(store.log)
     settings = load_settings(store, load_checkpoint(store))
     return StoreView(store, LoadedState(store, end).state, Log(store.log, end, store), settings)

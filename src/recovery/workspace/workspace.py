@@ -1,4 +1,4 @@
-"""What a change is made through: the state, and the events that it has recorded so far."""
+"""The state inside a transaction, and recording events on it."""
 
 from recovery import clock
 from recovery.activity.stream import Row, read_rows, since_last_end
@@ -88,7 +88,7 @@ class Workspace:
         return fields | (closing_fields(view, task) if needs_closing else {})
 
     def _checks_for(self, task: Task) -> list[Row]:
-        """A task that was ticked without being started has the running turn's unclaimed checks."""
+        """Return a task's observed checks. One ticked without being started gets the turn's."""
         if task.id in self.done_at_once and self.settings.activity_days:
             turn = since_last_end(read_rows(self.store, self.actor))
             earlier = [t for t in self.state.recently_done if t.id not in self.just_closed]

@@ -75,7 +75,10 @@ def rejection_in(tool: str | None, given: object, response: object) -> Iterator[
 
 
 def _finished(command: str, given: object, result: object) -> Command:
-    """A command that did not exit 0 is sent as a failure, unless Claude Code explains its code."""
+    """Return a command that was reported as a success.
+
+    A command that did not exit 0 is sent as a failure, unless Claude Code explains its code.
+    """
     is_unsettled = dig(given, "run_in_background") is True or any(
         dig(result, key) for key in ("backgroundTaskId", "interrupted", "returnCodeInterpretation")
     )

@@ -46,7 +46,7 @@ def observe(
 
 
 def _exit_code(transcript: str | None, call_id: str | None) -> int | None:
-    """The payload is the same whatever the status; only the transcript has that."""
+    """Return a command's exit code from the transcript, since the payload has none."""
     wanted = compact(call_id).encode(errors="replace")
     for _, line in reversed(tail_lines(transcript)) if call_id else ():
         item = dig(parse_object(line), "payload", "item") if wanted in line else None

@@ -105,13 +105,13 @@ def tool_arguments(payload: Json) -> object:
 
 
 def as_typed(prompt: str) -> str:
-    """In plan mode, Copilot puts instructions of its own before the user's text."""
+    """Return the prompt without the instructions that plan mode puts before it."""
     _, found, typed = prompt.partition("\nMy request: ")
     return typed if found and prompt.startswith("[[PLAN]]") else prompt
 
 
 def _failure_in(payload: Json) -> str:
-    """The error's message may itself be the API's JSON."""
+    """Return the error's cause. Its message may itself be the API's JSON."""
     message = first_text(dig(payload, "error"), "message")
     if message is None:
         return failure_in(payload)

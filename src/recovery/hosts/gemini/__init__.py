@@ -75,7 +75,7 @@ class Gemini(Host):
 
 
 def as_typed(prompt: str) -> str:
-    """Gemini puts hooks' context before a prompt, and the content of each @file after it."""
+    """Return the prompt without hooks' context before it and each @file's content after it."""
     while prompt.startswith("<hook_context>") and "</hook_context>" in prompt:
         prompt = prompt.partition("</hook_context>")[2].removeprefix("\n\n")
     if prompt.rstrip().endswith("--- End of content ---"):

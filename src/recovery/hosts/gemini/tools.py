@@ -57,7 +57,10 @@ def observe(
 
 
 def _shell_result(content: str) -> tuple[str, int | None]:
-    """Facts follow the output, a line each. The exit code is among them only if it is not 0."""
+    """Return the output and the exit code.
+
+    Facts follow the output, a line each. The exit code is among them only if it is not 0.
+    """
     text = content.strip().removeprefix("<untrusted_context>").removesuffix("</untrusted_context>")
     lines = text.strip().split("\n")
     facts: dict[str, str] = {}

@@ -94,7 +94,7 @@ class Kiro(Host):
         return Output(plain_text(reply) if event != STOP else "")
 
     def _from_session_file(self, session: str | None, environment: Environment) -> str | None:
-        """Some builds send an empty prompt. Only an unanswered message, just written, can be it."""
+        """Return the unanswered message just written there, for builds that send no prompt."""
         if not session or os.path.basename(session) != session:
             return None
         sessions = os.path.join(self.home(environment), "sessions")
@@ -121,7 +121,7 @@ class Kiro(Host):
 
 
 def user_message(row: object) -> str | None:
-    """The user's text in one row of a Kiro session file, of either engine."""
+    """Return the user's text in one row of a Kiro session file, of either engine."""
     if dig(row, "payload", "type") == "user":
         content = dig(row, "payload", "content")
     else:
@@ -134,7 +134,7 @@ def user_message(row: object) -> str | None:
 
 
 def _from_variable(environment: Environment) -> object:
-    """IDE 0.x puts the text in USER_PROMPT; some builds put a JSON payload there instead."""
+    """Return the prompt in USER_PROMPT, which holds the text or, in some builds, a payload."""
     text = environment.get("USER_PROMPT", "")
     wrapped = parse_object(text) if text.startswith("{") else None
     # A user may paste JSON too, so one with any other key is kept whole.

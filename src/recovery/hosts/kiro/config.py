@@ -89,7 +89,10 @@ def _v1(wiring: Wiring) -> list[ConfigFile]:
 
 
 def _ide_0x(wiring: Wiring) -> list[ConfigFile]:
-    """It has no reliable start event, and gives a pre-tool hook no path to judge."""
+    """Return the hook files of IDE 0.x.
+
+    It has no reliable start event, and gives a pre-tool hook no path to judge.
+    """
     triggers: dict[str, Json] = {
         PROMPT: {"type": "promptSubmit"},
         POST_TOOL: {"type": "postToolUse", "toolTypes": ["write"]},

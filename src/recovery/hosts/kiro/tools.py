@@ -69,7 +69,7 @@ def _shell_result(text: str, details: object) -> tuple[str, int | None]:
 
 
 def _has_failed(call: Json, result: object, text: str) -> bool:
-    """The IDE's response has no flag, only a sentence."""
+    """Return whether a write failed. The IDE says so only in a sentence."""
     flags = (call.get("toolSuccess"), dig(result, "success"))
     return False in flags or bool(
         re.match(r"(?i)\W*(?:caught an )?(?:error|failed|no such|cannot|unable)", text[:100])

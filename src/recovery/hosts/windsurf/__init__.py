@@ -60,7 +60,7 @@ class Windsurf(Host):
 
 
 def _last_response(turn: str) -> str:
-    """The host sends the whole turn as Markdown, with a heading over each thing that was said."""
+    """Return the last thing said, from the whole turn that the host sends as Markdown."""
     return turn.rpartition("### Planner Response")[2].strip()
 
 

@@ -30,7 +30,10 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
 
 
 def _project_path(root: str, name: str) -> str:
-    """.devin/ takes precedence, so making it would hide what a project has in .windsurf/."""
+    """Return the path under .devin/ or .windsurf/, whichever the project uses.
+
+    .devin/ takes precedence, so making it would hide what a project has in .windsurf/.
+    """
     candidates = (f".devin/{name}", f".windsurf/{name}", ".devin", ".windsurf")
     found = next(
         (path for path in candidates if os.path.exists(os.path.join(root, path))), ".devin"

@@ -1,42 +1,21 @@
-"""What `verify` and `forget` do in the journals and facts."""
+"""Erasing text from the journals and the facts."""
 
 import os
-import re
 from collections.abc import Callable
 
-from recovery.core import schema
 from recovery.core.events import ERASED, rewrite_strings
 from recovery.decoding import rewrite_bytes, wide_encoding
 from recovery.jsonio import Json, compact, parse_object
 from recovery.memory.facts import fact_files
-from recovery.memory.journal import check_of, implied_id, objects_in, read_journal
-from recovery.memory.places import JOURNALS, Place
+from recovery.memory.folders import JOURNALS, MemoryFolder
+from recovery.memory.journal import check_of, implied_id
 from recovery.store import files
-from recovery.store.reader import Log
 from recovery.workspace.eraser import Erased, Eraser
 
 _NOT_TEXT = ("id", "check", "date", "author", "task", "supersedes", "status")
 
 
-def check_memory(place: Place, log: Log) -> tuple[list[str], list[str]]:
-    """The records that were edited in place, and the lines that cannot be read.
-
-    A missing record is no fault, since it may be on another branch.
-    """
-    logged = {added.id for _, added in log.of_kind(schema.MemoryAdded)}
-    edited = [
-        f"{where}: record {fields['id']} was edited after recover wrote it. Undo that, "
-        "and add a correction instead."
-        for kind in JOURNALS
-        for where, fields in objects_in(kind, place, [])
-        if isinstance(fields.get("id"), str)
-        and (fields["id"] in logged or re.fullmatch("[0-9a-f]{16}", str(fields.get("check"))))
-        and fields.get("check") != check_of(fields)
-    ]
-    return edited, [text for kind in JOURNALS for text in read_journal(kind, [place]).problems]
-
-
-def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
+def erase_from_memory(place: MemoryFolder, eraser: Eraser, result: Erased) -> None:
     kinds = {name: kind for kind in JOURNALS for name in place.journal_files(kind)}
     kinds |= dict.fromkeys(fact_files(place), "fact")
     if not kinds:
@@ -58,8 +37,8 @@ def erase_from_memory(place: Place, eraser: Eraser, result: Erased) -> None:
             _erase_topic(place, name, eraser, result)
 
 
-def _erase_topic(place: Place, name: str, eraser: Eraser, result: Erased) -> None:
-    """A topic is spelled in lower case with dashes, in the file's name and its heading."""
+def _erase_topic(place: MemoryFolder, name: str, eraser: Eraser, result: Erased) -> None:
+    """Rename a fact file whose topic holds the text, and change its heading."""
     topic = os.path.basename(name).removesuffix(".md")
     if any("-".join(text.casefold().split()) in topic for text in eraser.spellings):
         path, fresh = place.path(name), f"erased-{os.urandom(2).hex()}"

@@ -14,7 +14,9 @@ _MERGE_RULES = b"*.jsonl merge=union\nfacts/*.md merge=union\n"
 
 
 @dataclass(frozen=True)
-class Place:
+class MemoryFolder:
+    """A folder of journals and facts: the project's, or the user's own."""
+
     folder: str
     lock_path: str
     is_global: bool = False
@@ -29,7 +31,7 @@ class Place:
         return [] if self._link_on_the_way(*parts) else files.names_in(self.path(*parts))
 
     def journal_files(self, kind: str) -> list[str]:
-        """The first file, then the monthly ones in order."""
+        """Return the first file, then the monthly ones in order."""
         stem = JOURNALS[kind]
         names = [name for name in self.names() if name.endswith(".jsonl")]
         monthly = [
@@ -40,7 +42,7 @@ class Place:
         return [name for name in names if name == f"{stem}.jsonl"] + monthly
 
     def writing(self, *parts: str) -> Lock:
-        """Makes the folder ready, and returns the lock to write under."""
+        """Make the folder ready, and return the lock to write under."""
         if link := self._link_on_the_way(*parts):
             raise Refusal(
                 f"{link} is a symbolic link, and the store follows none. Replace it with a folder."
@@ -51,11 +53,14 @@ class Place:
         return Lock(self.lock_path)
 
     def file(self, *parts: str) -> str:
-        """The user's own folder may be made of links, as dotfile managers leave it."""
+        """Return a file's path.
+
+        In the user's own folder links are followed, for dotfile managers.
+        """
         return os.path.realpath(self.path(*parts)) if self.is_global else self.path(*parts)
 
     def append_line(self, name: str, line: str, header: str) -> None:
-        """Keeps the file's line ends, and never joins a last line that lacks one."""
+        """Append a line with the file's own line ends. A new file gets `header` first."""
         path = self.file(name)
         content = files.read(path) or b""
         if wide := wide_encoding(content):
@@ -71,11 +76,11 @@ class Place:
         return next(filter(os.path.islink, folders), None)
 
 
-def project_memory(store: Store) -> Place:
-    return Place(store.path("memory"), store.path("lock"))
+def project_memory(store: Store) -> MemoryFolder:
+    return MemoryFolder(store.path("memory"), store.path("lock"))
 
 
-def global_memory() -> Place:
+def global_memory() -> MemoryFolder:
     """Set by the environment or the user's own config, never by a project's."""
     import platformdirs
 
@@ -85,10 +90,10 @@ def global_memory() -> Place:
     folder = os.path.expanduser(
         folder or os.path.join(platformdirs.user_data_dir("recover", appauthor=False), "memory")
     )
-    return Place(folder, os.path.join(folder, ".recover.lock"), is_global=True)
+    return MemoryFolder(folder, os.path.join(folder, ".recover.lock"), is_global=True)
 
 
-def every_memory(store: Store | None) -> list[Place]:
+def every_memory(store: Store | None) -> list[MemoryFolder]:
     return [global_memory(), *([project_memory(store)] if store else [])]
 
 

@@ -1,11 +1,11 @@
-"""Taking in a hand-edited board."""
+"""Applying a hand-edited board, and reporting what was refused."""
 
 import os
 from itertools import takewhile
 
-from recovery.board.edit import take_edit
+from recovery.board.edit import apply_edit
 from recovery.board.parse import Board, parse_board
-from recovery.board.proposal import Base, Objection
+from recovery.board.proposal import Base, RefusedLine
 from recovery.board.render import render
 from recovery.core import schema
 from recovery.core.fold import BOARD_TYPES, replay
@@ -25,7 +25,7 @@ _REPORTED = 10
 
 def apply_board_edit(workspace: Workspace, content: bytes) -> None:
     try:
-        objections = _apply(workspace, content)
+        refused_lines = _apply(workspace, content)
     except OSError:
         raise
     except Exception as cause:  # Even a bug here must not stop every later command and prompt.
@@ -36,11 +36,11 @@ def apply_board_edit(workspace: Workspace, content: bytes) -> None:
         workspace.record(schema.EditRefused(reason=reason))
         workspace.notify(workspace.settings.redact(reason))
         return
-    if objections:
-        _report(workspace, objections, _set_aside(workspace, content))
+    if refused_lines:
+        _report(workspace, refused_lines, _set_aside(workspace, content))
 
 
-def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
+def _apply(workspace: Workspace, content: bytes) -> list[RefusedLine]:
     if len(content) > LARGEST_BOARD:
         raise Refusal("it is over 2 MB")
     edited = parse_board(workspace.settings.redact(decode(content)))
@@ -52,11 +52,11 @@ def _apply(workspace: Workspace, content: bytes) -> list[Objection]:
         for line in edited.tasks
     )
     closed = workspace.view().closed_tasks() if cites_closed else {}
-    return take_edit(workspace, edited, _base_of(workspace, edited), closed)
+    return apply_edit(workspace, edited, _base_of(workspace, edited), closed)
 
 
 def _base_of(workspace: Workspace, edited: Board) -> Base | None:
-    """The rendering is a function of the log, so any earlier one can be made again."""
+    """Return the rendering that the edit started from, which is made again from the log."""
     if edited.rev is None or edited.rev > workspace.state.rev:
         return None
     if edited.rev == workspace.state.rev:
@@ -79,13 +79,13 @@ def _set_aside(workspace: Workspace, content: bytes) -> str:
     return f"{FOLDER}/edits/{name}"
 
 
-def _report(workspace: Workspace, objections: list[Objection], kept: str) -> None:
-    for objection in objections[:_REPORTED]:
-        workspace.record(schema.EditRefused(line=objection.line, reason=objection.reason))
+def _report(workspace: Workspace, refused_lines: list[RefusedLine], kept: str) -> None:
+    for refused in refused_lines[:_REPORTED]:
+        workspace.record(schema.EditRefused(line=refused.line, reason=refused.reason))
         workspace.notify(
-            f"{BOARD} line {objection.line} was put back: {one_line(objection.reason, 400)}"
+            f"{BOARD} line {refused.line} was put back: {one_line(refused.reason, 400)}"
         )
-    more = len(objections) - _REPORTED
+    more = len(refused_lines) - _REPORTED
     workspace.notify(
         (f"{more} more lines were put back. " if more > 0 else "")
         + f"The edited copy is in {kept}."

@@ -131,7 +131,7 @@ def test_edit_of_the_backlog_is_kept_when_it_is_overwritten(project):
 
 def test_a_bug_in_taking_in_an_edit_keeps_the_edit_and_stops_nothing(project, monkeypatch):
     project.add_to_board("- [ ] Typed by hand\n")
-    monkeypatch.setattr("recovery.workspace.intake.parse_board", lambda _: 1 / 0)
+    monkeypatch.setattr("recovery.workspace.board_edit.parse_board", lambda _: 1 / 0)
     (message,) = read(find_project(str(project.root)).store()).messages
     assert "ZeroDivisionError" in message
     (kept,) = project.store.glob("edits/*")
