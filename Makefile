@@ -26,7 +26,7 @@ bench: $(READY)
 	$(BIN)/python -m scripts.bench
 
 fuzz: $(READY)
-	$(BIN)/pip install --quiet atheris
+	$(BIN)/pip install --quiet --group fuzz
 	for parser in board tasks payload handoff; do $(BIN)/python -m scripts.fuzz $$parser || exit; done
 
 redaction: $(READY)
@@ -38,9 +38,10 @@ generate: $(READY)
 samples: $(READY)
 	$(BIN)/python -m scripts.samples
 
-$(READY): pyproject.toml requirements-dev.txt
+$(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet -r requirements-dev.txt -e .
+	$(BIN)/pip install --quiet "pip>=25.1"
+	$(BIN)/pip install --quiet --group dev -e .
 	touch $@
 
 .clients/.ready: tests/e2e/clients.txt

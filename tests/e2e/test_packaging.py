@@ -22,7 +22,7 @@ def test_installed_outside_the_checkout(repo, outer_environment, tmp_path, sourc
     shutil.copytree(
         CHECKOUT / "src", copy.root / "src", ignore=shutil.ignore_patterns("__pycache__")
     )
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(CHECKOUT / name, copy.root)
     copy.git("init", "-q")
     copy.commit("Source")
