@@ -185,7 +185,7 @@ def test_tool_payload_of_any_shape_fails_no_hook(project, host):
         hook_input = host_named(host).read("post-tool", payload, {})
         for seen in host_module(host, "tools").observe(payload, hook_input, list):
             rows += len([row.line_of_json() for row in maker.rows_for(seen)])
-    assert rows > 20
+    assert rows > 20, f"add {host}'s tool calls to tests/payloads/*/activity/{host}/"
 
 
 def with_each_value_replaced(value):

@@ -4,6 +4,7 @@ import pytest
 
 from recovery.core import schema
 from recovery.core.events import STRUCTURAL, Event
+from recovery.core.fold import BOARD_TYPES
 from tests.support.project import CHECKOUT
 
 
@@ -41,3 +42,8 @@ def test_reading_is_lenient():
     moved = payload("task.moved", task="1", later=[1])
     assert (type(moved), moved.task, moved.reason) == (schema.TaskMoved, "1", None)
     assert type(payload("task.moved")) is type(payload("tsak.added")) is schema.Payload
+
+
+def test_replays_of_the_board_see_every_event_that_changes_it():
+    for name, payload in schema.EVENT_TYPES.items():
+        assert name.startswith(BOARD_TYPES) or not issubclass(payload, schema.BoardChange)

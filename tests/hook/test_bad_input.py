@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from recovery.hosts import HOST_NAMES
 from tests.support.project import warning_of
 
 pytestmark = pytest.mark.hook_processes
@@ -34,9 +35,7 @@ def test_whatever_text_arrived_is_kept_and_the_user_is_told(project, stdin, kept
     assert project.json("verify")["ok"]
 
 
-@pytest.mark.parametrize(
-    "host", ["claude", "kiro", "codex", "gemini", "copilot", "cursor", "windsurf", "generic"]
-)
+@pytest.mark.parametrize("host", HOST_NAMES)
 def test_wrongly_typed_fields_never_fail_a_hook(project, host):
     keys = (
         "session_id cwd prompt tool_name tool_input toolArgs tool_info source workspace_roots "

@@ -140,7 +140,7 @@ class _TaskEdits:
                 self._remark(task_id, remark)
 
     def _set(self, task_id: str, name: str, text: str, then: str | None) -> None:
-        task = rules.open_task(self.state, task_id)
+        task = rules.require_open_task(self.state, task_id)
         verb = "note" if name in ("at", "next", "spec") else "edit"
         command = f'recover task {verb} {task_id} --{name.replace("_", "-")} "TEXT"'
         self.proposal.check_unchanged(
@@ -154,7 +154,7 @@ class _TaskEdits:
     def _remark(self, task_id: str, text: str) -> None:
         source = self.proposal.source("remark", task_id, text)
         if text and source not in self.state.sources:
-            rules.open_task(self.state, task_id)
+            rules.require_open_task(self.state, task_id)
             self.recorder.record(schema.TaskEdited(task=task_id, note=text, source=source))
 
     def _order(self, edited: list[str]) -> None:

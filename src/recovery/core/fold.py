@@ -12,9 +12,9 @@ from recovery.core.events import Event
 from recovery.core.state import State
 from recovery.core.tasks import CLOSED, Task
 
-# The types that the board and the archives depend on start with one of these.
+# The types that the board and the archives depend on start with one of these. Replays that need
+# only those skip all other events.
 BOARD_TYPES = ("task.", "item.", "goal.", "check.")
-_CHANGES_BOARD = (schema.TaskEvent, schema.TasksOrdered, schema.ItemEvent, schema.GoalSet)
 
 _HANDLERS: dict[type[schema.Payload], Callable[[State, Event, Any], None]] = {
     schema.PromptSent: fold_sessions.prompt_sent,
@@ -31,8 +31,8 @@ _HANDLERS: dict[type[schema.Payload], Callable[[State, Event, Any], None]] = {
     schema.TaskNoted: fold_board.task_noted,
     schema.TaskEdited: fold_board.task_edited,
     schema.TaskConcluded: fold_board.task_concluded,
-    schema.FileFollowed: fold_board.file_followed,
-    schema.FileUnfollowed: fold_board.file_followed,
+    schema.FileFollowed: fold_board.following_changed,
+    schema.FileUnfollowed: fold_board.following_changed,
     schema.TasksOrdered: fold_board.tasks_ordered,
     schema.ItemAdded: fold_board.item_added,
     schema.ItemEdited: fold_board.item_edited,
@@ -53,7 +53,7 @@ def apply(state: State, event: Event) -> Task | None:
     if handler is None:
         return None
     with suppress(fold_board.DamagedEvent):
-        if isinstance(payload, _CHANGES_BOARD):
+        if isinstance(payload, schema.BoardChange):
             fold_board.board_changed(state, event, payload)
         handler(state, event, payload)
     task = state.tasks.get(event.task or "")

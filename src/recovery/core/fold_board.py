@@ -97,7 +97,7 @@ def task_concluded(state: State, _: Event, concluded: schema.TaskConcluded) -> N
             task.proof.closing = concluded.closing
 
 
-def file_followed(
+def following_changed(
     state: State, _: Event, about: schema.FileFollowed | schema.FileUnfollowed
 ) -> None:
     state.task_files[about.file] = isinstance(about, schema.FileFollowed)

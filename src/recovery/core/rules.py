@@ -39,7 +39,7 @@ _PARTICIPLES = {
 }
 
 
-def open_task(state: State, task_id: str) -> Task:
+def require_open_task(state: State, task_id: str) -> Task:
     if task := state.tasks.get(task_id):
         return task
     if status := state.closed.get(task_id):
@@ -75,11 +75,11 @@ def add_task(
     state = recorder.state
     require_text(title, "A task needs a title.")
     if parent is not None:
-        open_task(state, parent)
+        require_open_task(state, parent)
         if parent.count(".") + 1 >= DEEPEST_NESTING:
             raise Refusal(f"Tasks nest at most {DEEPEST_NESTING} deep. Add it under a higher task.")
     if continues is not None and state.status_of(continues) is None:
-        open_task(state, continues)
+        require_open_task(state, continues)
     task_id = state.next_task_id(SIDE if side else parent)
     current = state.current_task(recorder.actor) if side else None
     recorder.record(
@@ -137,7 +137,7 @@ def move_task(
         if status == BLOCKED:
             edit_task(recorder, task_id, reason=reason or None, decides=decides)
         return
-    task = open_task(state, task_id)
+    task = require_open_task(state, task_id)
     check_move(state, task, status, reason)
     if status == IN_PROGRESS:
         _start(recorder, task, source)
@@ -211,13 +211,13 @@ def _evidence_for(recorder: Recorder, task: Task) -> str:
 
 def note_task(recorder: Recorder, task_id: str, note: str | None = None, **details: Any) -> None:
     """Record progress, and make this the session's current task. "" clears a detail."""
-    open_task(recorder.state, task_id)
+    require_open_task(recorder.state, task_id)
     anchor = recorder.anchor_for(details["at"]) if details.get("at") else None
     recorder.record(schema.TaskNoted(task=task_id, note=note or None, anchor=anchor, **details))
 
 
 def edit_task(recorder: Recorder, task_id: str, **details: Any) -> None:
-    task = open_task(recorder.state, task_id)
+    task = require_open_task(recorder.state, task_id)
     changes = {k: v for k, v in details.items() if v is not None and v != (getattr(task, k) or "")}
     if "title" in changes:
         require_text(changes["title"], "A task needs a title.")

@@ -113,12 +113,16 @@ class SnapshotTaken(Payload, name="snapshot"):
     breached: list[list[Path]] | None = None
 
 
-class GoalSet(Payload, name="goal.set"):
+class BoardChange(Payload):
+    """An event after which the board is rendered again. Its name starts with one of BOARD_TYPES."""
+
+
+class GoalSet(BoardChange, name="goal.set"):
     text: Text | None = None
     out_of_scope: Text | None = None
 
 
-class TaskEvent(Payload):
+class TaskEvent(BoardChange):
     task: Token
     status: Token | None = None
     title: Text | None = None
@@ -155,6 +159,8 @@ class TaskMoved(TaskEnteredState, name="task.moved"):
 
 
 class TaskConcluded(Payload, name="task.concluded"):
+    """The agent's closing words, for a task that was completed earlier in the turn."""
+
     task: Token
     closing: Text
     closing_from: Token
@@ -168,11 +174,11 @@ class TaskEdited(TaskEvent, name="task.edited"):
     pass
 
 
-class TasksOrdered(Payload, name="task.ordered"):
+class TasksOrdered(BoardChange, name="task.ordered"):
     order: list[Token]
 
 
-class ItemEvent(Payload):
+class ItemEvent(BoardChange):
     id: Token
 
 

@@ -98,6 +98,7 @@ class Task:
     created: str
     updated: str
     parent: str | None = None
+    # Where the work stands, as FILE:LINE. Everywhere else, `at` is a time.
     at: str | None = None
     next: str | None = None
     note: str | None = None

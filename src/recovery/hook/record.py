@@ -19,7 +19,7 @@ def event_of(context: HookContext, payload: Payload) -> Event:
 def record(context: HookContext, payload: Payload, editor: Actor = NOBODY) -> str:
     """Get an event into the log, by way of the spool if need be. Return the writer's outcome.
 
-    `editor` is whom a hand edit that is found on the way is put down to.
+    A hand edit of the board that is found on the way is logged as made by `editor`.
     """
     submitted = submit(context.store, context.settings, event_of(context, payload))
     if submitted.event.payload.clipped:

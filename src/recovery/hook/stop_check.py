@@ -51,7 +51,7 @@ def check_turn(
 
     may_hold = (
         session.is_working
-        and not (session.asked or context.input.is_looping)
+        and not (session.asked or context.input.was_stop_held)
         and context.host.hooks.can_block_stop != "no"
     )
     requests = [*check.reports]

@@ -2,6 +2,9 @@
 
 Beside it, `config.py` gives the files that `init` writes, `tools.py` reads its tool calls, and
 `transcripts.py`, where a host has one, reads its session files.
+
+`tools.observe(payload, hook_input, todos)` yields the `core.observed` things in one tool call.
+`todos()` returns the session's todos so far, for a host that sends only changes to them.
 """
 
 import sys

@@ -51,7 +51,8 @@ class HookInput:
         self.is_subagent = False
         # False for a call that only passes on what was said, so that no file can have changed.
         self.follows_a_tool = True
-        self.is_looping = payload.get("stop_hook_active") is True
+        # True for the stop that follows one which a hook blocked.
+        self.was_stop_held = payload.get("stop_hook_active") is True
         self.is_interrupt = payload.get("hook_event_name") == "Interrupt"
         self.is_compaction = payload.get("source") == "compact"
         # False where this call's output does not reach the agent, though its event's usually does.
@@ -63,7 +64,8 @@ class HookInput:
 class Reply:
     """A hook's answer, before an adapter words it.
 
-    `context` is for the agent and `warning` for the user; `deny` and `hold` are reasons.
+    `context` is for the agent and `warning` for the user; `deny` is the reason to refuse
+    a write, and `hold` the reason to block a stop.
     """
 
     def __init__(self) -> None:
@@ -113,6 +115,7 @@ class AgentTraits(Fields):
     session_variable: str | None = None
     # Set in its shell by a host that has no session variable.
     marker_variable: str | None = None
+    # False if it sets neither. A command is then credited to its session in mid-turn.
     marks_its_shell: bool = True
 
 

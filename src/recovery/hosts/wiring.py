@@ -68,6 +68,7 @@ class Wiring:
         return list(config.config_files(self)) if config else []
 
     def path(self, in_project: str, in_home: str) -> str:
+        """Return the file for this scope: under the project, or under the host's home folder."""
         if self.scope == "user":
             return os.path.normpath(os.path.join(self.host.home(os.environ), in_home))
         return os.path.normpath(os.path.join(self.root, in_project))
@@ -106,9 +107,9 @@ class Wiring:
         timeout: int = TIMEOUT_SECONDS,
         also: Mapping[str, str] | None = None,
     ) -> list[tuple[tuple[str, ...], object]]:
-        """Return hook entries in the most common shape. `also` maps more hook names to events.
+        """Return hook entries in the most common shape. `matchers` has each event's tools.
 
-        `matchers` is by event, and does not apply to those.
+        `also` maps further hooks of the host to events, and those get no matcher.
         """
         named = {name: event for event, name in self.host.hooks.events.items()} | dict(also or {})
         return [

@@ -33,7 +33,7 @@ class Checkpoint:
         self.settings: Json = {}
         # [task id, reminder] by session key; "" is for any other session.
         self.reminders: dict[str, list[str]] = {}
-        # [patterns, reason] for each constraint that names paths.
+        # What `pre-tool` denies: [patterns, reason] for each constraint that names paths.
         self.guards: list[tuple[list[str], str]] = []
         self.has_task_in_progress = False
         # The signature of each task file when it was last looked at, and those that are followed.
@@ -41,8 +41,9 @@ class Checkpoint:
         self.followed: list[str] = []
         # The followed files with a tick that a rule refused, which each turn's end tries again.
         self.refused_ticks: list[str] = []
-        # By session key: when it was last briefed or prompted, and whether its turn used a tool.
+        # When each session, by its key, was last briefed or prompted.
         self.briefed: dict[str, float] = {}
+        # The keys of the sessions whose running turn has used a tool.
         self.acted: list[str] = []
         self.recent_deliveries: list[Json] = []
         self.notices: list[str] = []

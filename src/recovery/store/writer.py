@@ -40,7 +40,7 @@ class Writer:
         return True
 
     def append(self) -> None:
-        """Seal the queue, append and fsync it, then bring the second copy and the views level."""
+        """Seal the queue, append and fsync it, then add it to the second copy and the views."""
         events, self.queue = self.queue, []
         if not events:
             return

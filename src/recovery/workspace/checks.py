@@ -41,7 +41,7 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
     tree_status, before = worktree.status(), worktree.contents()
     with transaction(store, actor) as starting:
         task = (
-            rules.open_task(starting.state, task_id)
+            rules.require_open_task(starting.state, task_id)
             if task_id
             else starting.state.current_task(actor)
         )

@@ -63,7 +63,7 @@ class Cursor(Host):
         if isinstance(roots, list) and roots and isinstance(roots[0], str):
             # On Windows a root is spelled /c:/project.
             hook_input.cwd = hook_input.cwd or (roots[0][1:] if roots[0][2:3] == ":" else roots[0])
-        hook_input.is_looping = bool(payload.get("loop_count"))
+        hook_input.was_stop_held = bool(payload.get("loop_count"))
         hook_input.is_interrupt = event == STOP and payload.get("status") == "aborted"
         if event == STOP and payload.get("status") == "error":
             hook_input.failure = NO_CAUSE

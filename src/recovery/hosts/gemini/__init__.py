@@ -60,7 +60,7 @@ class Gemini(Host):
         if (hook_input.reply or "").strip() == _NO_REPLY:
             hook_input.reply = None
             # A held stop may well be answered with a command and no words.
-            if not hook_input.is_looping:
+            if not hook_input.was_stop_held:
                 hook_input.failure = "Gemini gave no reply, as after an API error or a spent quota"
         # What a start hook says after /clear is lost, so the brief waits for the first prompt.
         hook_input.output_reaches_agent = payload.get("source") != "clear"
