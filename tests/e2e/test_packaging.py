@@ -36,7 +36,7 @@ def test_installed_outside_the_checkout(repo, outer_environment, tmp_path, sourc
     shutil.rmtree(copy.root)
 
     repo.env["PATH"] = f"{programs}:/usr/bin:/bin"
-    repo.argv = lambda *args: [programs / "recover", *args]
+    repo.program = str(programs / "recover")
     repo.run("init")
     assert str(programs) in (repo.root / ".claude/settings.local.json").read_text()
     repo.prompt("add a cart")

@@ -47,6 +47,7 @@ class Project:
         # Python statements to run before the real entry point.
         self.patches = []
         self.hooks_are_processes = False
+        self.program = RECOVER
 
     def with_git(self):
         self.git("init", "-q", "-b", "main")
@@ -66,7 +67,7 @@ class Project:
         if patches:
             program = "\n".join([*patches, "from recovery.__main__ import main; main()"])
             return [sys.executable, "-c", program, *args]
-        return [RECOVER, *args]
+        return [self.program, *args]
 
     def execute(self, argv, *, stdin=b"", env=None, cwd=None, **options):
         done = subprocess.run(
@@ -110,6 +111,7 @@ class Project:
             words[:1] in ([], ["run"])
             or (words[0] == "hook" and self.hooks_are_processes)
             or self.patches
+            or self.program != RECOVER
             or options.keys() - {"stdin", "env", "cwd"}
             or "LC_ALL" in (options.get("env") or {})
             or threading.current_thread() is not threading.main_thread()
