@@ -27,7 +27,9 @@ bench: $(READY)
 
 fuzz: $(READY)
 	$(BIN)/pip install --quiet --group fuzz
-	for parser in board tasks payload handoff; do $(BIN)/python -m scripts.fuzz $$parser || exit; done
+	for parser in board tasks payload handoff config transcript activity report; do \
+		$(BIN)/python -m scripts.fuzz $$parser || exit; \
+	done
 
 redaction: $(READY)
 	$(BIN)/python -m scripts.measure_redaction $(PROSE)

@@ -85,3 +85,12 @@ def project(folder, templates):
 @pytest.fixture
 def agent(project):
     return Agent(project)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=4, help="runs of each test that takes a seed")
+
+
+def pytest_generate_tests(metafunc):
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(metafunc.config.getoption("seeds")))

@@ -13,8 +13,7 @@ from textwrap import indent
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from recovery.decoding import decode
-from recovery.errors import Refusal
+from recovery.decoding import Undecodable, decode
 from recovery.jsonio import Json
 
 _REPEATED_GROUP = re.compile(
@@ -102,13 +101,18 @@ def _flaw_in(pattern: object) -> str | None:
         return f"is not a string of at most {_LONGEST_PATTERN} characters"
     try:
         compiled = re.compile(pattern)
-    except (re.error, OverflowError) as error:
+    except (re.error, OverflowError, RecursionError) as error:
         return f"is not a regular expression ({error})"
     if compiled.match(""):
         return "matches empty text"
     if _REPEATED_GROUP.search(pattern):
         return "repeats a group that itself repeats or branches, which can hang a hook"
     return None
+
+
+def unusable_config(cause: str, last_good: Json) -> ConfigResult:
+    values = {key: last_good.get(key, value) for key, value in Config().model_dump().items()}
+    return ConfigResult(values, cause)
 
 
 def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
@@ -118,9 +122,8 @@ def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
         return ConfigResult(Config(redact_patterns=known_patterns).model_dump())
     try:
         stated = tomllib.loads(decode(raw))
-    except (tomllib.TOMLDecodeError, Refusal, RecursionError) as error:
-        values = {key: last_good.get(key, value) for key, value in Config().model_dump().items()}
-        return ConfigResult(values, str(error))
+    except (ValueError, Undecodable, RecursionError) as error:
+        return unusable_config(str(error), last_good)
     unknown = tuple(key for key in stated if key not in Config.model_fields)
     try:
         return ConfigResult(Config.model_validate(stated).model_dump(), None, unknown)

@@ -6,7 +6,15 @@ class Refusal(Exception):
 
 
 class Busy(Refusal):
-    """Another process held the store's lock past the deadline."""
+    """The store cannot be written now, as when its lock is held. A hook's event is spooled."""
+
+
+class SlowConfig(Busy):
+    """config.toml, or a pattern in it, takes too long, so no text can be redacted as it asks."""
+
+
+class OutOfTime(Busy):
+    """A hook has reached its deadline."""
 
 
 class StoreUnusable(Refusal):
@@ -20,4 +28,8 @@ def describe(error: BaseException) -> str:
     if isinstance(error, OSError):
         place = f": {error.filename}" if error.filename else ""
         return f"{error.strerror or error}{place}. Check the path, its permissions and free space."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for input of this size."
+    if isinstance(error, RecursionError):
+        return "An input file is nested too deeply to be read."
     return f"Internal error ({type(error).__name__}: {error}). Run: recover doctor"

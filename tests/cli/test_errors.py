@@ -10,7 +10,7 @@ from tests.support.project import made_up_key, warning_of
         (("task", "block", "1"), 2, "--reason"),
         (("task", "add", "x", "--bogus"), 2, "recover task add --help"),
         (("nonsense",), 2, "No such command"),
-        (("log", "--since", "last tuesday"), 2, "Use today"),
+        (("log", "--since", "soonish"), 2, "Use today"),
         (("audit", "--since", "2026-02-01", "--until", "2026-01-01"), 2, "before --until"),
         (("audit", "-o", "no/such/folder.md"), 1, "no/such/folder.md"),
         (("audit", "--task", "9"), 1, "no task 9"),

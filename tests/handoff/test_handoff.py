@@ -1,3 +1,5 @@
+import shutil
+
 import frontmatter
 import pytest
 
@@ -174,3 +176,18 @@ def test_unusable_handoff_changes_nothing(sender, receiver, mangle, cause):
     receiver.write("handoff.md", mangle(sender.run("handoff")))
     assert cause in receiver.refused("import", "handoff", "handoff.md")
     assert receiver.tasks() == {}
+
+
+def test_task_from_a_copy_of_the_project_is_another_task(project):
+    project.run("task", "add", "Shared", "--start")
+    twin = project.beside("twin")
+    shutil.copytree(project.root, twin.root, dirs_exist_ok=True)
+    project.run("task", "add", "Original's")
+    twin.run("task", "add", "Copy's")
+    twin.prompt("typed in the copy")
+    for sender, receiver in ((twin, project), (project, twin), (twin, project)):
+        sender.run("handoff", "-o", "../handoff.md")
+        receiver.run("import", "handoff", "../handoff.md")
+        titles = sorted(task["title"] for task in receiver.tasks().values())
+        assert titles == ["Copy's", "Original's", "Shared"]
+        assert receiver.prompts() == ["typed in the copy"]

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 
 LIGHT_MODULES = {
-    *("recovery", "__main__", "clock", "errors", "fields", "globs", "jsonio", "text"),
+    *("recovery", "__main__", "clock", "errors", "fields", "globs", "jsonio", "text", "time_limit"),
     *("redact", "redact.labels", "redact.scan", "redact.shapes", "redact.values"),
     *("core", "core.actor", "core.events", "core.schema", "hosts", "hosts.base", "hosts.claude"),
     *(

@@ -152,3 +152,22 @@ def test_init_adopts_a_board_kept_in_its_own_boards_place(repo):
     assert repo.statuses() == {"1": "PLANNING", "2": "COMPLETED", "3": "BLOCKED"}
     assert [path.read_text() for path in repo.store.glob("edits/*")] == [text]
     assert "nothing to adopt" in repo.refused("import", "tasks", repo.board)
+
+
+def test_indented_template_is_code_and_invents_no_task(project):
+    template = (
+        "    ## Task 1 [pending]\n\n    - [ ] Fill this in\n\n    ## Task 2\n    Status: done\n"
+    )
+    project.write("plan.md", f"# Plan\n\nUse this:\n\n{template}\n- [ ] Real\n\n    - [x] Part\n")
+    project.run("import", "tasks", "plan.md")
+    assert {i: task["title"] for i, task in project.tasks().items()} == {"1": "Real", "1.1": "Part"}
+
+
+def test_renamed_file_is_recognised_and_a_like_one_beside_it_is_not(project):
+    tasks = "- [x] One\n- [ ] Two\n  - [ ] Part\n- [ ] Three\n"
+    project.run("import", "tasks", project.write("TODO.md", tasks))
+    (project.root / "TODO.md").unlink()
+    result = project.json("import", "tasks", project.write("docs/plan.md", f"{tasks}- [ ] Four\n"))
+    assert (result["added"], result["already_there"]) == (1, 4)
+    assert project.json("import", "tasks", "docs/plan.md")["added"] == 0
+    assert project.json("import", "tasks", project.write("other.md", "- [ ] Two\n"))["added"] == 1

@@ -236,3 +236,14 @@ def test_config_written_on_windows_needs_no_unix_program(target):
     commands = re.findall(r"Program Files.*?--via[^\n,]*", text)
     assert commands or target.name == "generic"
     assert not re.search(r"\b(sh|bash|python3|true|test|dev/null)\b", " ".join(commands))
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "kiro", "cursor"])
+def test_uninstall_of_local_hooks_restores_the_committed_ones(repo, host):
+    repo.run("init", "--host", host, "--scope", "project")
+    repo.commit("Share the hooks")
+    repo.run("init", "--host", host, "--scope", "local")
+    assert "--scope project" in repo.run("uninstall")
+    assert repo.git("status", "--porcelain") == ""
+    repo.run("uninstall", "--scope", "project")
+    assert repo.git("status", "--porcelain").startswith("D ")

@@ -3,7 +3,14 @@
 from contextlib import suppress
 from types import SimpleNamespace
 
+from recovery.activity.digest import checks_summary, current_todos, edited_summary
+from recovery.activity.rows import RowMaker
+from recovery.activity.stream import parse_row
+from recovery.audit.check import verify_report
 from recovery.board.task_file import read_task_file
+from recovery.brief.observed_rows import observed_commands
+from recovery.brief.story_commands import command_line
+from recovery.config import Config, default_config, read_config
 from recovery.core import rules
 from recovery.core.events import Event, parse_event
 from recovery.decoding import decode
@@ -11,8 +18,8 @@ from recovery.errors import Refusal
 from recovery.handoff.merge import merge_handoff
 from recovery.handoff.read import read_handoff
 from recovery.hook.salvage import salvage
-from recovery.hosts import all_hosts
-from recovery.hosts.base import PRE_TOOL, PROMPT, STOP
+from recovery.hosts import all_hosts, host_module
+from recovery.hosts.base import POST_TOOL, PRE_TOOL, PROMPT, STOP
 from recovery.importers.tasks import adopt_task_file
 from recovery.jsonio import compact, parse_object
 from recovery.redact import redact
@@ -22,8 +29,13 @@ from tests.importers.test_tasks import FILES
 from tests.support.in_memory import InMemory, assert_only_legal_moves
 from tests.support.project import PAYLOADS
 
-SETTINGS = SimpleNamespace(redact=lambda text, tally=None: redact(text, [], tally))
-HOSTS = all_hosts()
+SETTINGS = SimpleNamespace(
+    redact=lambda text, tally=None: redact(text, [], tally), refuse_if_unread=list
+)
+HOSTS, AT = all_hosts(), "2026-12-25T14:00:00.000+01:00"
+_TRANSCRIPTS = (host_module(host.name, "transcripts") for host in HOSTS)
+READERS = [reader for reader in _TRANSCRIPTS if hasattr(reader, "entries_in")]
+ROW_MAKER = RowMaker(SimpleNamespace(root="/home/dev/shop"), SETTINGS, "/home/dev/shop")
 # Coverage cannot see inside a regular expression, so the fuzzer is handed the syntax.
 WORDS = (
     *SYNTAX,
@@ -35,7 +47,7 @@ WORDS = (
 
 
 class Workspace(InMemory):
-    store, settings = SimpleNamespace(id="own"), SETTINGS
+    store, settings = SimpleNamespace(id="own", root="/nonexistent"), SETTINGS
 
     def __init__(self):
         super().__init__()
@@ -47,8 +59,10 @@ class Workspace(InMemory):
         rules.move_task(self, "1.1", "IN_PROGRESS")
         rules.note_task(self, "1", "so far", at="a.py:1", next="go on")
 
+    log = SimpleNamespace(since=lambda _: SimpleNamespace(of_types=lambda _: []))
+
     def view(self):
-        return SimpleNamespace(closed_items=list)
+        return SimpleNamespace(closed_items=list, closed_tasks=dict)
 
     def check(self):
         """The board fits and reads back as no change, and every event can be read again."""
@@ -58,6 +72,10 @@ class Workspace(InMemory):
         assert len(self.lines) == before
         assert None not in self.events()
         assert all(self.state.status_of(task_id) for task_id in ("1", "1.1", "2"))
+
+
+def _one_line(path):
+    return compact(parse_object(path.read_bytes()))
 
 
 def board(data):
@@ -102,13 +120,52 @@ def payload(data):
         for name in (PRE_TOOL, STOP, PROMPT):
             call = host.read(name, fields, {"KIRO_HOME": "/nonexistent"})
     text = call.prompt if isinstance(call.prompt, str) else compact(call.prompt)
-    event = redact_event(
-        Event("prompt", "2026-12-25T14:00:00.000+01:00", None, None, {"text": text}), SETTINGS
-    )
+    event = redact_event(Event("prompt", AT, None, None, {"text": text}), SETTINGS)
     assert parse_event(event.line())
 
 
+def config(data):
+    assert read_config(data, {}).values.keys() == Config.model_fields.keys()
+
+
+def transcript(data):
+    for row in filter(None, map(parse_object, data.split(b"\n"))):
+        for reader in READERS:
+            assert all(isinstance(entry.text, str) for entry in reader.entries_in(row))
+
+
+def activity(data):
+    """A tool call's payload becomes rows, and rows from anywhere become a story's parts."""
+    rows = [row for row in map(parse_row, data.split(b"\n")) if row]
+    if fields := parse_object(data):
+        for host in HOSTS:
+            hook_input = host.read(POST_TOOL, fields, {})
+            hook_input.transcript = None
+            for seen in host_module(host.name, "tools").observe(fields, hook_input, list):
+                rows += ROW_MAKER.rows_for(seen)
+    for row in rows:
+        row.at = row.at or AT
+        assert vars(parse_row(row.line_of_json())) == vars(row)
+    current_todos(rows), edited_summary(rows), checks_summary(rows)
+    for command in observed_commands(rows, 0, 0):
+        assert "\n" not in command_line("Ran", command, 200)
+
+
+def report(data):
+    with suppress(Refusal):
+        verify_report("report.json", data)
+
+
 SEEDS = {
+    config: lambda: [default_config(), "redact_patterns = ['a+']"],
+    transcript: lambda: [
+        _one_line(path) for path in PAYLOADS.glob("*/activity/*/transcript*.json")
+    ],
+    activity: lambda: [
+        *(_one_line(path) for path in PAYLOADS.glob("*/activity/*/*.json")),
+        compact({"at": AT, "kind": "command", "text": "a", "check": "a", "outcome": "failed"}),
+    ],
+    report: lambda: [path.read_text() for path in PAYLOADS.parent.glob("formats/*/report.json")],
     board: lambda: [
         Workspace().board() + "\n## Side tasks\n- [ ] 0.1 x\n  - blocked: y\n## Notes\n- N1 z\n"
     ],

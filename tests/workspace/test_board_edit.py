@@ -145,3 +145,24 @@ def test_editor_that_opened_the_board_before_it_was_replaced_loses_nothing(proje
         editor.write("- [ ] By hand\n")
     for _ in range(2):
         assert [task["title"] for task in project.tasks().values()] == ["By command", "By hand"]
+
+
+def test_formatter_changes_no_task_and_an_edit_beside_it_counts(project):
+    project.run("goal", "Ship *it* __now__")
+    project.run("constraint", "add", "Keep _x_", "--path", "src/**/*.py", "--path", "app/[id]/*")
+    project.run("task", "add", "Fix __main__ and src/__init__.py", "--start")
+    project.run("task", "note", "1", "--at", "src/__init__.py:8", "--next", "look")
+    before = project.board.read_text().partition("# Current")[2]
+    # As Prettier 3 writes them.
+    for old, new in (
+        ("*it* __now__", "_it_ **now**"),
+        ("src/**/*.py, app/[id]/*", "src/**/_.py, app/[id]/_"),
+        ("__main__ and src/__init__.py", "**main** and src/**init**.py"),
+        ("src/__init__.py:8", "src/**init**.py:8"),
+        ("## Tasks\n", "## Tasks\n\n"),
+        ("next: look", "next: open lib/**init**.py"),
+    ):
+        project.edit_board(old, new)
+    assert project.attempt("status").stderr == ""
+    after = project.board.read_text().partition("# Current")[2]
+    assert after == before.replace("next: look", "next: open lib/__init__.py")

@@ -126,3 +126,44 @@ def test_what_is_left_of_a_text_at_a_cut_is_erased_too(project, agent):
     project.run("forget", "--match", stdin=text)
     assert project.files_holding("correct-horse") == [agent.transcript]
     project.assert_sound()
+
+
+@pytest.fixture
+def worktree(project):
+    other = project.beside("feature")
+    other.root.rmdir()
+    project.git("worktree", "add", "-q", other.root)
+    other.prompt("the code is tangerine")
+    return other
+
+
+def test_text_is_erased_in_a_worktree_that_was_moved(project, worktree):
+    project.git("worktree", "move", worktree.root, project.root.with_name("moved"))
+    project.run("forget", "--match", stdin="tangerine")
+    project.beside("moved").prompt("go on")
+    assert project.files_holding("tangerine") == []
+    project.beside("moved").assert_sound()
+
+
+def test_main_store_is_reached_from_a_worktree_after_the_project_moved(project, worktree):
+    project.prompt("tangerine here too")
+    project.root.rename(project.root.with_name("moved"))
+    project.beside("moved").git("worktree", "repair")
+    worktree.run("forget", "--match", stdin="tangerine")
+    assert worktree.files_holding("tangerine") == []
+
+
+def test_worktree_that_cannot_be_found_is_named_and_erased_from_when_next_used(project, worktree):
+    worktree.root.rename(worktree.root.with_name("moved"))
+    assert f"{worktree.root} is not there" in project.refused(
+        "forget", "--match", stdin="tangerine"
+    )
+    project.beside("moved").prompt("go on")
+    assert project.files_holding("tangerine") == []
+
+
+def test_kept_copy_of_memory_is_erased_from(project):
+    project.run("decision", "add", "Use tangerine", "--why", "w")
+    project.git("clean", "-fdq")
+    project.run("forget", "--match", stdin="tangerine")
+    assert project.files_holding("tangerine") == []

@@ -4,7 +4,6 @@ import itertools
 import json
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -21,9 +20,9 @@ import pytest
 from recovery.store.layout import find_project
 from recovery.workspace.transaction import read
 from recovery.workspace.verify import verify_store
+from tests.support.faults import KILLER, room_for
 from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 
-KILLER = str(CHECKOUT / "tests/support/kill_at_step.py")
 MEGABYTES = "0123456789abcdé\n" * 130_000
 LONG = MEGABYTES[:150_000]
 
@@ -115,7 +114,9 @@ def test_archiving_and_erasing_killed_at_each_step(project, command):
         done = project.execute(
             [sys.executable, KILLER, str(step), *arguments], stdin=f"secret{step}!"
         )
+        has_begun = (project.store / "unfinished.json").exists()
         settled(project)
+        assert not has_begun or project.files_holding(f"secret{step}!") == []
         project.run(*arguments, stdin=f"secret{step}!")
         if command == "forget":
             assert project.files_holding(f"secret{step}!") == []
@@ -192,11 +193,6 @@ def test_prompt_is_spooled_when_set_up_fails_and_redacted_when_it_is_filed(proje
     project.patches = []
     assert project.prompts() == ["bill [REDACTED:custom] with [REDACTED:anthropic]"]
     assert project.files_holding("acme-bank") == []
-
-
-def room_for(size):
-    """A file size limit fails a write half way, as a full disk does, and needs no root."""
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
 
 
 def test_full_disk_spools_where_it_can_and_says_so_where_it_cannot(project):

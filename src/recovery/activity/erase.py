@@ -8,8 +8,6 @@ from recovery.activity.stream import Row, all_stream_files, parse_row
 from recovery.store import files
 from recovery.store.layout import Store
 
-_TEXTS = ("text", "path", "output", "check", "folder", "id", "question")
-
 
 def erase_activity(store: Store, erase: Callable[[str], str], turn_ends: set[str]) -> list[str]:
     """Apply `erase` to every text, and drop the rows of the turns that ended at those times.
@@ -22,7 +20,7 @@ def erase_activity(store: Store, erase: Callable[[str], str], turn_ends: set[str
         rows = [row for row in map(parse_row, old.split(b"\n")) if row]
         marker = _marker(rows)
         for row in rows:
-            vars(row).update({key: erase(getattr(row, key)) for key in _TEXTS if key in vars(row)})
+            row.rewrite_text(erase)
         new = b"".join(row.line_of_json() for row in _without_turns(rows, turn_ends))
         changed += [path] if new != old else []
         if new != old or marker:

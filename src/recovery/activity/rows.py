@@ -7,11 +7,10 @@ from recovery.activity.stream import Row
 from recovery.core import observed
 from recovery.store import files
 from recovery.store.layout import FOLDER, Store, relative_to
+from recovery.store.safe_event import redact_both_ends
 from recovery.store.settings import Settings
 from recovery.text import clip, storable
 
-# Far more is redacted than kept, so that a secret is never cut into a half that no rule knows.
-_REDACTED_AT_EACH_END = 50_000
 _LONGEST_TEXT = 1000
 _LONGEST_REPLY = 12_000
 _MOST_TODOS = 50
@@ -88,21 +87,6 @@ class RowMaker:
             return []
         line, status = edit.line or _line_of(edit, place), stream.REPEAT * edit.may_be_repeat
         return [Row(stream.EDIT, path=self.short(path), line=line, status=status)]
-
-
-def redact_both_ends(text: str, settings: Settings, tally: dict[str, int] | None = None) -> str:
-    """Return the text redacted. Of a very long one, only the two ends are kept."""
-    if len(text) <= 2 * _REDACTED_AT_EACH_END:
-        return settings.redact(storable(text), tally)
-    head, middle = text[:_REDACTED_AT_EACH_END], text[:-_REDACTED_AT_EACH_END]
-    tail = text[len(middle) :]
-    # A block that opens before the cut is secret after it too.
-    for opener, closer in (("<private>", "</private>"), ("-----BEGIN ", "-----END ")):
-        if middle.rfind(opener) > middle.rfind(closer):
-            tail = tail.partition(closer)[2]
-    # The words at the cut, and the value of a label just before it, could be halves of secrets.
-    ends = (settings.redact(storable(end), tally) for end in (head, tail))
-    return f"{next(ends)[:-_LONGEST_TEXT]}\n…\n{next(ends)[_LONGEST_TEXT:]}"
 
 
 def cut_reply(text: str) -> str:

@@ -1,5 +1,7 @@
 """A session's activity file: appending rows and reading them back, with no lock and no fsync."""
 
+from __future__ import annotations
+
 import os
 
 from recovery import clock
@@ -7,6 +9,10 @@ from recovery.core.actor import Actor
 from recovery.jsonio import Json, compact, parse_object
 from recovery.store import files
 from recovery.store.layout import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # The kinds of row. PROMPT and END mark a turn's bounds, and END holds its reply.
 EDIT, COMMAND, TODO, NEW_TODOS, PLAN = "edit", "command", "todo", "new todos", "plan"
@@ -25,6 +31,7 @@ LARGEST_HALF = 500_000
 _OLDER = ".older"
 _SAME_CALL_WITHIN = 5
 _LOOK_BACK = 4
+_TEXTS = ("text", "path", "output", "check", "folder", "id", "question")
 
 
 class Row:
@@ -58,6 +65,9 @@ class Row:
     @property
     def moment(self) -> float:
         return clock.epoch(self.at)
+
+    def rewrite_text(self, rewrite: Callable[[str], str]) -> None:
+        vars(self).update({key: rewrite(getattr(self, key)) for key in _TEXTS if key in vars(self)})
 
     def line_of_json(self) -> bytes:
         return f"{compact(vars(self))}\n".encode()
@@ -120,7 +130,7 @@ def parse_row(line: bytes) -> Row | None:
     if fields is None or not {"kind", "at"} <= fields.keys():
         return None
     known = {key: value for key, value in fields.items() if key in Row.__annotations__}
-    if any(type(value) is not Row.__annotations__[key] for key, value in known.items()):
+    if any(type(value).__name__ != Row.__annotations__[key] for key, value in known.items()):
         return None
     try:
         clock.epoch(known["at"])

@@ -22,14 +22,19 @@ from recovery.text import counted, fenced, one_line, visible
 
 # A spreadsheet cell holds 32,767 characters.
 _LONGEST_CELL = 32_000
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$]|(?<!\w)[_@#]|_(?!\w)")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$]|(?<!\w)[@#]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def as_markdown(audit: Audit) -> Iterator[str]:
     templates = _templates(autoescape=False)
-    templates.filters["text"] = lambda text: _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line(text))
+    templates.filters["text"] = as_markdown_text
     templates.filters["fenced"] = lambda text: fenced(visible(text)).replace("\n", "\n  ")
     return templates.get_template("report.md.j2").generate(report=audit.report)
+
+
+def as_markdown_text(text: str) -> str:
+    """Return one line that renders as the text itself."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line(text))
 
 
 def as_html(audit: Audit) -> Iterator[str]:

@@ -39,8 +39,9 @@ class _TaskEdits:
                 self._identify(line)
         lines = [line for line in self.edited.tasks if line.line in self.ids]
         moves = [line for line in lines if self._wants_move(line)]
+        moving = {line.line for line in moves}
         for line in lines:
-            self._details(line, is_moving=line in moves)
+            self._details(line, is_moving=line.line in moving)
         # Starts come first and closings last, subtasks before parents, as a person would mean it.
         opening = [line for line in moves if line.status not in CLOSED]
         closing = [line for line in moves if line.status in CLOSED]
@@ -160,13 +161,14 @@ class _TaskEdits:
     def _order(self, edited: list[str]) -> None:
         if self.base is None:
             return
-        rendered = [i for i in self.before if i in edited]
+        listed = set(edited)
+        rendered = [i for i in self.before if i in listed]
         is_reordered = [i for i in edited if i in self.before] != rendered
         # Without a reordering, only new lines take their place, and only on an up-to-date order.
         wanted = list(dict.fromkeys(i for i in edited if i in self.state.tasks))
-        current = [task.id for task, _ in self.state.in_outline_order() if task.id in wanted]
+        current = [task.id for task, _ in self.state.in_outline_order() if task.id in listed]
         is_untouched = [i for i in current if i in self.before] == [
-            i for i in rendered if i in current
+            i for i in rendered if i in self.state.tasks
         ]
         if wanted != current and (is_reordered or self.added) and is_untouched:
             self.recorder.record(schema.TasksOrdered(order=wanted))

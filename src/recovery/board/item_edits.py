@@ -2,7 +2,7 @@
 
 from recovery.board.parse import ItemLine
 from recovery.board.proposal import Proposal
-from recovery.board.render import items_with_text, shown
+from recovery.board.render import shown
 from recovery.core import rules, schema
 from recovery.core.items import KINDS, Item, split_statement
 from recovery.core.tasks import CLOSED
@@ -90,11 +90,12 @@ def _add_item(proposal: Proposal, line: ItemLine) -> None:
     if (
         source in proposal.state.sources
         or not text
-        or items_with_text(proposal.state, line.kind, text)
+        or (line.kind, shown(text)) in proposal.item_texts
     ):
         return
     if why is None:
         text, why = split_statement(line.kind, text)
-    rules.add_item(
+    item = rules.add_item(
         proposal.recorder, line.kind, text, line.paths, why=why, spec=line.spec, source=source
     )
+    proposal.item_texts.add((item.kind, shown(item.statement)))

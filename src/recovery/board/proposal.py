@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from recovery.board.parse import Board
+from recovery.board.render import item_texts
 from recovery.core.events import source_key
 from recovery.core.recorder import Recorder
 from recovery.core.state import State
@@ -20,6 +21,7 @@ class Base:
 
     board: Board
     state: State
+    text: str = ""
 
 
 @dataclass(frozen=True, order=True)
@@ -37,6 +39,7 @@ class Proposal:
         self.edited = edited
         self.base = base
         self.refused_lines = [RefusedLine(*warning) for warning in edited.warnings]
+        self.item_texts = item_texts(self.state)
         self._seen: Counter[tuple[str | None, ...]] = Counter()
 
     def refuse(self, line: int, reason: str) -> None:

@@ -68,9 +68,9 @@ def shown(text: str | None) -> str:
     return one_line(text or "", _LONGEST_TEXT)
 
 
-def items_with_text(state: State, kind: str, text: str) -> list[Item]:
-    """Return the open items that the board shows with this text."""
-    return [item for item in state.items_of(kind) if shown(item.statement) == shown(text)]
+def item_texts(state: State) -> set[tuple[str, str]]:
+    """Return each open item's kind and text as shown, for checking many lines against."""
+    return {(item.kind, shown(item.statement)) for item in state.items.values()}
 
 
 def render(state: State) -> Rendering:

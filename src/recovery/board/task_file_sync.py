@@ -1,10 +1,11 @@
 """Matching a task file's lines to the board's tasks, adopting new ones, and following its ticks."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from recovery.board.task_file import FoundTask, TaskFile
@@ -29,14 +30,14 @@ from recovery.errors import Refusal
 
 _OPTIONAL = " (optional)"
 _ALIKE = 0.7
-_SAME_FILE = 0.7
+_SAME_FILE = 0.6
 _MOST_COMPARED = 200
 
 
 class TaskFileSync:
     """Applies one task file to the board.
 
-    `name` is the file's path. `closed_tasks` is called only if a line is not recognised.
+    `name` is the file's path. `closed_tasks` is called at most once.
     """
 
     def __init__(
@@ -50,7 +51,12 @@ class TaskFileSync:
         self.name = name
         self.ids: dict[FoundTask | None, str] = {}
         self._closed_tasks = cache(closed_tasks)
-        self._former_name: str | None = None
+        # The names that the file had, and their tasks' source keys by parent and title.
+        self._former_names: set[str | None] = set()
+        self._former: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self._taken: set[str] = set()
+        # By parent, the tasks whose line is gone.
+        self._orphans: defaultdict[str, dict[str, Task]] | None = None
         self._seen: Counter[tuple[str | None, str]] = Counter()
 
     def identify(self, task: FoundTask) -> tuple[str | None, str]:
@@ -59,19 +65,27 @@ class TaskFileSync:
         if parent and parent.count(".") + 1 >= DEEPEST_NESTING:
             parent = parent.rpartition(".")[0]
         self._seen[parent, task.title] += 1
-        place = (parent, task.title, self._seen[parent, task.title])
-        former = self._former_name and source_key("import", self._former_name, *place)
-        is_former = former and former in self.state.sources
-        return parent, former if former and is_former else source_key("import", self.name, *place)
+        source = source_key("import", self.name, parent, task.title, self._seen[parent, task.title])
+        former = self._former.get((parent or "", task.title))
+        return parent, former.pop(0) if former and source not in self.state.sources else source
 
-    def find_former_name(self, file: TaskFile, missing_files: list[str]) -> None:
-        """Take over the tasks of a missing file that had nearly the same ones, as after a move."""
+    def find_former_file(self, file: TaskFile, is_missing: Callable[[str], bool]) -> None:
+        """Take over the tasks of a missing file that had nearly the same ones, as after a move.
+
+        Release 0.1.0 did not record a task's file, so all that it imported count as one.
+        """
+        by_file: defaultdict[str | None, list[Task]] = defaultdict(list)
+        for task in (*self._closed_tasks().values(), *self.state.tasks.values()):
+            if task.imported == "tasks" and task.source and task.file != self.name:
+                by_file[task.file].append(task)
         titles = {task.title for task in file.tasks}
-        for name in missing_files:
-            tasks = (*self._closed_tasks().values(), *self.state.tasks.values())
-            had = {task.title for task in tasks if task.file == name}
-            if len(titles & had) > _SAME_FILE * len(titles | had):
-                self._former_name = name
+        for name, tasks in by_file.items():
+            had = {task.title for task in tasks}
+            whole = titles | had if name else titles
+            if len(titles & had) > _SAME_FILE * len(whole) and (name is None or is_missing(name)):
+                self._former_names.add(name)
+                for task in tasks:
+                    self._former[task.id.rpartition(".")[0], task.title].append(task.source or "")
 
     def adopt(self, task: FoundTask, status: str, parent: str | None, source: str) -> str:
         details: dict[str, Any] = dict(task.details)
@@ -96,6 +110,7 @@ class TaskFileSync:
             known = self._known(source) or self._reworded(task, parent, source, titles)
             status = task.status if (task.title, task.status) in were else PLANNING
             self.ids[task] = known or self.adopt(task, status, parent, source)
+            self._taken.add(self.ids[task])
         self._drop_removed()
         # Subtasks close before their parents, and what is started last becomes the current task.
         closing = [task for task in file.tasks if task.status in CLOSED]
@@ -113,7 +128,7 @@ class TaskFileSync:
         return refusals
 
     def _is_own(self, task: Task) -> bool:
-        return task.file is not None and task.file in (self.name, self._former_name)
+        return task.file is not None and (task.file == self.name or task.file in self._former_names)
 
     def _known(self, source: str) -> str | None:
         """Return the task with that source key. A removed line that has come back has none."""
@@ -124,21 +139,22 @@ class TaskFileSync:
         self, task: FoundTask, parent: str | None, source: str, titles: set[str]
     ) -> str | None:
         """Return the task whose line is gone and whose title is most like this one's."""
-        taken = set(self.ids.values())
-        orphans = {
-            old.title: old.id
-            for old in (*self._closed_tasks().values(), *self.state.tasks.values())
-            if self._is_own(old)
-            and old.id.rpartition(".")[0] == (parent or "")
-            and not (old.title in titles or old.id in taken or old.status == DROPPED)
-            and (old.status != COMPLETED or task.status == COMPLETED)
-        }
-        for title in get_close_matches(task.title, list(orphans)[:_MOST_COMPARED], 1, _ALIKE):
-            if orphans[title] in self.state.tasks:
-                self.recorder.record(
-                    schema.TaskEdited(task=orphans[title], title=task.title, source=source)
-                )
-            return orphans[title]
+        if self._orphans is None:
+            self._orphans = defaultdict(dict)
+            for old in (*self._closed_tasks().values(), *self.state.tasks.values()):
+                if self._is_own(old) and old.title not in titles and old.status != DROPPED:
+                    self._orphans[old.id.rpartition(".")[0]][old.title] = old
+        orphans = self._orphans[parent or ""]
+        rivals = [
+            title
+            for title, old in islice(orphans.items(), _MOST_COMPARED)
+            if old.id not in self._taken and (old.status != COMPLETED or task.status == COMPLETED)
+        ]
+        for title in get_close_matches(task.title, rivals, 1, _ALIKE):
+            found = orphans.pop(title).id
+            if found in self.state.tasks:
+                self.recorder.record(schema.TaskEdited(task=found, title=task.title, source=source))
+            return found
         return None
 
     def _drop_removed(self) -> None:

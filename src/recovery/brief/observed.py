@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 from recovery import clock
 from recovery.activity import stream
 from recovery.activity.digest import current_todos, latest_checks, latest_edits
-from recovery.activity.rows import cut_reply, redact_both_ends
+from recovery.activity.rows import cut_reply
 from recovery.activity.stream import Row
 from recovery.brief.model import (
     Observed,
@@ -26,6 +26,7 @@ from recovery.core.prompts import STOP_CHECK, is_from_host, picks_an_option, req
 from recovery.core.sessions import Prompt, Session
 from recovery.hosts import HOST_NAMES, host_named
 from recovery.hosts.transcript import AGENT, FAILURE, REJECTION
+from recovery.store.safe_event import redact_both_ends
 from recovery.text import clip, excerpt
 from recovery.workspace.transcript import SessionTranscript
 from recovery.workspace.view import StoreView
@@ -78,6 +79,8 @@ class SessionRecord:
         self._all_rows = (
             stream.read_rows(view.store, self.actor) if view.settings.activity_days else []
         )
+        for row in self._all_rows if view.log.rewrite else ():
+            row.rewrite_text(view.shown)
         # What came before a dismissal, or too long ago, is left out with its prompts.
         is_whole = len(self.prompts) == session.prompts or not self.prompts
         began = (

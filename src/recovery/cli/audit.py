@@ -13,12 +13,13 @@ from recovery.cli.context import access
 from recovery.cli.moments import moment_option
 from recovery.cli.output import progress_bar, safe_json, warn
 from recovery.cli.output_file import output_option, write_out
+from recovery.core.typed_ids import task_id_in
 
 
 @click.command(epilog="Example: recover audit --since 7d -o week.html")
 @moment_option("--since", "The period's start.")
 @moment_option("--until", "Its end; a day counts whole.")
-@click.option("--task", metavar="ID", help="Only this task and its subtasks.")
+@click.option("--task", metavar="ID", type=task_id_in, help="Only this task and its subtasks.")
 @click.option("--session", metavar="ID", help="Only this session; the start of its id will do.")
 @click.option(
     "--format",

@@ -12,7 +12,7 @@ from recovery.cli.output import json_option, show
 @json_option
 def commit_msg(as_json: bool) -> None:
     """Draft a message from what was recorded since the last commit."""
-    message = draft_message(access.read())
+    message = draft_message(access.read_for_display())
     show(as_json, {"message": message}, message)
 
 
@@ -20,5 +20,5 @@ def commit_msg(as_json: bool) -> None:
 @json_option
 def specs(as_json: bool) -> None:
     """List specs whose task's code changed while they did not."""
-    outdated = outdated_specs(access.read())
+    outdated = outdated_specs(access.read_for_display())
     show(as_json, outdated, request_for(outdated))

@@ -24,6 +24,7 @@ from recovery.store import files
 from recovery.store.layout import BOARD, Store
 from recovery.store.segments import segment_numbers, segment_path
 from recovery.text import one_line
+from recovery.workspace.display import for_display
 from recovery.workspace.transaction import read
 
 _TICK = 0.5
@@ -78,6 +79,7 @@ def _panels(store: Store) -> Panels:
     if not segment_numbers(store.log):
         raise Refusal("The store was deleted. To bring it back: recover init")
     found, now = read(store), time.time()
+    found = for_display(found, found.messages.append)
     state = found.state
     board = [
         line.removeprefix("## ") + ":" * line.startswith("## ")

@@ -8,9 +8,10 @@ import click
 from recovery.cli.context import access
 from recovery.cli.output import json_option, show
 from recovery.decoding import decode
+from recovery.errors import Busy, Refusal, describe
 from recovery.operations.forget import forget
 from recovery.text import counted, one_line
-from recovery.workspace.eraser import eraser_for_event, eraser_for_text
+from recovery.workspace.forget import eraser_for_event, eraser_for_text
 
 _OUT_OF_REACH = (
     "Out of reach: git history (if memory/ was committed), the host's own transcript, reports and "
@@ -22,7 +23,7 @@ _OUT_OF_REACH = (
 @click.argument("seq", required=False)
 @click.option("--match", is_flag=True, help="Read the text to erase from standard input.")
 @json_option
-def forget_command(seq: str | None, match: bool, as_json: bool) -> None:
+def forget_command(seq: str | None, match: bool, as_json: bool) -> int:
     """Erase an event's text, or a text wherever it occurs. This cannot be undone."""
     number = (seq or "").lstrip("e#")
     if match == (seq is not None) or (seq is not None and not re.fullmatch("[0-9]{1,12}", number)):
@@ -31,19 +32,24 @@ def forget_command(seq: str | None, match: bool, as_json: bool) -> None:
         )
     store = access.read().store
     eraser = eraser_for_text(_text_to_erase()) if match else eraser_for_event(store, int(number))
-    result = forget(store, eraser)
+    try:
+        result = forget(store, eraser)
+    except (Busy, OSError) as error:
+        raise Refusal(f"The text may still be in {store.path()}. {describe(error)}") from error
     done = (
         f"Erased from {counted(result.events, 'event')} and {counted(len(result.files), 'file')}."
     )
     found = done if result.events or result.files else "That text is in no file that recover wrote."
-    if result.unreadable and not (result.events or result.files):
+    if (result.unreadable or result.missed) and not (result.events or result.files):
         found = "That text is in no file that could be read."
     unread = [
         f"Check by hand: {one_line(path)} is not UTF-8 or UTF-16, so the text may still be in it."
         for path in result.unreadable
     ]
-    lines = [found, *unread, _OUT_OF_REACH]
+    missed = [f"NOT erased from: {one_line(place)}" for place in result.missed]
+    lines = [found, *missed, *unread, _OUT_OF_REACH]
     show(as_json, {**vars(result), "out_of_reach": _OUT_OF_REACH}, "\n".join(lines))
+    return 1 if result.missed else 0
 
 
 def _text_to_erase() -> str:

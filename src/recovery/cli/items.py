@@ -49,7 +49,7 @@ def _item_group(
     )
     @json_option
     def list_items(as_json: bool) -> None:
-        items = access.read().state.items_of(kind)
+        items = access.read_for_display().state.items_of(kind)
         text = "\n".join(f"{item.id} {item_text(item)}" for item in items)
         show(
             as_json,

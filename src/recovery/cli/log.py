@@ -17,7 +17,7 @@ from recovery.search.summary import event_line
 @click.option("--json", "as_json", is_flag=True, help="Print each event as a line of JSON.")
 def log(since: float | None, as_json: bool) -> None:
     """List the events, oldest first."""
-    view, period = access.read(), Period(since)
+    view, period = access.read_for_display(), Period(since)
     for segment, line, event in view.log.since(since).rows():
         if event is None:
             warn(

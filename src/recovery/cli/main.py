@@ -4,10 +4,12 @@ import importlib
 import io
 import os
 import sys
+from contextlib import suppress
 
 import click
 
 from recovery import __version__
+from recovery.cli.context import access
 from recovery.cli.output import warn
 from recovery.errors import describe
 
@@ -84,6 +86,7 @@ def run_cli(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    access.has_changed = False
     try:
         code = recover.main(arguments, "recover", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
@@ -99,11 +102,24 @@ def run_cli(arguments: list[str]) -> int:
     except click.Abort:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        _discard_output()
+        return 0 if access.has_changed else 1
     except Exception as error:
         if os.environ.get("RECOVER_DEBUG"):
             raise
+        if isinstance(error, OSError) and error.filename is None:
+            _discard_output()
+        if access.has_changed:  # A caller that saw a failure would repeat the change.
+            warn(f"The change was made, but what follows it failed. {describe(error)}")
+            return 0
         warn(describe(error))
         return 1
     return code if isinstance(code, int) else 0
+
+
+def _discard_output() -> None:
+    """Keep the flush at exit from failing again on what stdout could not take."""
+    with suppress(OSError):
+        sys.stdout.flush()
+        return
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -27,5 +27,5 @@ def moment_option(name: str, summary: str) -> Callable[[Function], Function]:
         name,
         metavar="WHEN",
         callback=convert,
-        help=f"{summary} WHEN is today, yesterday, 12h, 7d or a date.",
+        help=f"{summary} WHEN is today, 12h, 7d, 3 days ago or a date.",
     )

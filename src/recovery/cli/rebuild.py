@@ -13,7 +13,8 @@ from recovery.text import counted, listed
 def rebuild_command(as_json: bool) -> int:
     """Write the board, history, archives and cache again from the log.
 
-    Events that are missing or damaged come back from the second copy in git's folder.
+    Events that are missing or damaged come back from the second copy in git's folder, and those
+    that diverged from the log are merged into it.
     """
     with progress_bar("Replaying the log") as progress:
         result = rebuild_project(access, progress)
@@ -26,6 +27,10 @@ def rebuild_command(as_json: bool) -> int:
         if result.restored
         else []
     )
+    if result.merged:
+        lines.append(
+            f"Merged {counted(result.merged, 'event')} that had diverged. Tasks may have new ids."
+        )
     lines += (
         [f"Text that was not in the log is kept in {listed(result.kept)}."] if result.kept else []
     )

@@ -24,7 +24,7 @@ from recovery.text import counted
 @json_option
 def resume(host: str | None, as_json: bool) -> None:
     """Print the brief: where the work stands, and what comes next."""
-    view = access.read()
+    view = access.read_for_display()
     brief = build_brief(view, current_actor(view.state), time.time())
     budget = Budget.for_host(host_named(host), view.settings) if host else FOR_A_TERMINAL
     show_page(as_json, brief, "" if as_json else brief_text(brief, budget))
@@ -37,7 +37,7 @@ def status(watch: bool, as_json: bool) -> None:
     """Print the phase, what needs attention, and the next step."""
     if watch and as_json:
         raise click.UsageError("--watch and --json cannot be used together.")
-    view = access.read()
+    view = access.read_for_display()
     if watch:
         from recovery.cli.dashboard import watch_store
 

@@ -4,6 +4,7 @@ import click
 
 from recovery.cli.context import access
 from recovery.cli.output import warn
+from recovery.core.typed_ids import task_id_in
 from recovery.operations.acting import current_actor
 from recovery.text import listed
 from recovery.workspace.checks import run_check
@@ -13,7 +14,11 @@ from recovery.workspace.checks import run_check
     context_settings={"allow_interspersed_args": False}, epilog="Example: recover run -- pytest -q"
 )
 @click.option(
-    "--task", "task_id", metavar="ID", help="The task that it checks. By default, the current one."
+    "--task",
+    "task_id",
+    metavar="ID",
+    type=task_id_in,
+    help="The task that it checks. By default, the current one.",
 )
 @click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
 def run(task_id: str | None, command: tuple[str, ...]) -> int:

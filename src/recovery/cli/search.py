@@ -17,7 +17,7 @@ from recovery.text import one_line
 @json_option
 def search_command(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Find prompts, replies, tasks and memory that have every word."""
-    hits, has_more = search(access.read(), " ".join(query), limit)
+    hits, has_more = search(access.read_for_display(), " ".join(query), limit)
     show(as_json, hits, "\n".join(map(_hit_line, hits)) or "Nothing found.")
     if has_more:
         warn("There are more hits. Add a word, or raise --limit.")

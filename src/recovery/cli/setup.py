@@ -50,7 +50,8 @@ def init_command(names: tuple[str, ...], scope: str | None, dry_run: bool) -> No
         return
     changes = _change_lines(result.changes) or ["No host's config needed a change."]
     steps = ["", "Still to do:", *(f"- {step}" for step in result.next_steps)]
-    say("\n".join([*_store_lines(result), *_host_lines(result), *changes, *steps]))
+    restored = [f"Brought back {FOLDER}/{name}" for name in result.restored_files]
+    say("\n".join([*_store_lines(result), *restored, *_host_lines(result), *changes, *steps]))
     if result.own_task_file:
         _offer_to_import(result.own_task_file)
 

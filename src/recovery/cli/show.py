@@ -34,7 +34,7 @@ def show_command(ref: str, as_json: bool) -> None:
     REF is a task's id (3), an event (e412), a board item (C1), a record's id, fact:TOPIC, the start
     of a session's id, or anything that git takes for a commit.
     """
-    show(as_json, *_rendered(look_up(access.read(), ref)))
+    show(as_json, *_rendered(look_up(access.read_for_display(), ref)))
 
 
 def _rendered(found: Found) -> tuple[Json, str]:

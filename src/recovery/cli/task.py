@@ -21,9 +21,10 @@ from recovery.core.tasks import (
     file_of,
     line_of,
 )
+from recovery.core.typed_ids import task_id_in
 from recovery.errors import Refusal
 from recovery.line_anchor import GONE
-from recovery.operations.user_files import project_path
+from recovery.operations.places import resolve_place
 from recovery.text import one_line
 from recovery.workspace.view import read_without_lock
 from recovery.workspace.workspace import Workspace
@@ -49,7 +50,7 @@ def _open_ids(
 
 
 def _id_argument() -> Callable[[Function], Function]:
-    return click.argument("task_id", metavar="ID", shell_complete=_open_ids)
+    return click.argument("task_id", metavar="ID", type=task_id_in, shell_complete=_open_ids)
 
 
 def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
@@ -82,10 +83,14 @@ def task() -> None:
 @click.option(
     "--side", is_flag=True, help="A detour (0.x). Finishing it returns to the current task."
 )
-@click.option("--parent", metavar="ID", help="Make it a subtask.", shell_complete=_open_ids)
+@click.option(
+    "--parent", metavar="ID", type=task_id_in, help="Make it a subtask.", shell_complete=_open_ids
+)
 @click.option("--start", is_flag=True, help="Start it at once.")
 @click.option("--done-when", metavar="TEXT", help="What will show that it is done.")
-@click.option("--from", "continues", metavar="ID", help="The task whose work it carries on.")
+@click.option(
+    "--from", "continues", metavar="ID", type=task_id_in, help="The task whose work it carries on."
+)
 @click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
 @json_option
 def add(
@@ -112,7 +117,9 @@ def start(task_id: str, as_json: bool) -> None:
 
 
 @task.command(epilog='Example: recover task done 3 --result "Timed-out charges retry once"')
-@click.argument("task_id", metavar="[ID]", required=False, shell_complete=_open_ids)
+@click.argument(
+    "task_id", metavar="[ID]", type=task_id_in, required=False, shell_complete=_open_ids
+)
 @click.option(
     "--result", metavar="TEXT", help="What came of it. By default, the agent's closing words."
 )
@@ -172,11 +179,12 @@ def note(
     """Note where a task stands. An empty value clears a field."""
     if not text and (at, step, spec) == (None, None, None):
         raise click.UsageError("Give some text, --at, --next or --spec.")
+    at, doubt = resolve_place(access.store(), at) if at else (at, None)
     with access.write_with_snapshot(task_id) as workspace:
-        if at:
-            at = project_path(workspace.store, file_of(at)) + at[len(file_of(at)) :]
         rules.note_task(workspace, task_id, text, at=at, next=step, spec=spec)
-    if at and position_now(workspace.view(), workspace.state.tasks[task_id])[1] == GONE:
+    if doubt:
+        warn(doubt)
+    elif at and position_now(workspace.view(), workspace.state.tasks[task_id])[1] == GONE:
         warn(f"Line {line_of(at)} is past the end of {file_of(at)}. It was noted all the same.")
     _report(workspace, task_id, as_json)
 
@@ -202,7 +210,7 @@ def edit(task_id: str, as_json: bool, **details: str | None) -> None:
 @json_option
 def list_tasks(everything: bool, as_json: bool) -> None:
     """List every open task, the backlog's too."""
-    view = access.read()
+    view = access.read_for_display()
     rows = view.state.in_outline_order()
     rows += [(closed, 0) for closed in view.closed_tasks().values()] if everything else []
     text = (

@@ -37,5 +37,9 @@ def verify(report: str | None, head: str | None, as_json: bool) -> int:
     outcome = (
         f"OK: {counted(verdict.events, 'event')}, head {verdict.head}" if verdict.ok else "FAILED"
     )
-    show(as_json, verdict, "\n".join([outcome, *verdict.problems[:20], *verdict.notes]))
+    show(
+        as_json,
+        verdict,
+        "\n".join([outcome, *verdict.problems[:20], *verdict.second_copy, *verdict.notes]),
+    )
     return 0 if verdict.ok else 1

@@ -193,6 +193,11 @@ def link(prev: str, body: str) -> str:
     return _sha256(prev + body)
 
 
+def is_linked(event: Event) -> bool:
+    """Return whether the event matches its own hash. Its text is checked apart from that."""
+    return event.hash == link(event.prev, event.body())
+
+
 def new_salt() -> str:
     return os.urandom(16).hex()
 

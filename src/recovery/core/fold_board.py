@@ -63,6 +63,7 @@ def task_added(state: State, event: Event, added: schema.TaskAdded) -> None:
         "note",
         "file",
         "anchor",
+        "uid",
     ):
         setattr(task, name, getattr(added, name))
     if task.parent and not task.id.startswith(f"{task.parent}."):

@@ -27,6 +27,7 @@ from recovery.core.tasks import (
     Task,
     evidence_label,
 )
+from recovery.core.typed_ids import item_id_in
 from recovery.errors import Refusal
 from recovery.redact import MARK
 from recovery.text import listed
@@ -257,8 +258,7 @@ def add_item(
 
 def close_item(recorder: Recorder, kind: str, item_id: str, outcome: str) -> str:
     """Close the item named `C1`, `c1` or `1`, and return its id as the board spells it."""
-    letter = KINDS[kind].letter
-    item_id = letter + item_id.upper().removeprefix(letter)
+    item_id = item_id_in(item_id, KINDS[kind].letter)
     if item_id in recorder.state.items:
         recorder.record(schema.ItemClosed(id=item_id, kind=kind, outcome=outcome))
     elif (ended := recorder.state.closed.get(item_id)) != outcome:

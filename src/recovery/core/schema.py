@@ -55,6 +55,7 @@ class Payload(_Record):
     imported: Token | None = None
     source: Token | None = None
     updated: Token | None = None
+    merged: Token | None = None
     clipped: bool | None = None
     redacted: dict[str, int] | None = None
 
@@ -134,6 +135,7 @@ class TaskEvent(BoardChange):
     reason: Text | None = None
     decides: Text | None = None
     anchor: Token | None = None
+    uid: Token | None = None
     file: Path | None = None
 
 

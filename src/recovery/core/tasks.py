@@ -120,6 +120,8 @@ class Task:
     # The task file that it came from, and what made its latest move if not a command.
     file: str | None = None
     moved_by: str | None = None
+    # What a handoff knows it by, where it came from one. See `task_uid`.
+    uid: str | None = None
     request_seqs: list[int] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     proof: Proof | None = None

@@ -1,15 +1,15 @@
 """Merging a handoff into the board. Nothing here is removed or taken back."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from recovery import clock
-from recovery.board.outline import split_field
 from recovery.board.parse import ItemLine, TaskLine
-from recovery.board.render import items_with_text, shown
+from recovery.board.render import shown
 from recovery.core import rules, schema
 from recovery.core.events import Event, source_key
-from recovery.core.items import split_statement
+from recovery.core.items import Item, split_statement
 from recovery.core.tasks import (
     BLOCKED,
     BLOCKER,
@@ -21,11 +21,13 @@ from recovery.core.tasks import (
     PLANNING,
     SIDE,
     UNVERIFIED,
-    Task,
 )
 from recovery.errors import Refusal
+from recovery.handoff.identity import task_uid
 from recovery.handoff.read import Handoff, PendingPrompt
+from recovery.handoff.task_lines import differences, facts_of, id_order, stated_uid, stated_update
 from recovery.jsonio import Json
+from recovery.store.history import LAYOUT
 from recovery.store.safe_event import redact_event
 from recovery.workspace.workspace import Workspace
 
@@ -56,6 +58,12 @@ class _Merge:
             warnings=[f"line {line}: {text}" for line, text in handoff.board.warnings]
         )
         self.ids: dict[str, str] = {}
+        tasks = (*workspace.view().closed_tasks().values(), *self.state.tasks.values())
+        self.by_uid = {uid: task.id for task in tasks if (uid := task_uid(task))}
+        self.with_uid = set(self.by_uid.values())
+        self.items: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
+        for item in self.state.items.values():
+            self.items[item.kind, shown(item.statement)].append(item)
         self.closed_here = {
             (item.kind, shown(item.statement)): item.id
             for item, _ in workspace.view().closed_items()
@@ -70,7 +78,7 @@ class _Merge:
             if not item.text.startswith(goal_notes):
                 self._item(item)
         before = self.state.seq
-        lines = sorted((line for line in board.tasks if line.title), key=_id_order)
+        lines = sorted((line for line in board.tasks if line.title), key=id_order)
         known = [(line, task_id) for line in lines if (task_id := self._task(line))]
         earlier = self.handoff.closed_earlier
         known += [(line, task_id) for line in earlier.tasks if (task_id := self._known(line))]
@@ -109,13 +117,13 @@ class _Merge:
         """Warn of an item that the sender closed. Closing it here is the user's to approve."""
         self.result.warnings += [
             f"{item.id} is open here, but the sender has closed it. See: recover {item.kind} list"
-            for item in items_with_text(self.state, line.kind, line.text)
+            for item in self.items[line.kind, shown(line.text)]
             if line.id
         ]
 
     def _item(self, line: ItemLine) -> None:
         source = source_key("handoff", line.kind, line.text, line.paths)
-        alike = items_with_text(self.state, line.kind, line.text)
+        alike = self.items[line.kind, shown(line.text)]
         is_covered = any({*line.paths} <= {*item.paths} for item in alike)
         if not line.text or source in self.state.sources or is_covered:
             self.result.already_there += 1
@@ -138,10 +146,11 @@ class _Merge:
         except Refusal as refusal:
             self.result.warnings.append(f"{shown(line.text)} was not taken. {refusal}")
             return
+        alike.append(item)
         self._note_added(line.id, item.id)
 
     def _ref(self, line: TaskLine) -> str:
-        stated = _facts(line).get("ref", "").partition(",")[0]
+        stated = facts_of(line).get("ref", "").partition(",")[0]
         if re.fullmatch(r"[0-9a-z]{1,40}/[0-9a-f.]{1,80}", stated):
             return stated
         # It is stored unredacted, so a hand-written one is hashed.
@@ -151,11 +160,15 @@ class _Merge:
     def _known(self, line: TaskLine) -> str | None:
         store, _, own_id = (ref := self._ref(line)).partition("/")
         is_own = store == self.workspace.store.id and self.state.status_of(own_id)
-        return own_id if is_own else self.state.sources.get(ref)
+        by_ref = own_id if is_own else self.state.sources.get(ref)
+        if (uid := stated_uid(line)) is None:
+            return by_ref
+        # A copy of a project has its store's id, and gives out the same task ids.
+        return self.by_uid.get(uid) or (None if by_ref in self.with_uid else by_ref)
 
     def _task(self, line: TaskLine) -> str | None:
         """Add the task if it is new here. Otherwise return the id that it has."""
-        facts, number = _facts(line), line.number or ""
+        facts, number = facts_of(line), line.number or ""
         if known := self._known(line):
             self.ids[number] = known
             return known
@@ -173,9 +186,10 @@ class _Merge:
             parent,
             "handoff",
             source=self._ref(line),
+            uid=stated_uid(line),
             interrupts=self.ids.get(facts.get("returns to", "none")),
             command=facts.get("check"),
-            updated=_updated(facts),
+            updated=stated_update(facts),
             **details,
         )
         self._note_added(line.number, self.ids[number])
@@ -189,8 +203,8 @@ class _Merge:
 
     def _update(self, line: TaskLine, task_id: str) -> None:
         """Apply the sender's changes to a task if they are the later ones, as the rules allow."""
-        task, facts = self.state.tasks.get(task_id), _facts(line)
-        theirs = _updated(facts)
+        task, facts = self.state.tasks.get(task_id), facts_of(line)
+        theirs = stated_update(facts)
         before = self.state.seq
         if (
             task
@@ -204,7 +218,7 @@ class _Merge:
                 self._move(line, task_id, facts, theirs)
             except Refusal as refusal:
                 self.result.warnings.append(str(refusal))
-        elif task and (passed_over := _differences(line, task)):
+        elif task and (passed_over := differences(line, task)):
             texts = "; ".join(f"{name}: {shown(text)}" for name, text in passed_over.items())
             self.result.warnings.append(f"Task {task_id} changed later here. Not taken: {texts}")
         self.result.already_there += self.state.seq == before
@@ -214,7 +228,7 @@ class _Merge:
         task, status = self.state.tasks[task_id], line.status or PLANNING
         blocker: Json = {name: line.details.get(name) for name in BLOCKER}
         marks: Json = {"task": task_id, "imported": "handoff", "updated": updated}
-        if changes := _differences(line, task):
+        if changes := differences(line, task):
             self.workspace.record(schema.TaskEdited(**marks, **changes))
         if status in (task.status, PLANNING):
             return
@@ -244,11 +258,12 @@ class _Merge:
 
     def _prompt(self, prompt: PendingPrompt) -> None:
         source = source_key("handoff", prompt.store, clock.epoch(prompt.at))
-        if source not in self.state.sources and prompt.store != self.workspace.store.id:
+        if source not in self.state.sources and not self._is_own(prompt):
             sent = schema.PromptSent(
                 text=prompt.text,
                 origin="user",
                 imported="handoff",
+                layout=LAYOUT,
                 source=source,
                 updated=clock.stamp(),
             )
@@ -256,26 +271,9 @@ class _Merge:
             self.workspace.add(redact_event(event, self.workspace.settings))
             self.result.prompts += 1
 
-
-def _differences(line: TaskLine, task: Task) -> Json:
-    stated = {"title": line.title, **line.details}
-    return {
-        name: text
-        for name, text in stated.items()
-        if text and name not in BLOCKER and shown(text) != shown(getattr(task, name))
-    }
-
-
-def _id_order(line: TaskLine) -> tuple[bool, list[int]]:
-    """Order lines so that an empty clone gives tasks the ids they had, with side tasks last."""
-    numbers = [int(part) for part in (line.number or SIDE).split(".")]
-    return numbers[0] == 0, numbers
-
-
-def _facts(line: TaskLine) -> dict[str, str]:
-    return dict(map(split_field, line.remarks))
-
-
-def _updated(facts: dict[str, str]) -> str | None:
-    moment = clock.epoch_or_zero(facts.get("ref", "").partition("updated ")[2])
-    return clock.stamp(moment) if moment else None
+    def _is_own(self, prompt: PendingPrompt) -> bool:
+        moment = clock.epoch(prompt.at)
+        return prompt.store == self.workspace.store.id and any(
+            abs(clock.epoch(event.at) - moment) < 0.002
+            for event in self.workspace.log.since(moment).of_types(("prompt",))
+        )

@@ -11,7 +11,17 @@ from recovery.brief.wording import NOT_RECORDED, next_lines, record_line
 from recovery.core.events import FORMAT
 from recovery.core.schema import PromptSent
 from recovery.core.tasks import Task
-from recovery.text import counted, escape_markdown, excerpt, fenced, listed, one_line, visible
+from recovery.handoff.identity import task_uid
+from recovery.text import (
+    counted,
+    escape_markdown,
+    excerpt,
+    fenced,
+    listed,
+    one_line,
+    storable,
+    visible,
+)
 from recovery.workspace.view import StoreView
 
 _PROMPTS = 5
@@ -53,9 +63,9 @@ def handoff_text(view: StoreView, brief: Brief) -> str:
         kind="recover-handoff",
         format=FORMAT,
         created=brief.generated,
-        project=os.path.basename(view.store.root),
+        project=escape_markdown(one_line(storable(os.path.basename(view.store.root)))),
         store=view.store.id,
-        branch=commit.get("branch"),
+        branch=commit.get("branch") and escape_markdown(one_line(commit["branch"])),
         commit=commit.get("commit"),
         next=brief.next and brief.next.task,
     )
@@ -92,6 +102,7 @@ def _provenance(view: StoreView, task: Task, depth: int) -> list[str]:
         "evidence": task.evidence,
         "check": task.check and f"{shown(task.check.command)} ({task.check.outcome})",
         "ref": f"{origin}, updated {task.updated}",
+        "uid": task_uid(task),
     }
     return [f"{'  ' * depth}  - {label}: {text}" for label, text in facts.items() if text]
 

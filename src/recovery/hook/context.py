@@ -32,6 +32,8 @@ class HookContext:
         self.faults: list[str] = []
         self.is_malformed = False
         self.payload: Json = {}
+        # True once the hook's event is in the log or the spool.
+        self.is_saved = False
         # Read with no lock. A handler that writes reads it again under the lock.
         self.checkpoint: Checkpoint | None = None
         try:

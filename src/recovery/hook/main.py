@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from recovery.errors import StoreUnusable, describe
+from recovery.errors import OutOfTime, SlowConfig, StoreUnusable, describe
 from recovery.hook.context import HookContext
 from recovery.hook.stdin import read_stdin
 from recovery.hosts import GENERIC, HOST_NAMES, host_named
@@ -31,6 +31,7 @@ from recovery.store import files
 from recovery.store.faults import log_fault, note_fired
 from recovery.store.layout import Store, find_project
 from recovery.text import one_line, storable
+from recovery.time_limit import TimeLimit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ _HANDLERS = {
 # A host that passes its payload in a variable may never write to stdin or close it.
 _WAIT_WITH_VARIABLE = 0.25
 _LONGEST_WARNING = 600
+# Hosts are wired to kill a hook after 20 s.
+_DEADLINE = 14
+_TOO_SLOW = "The hook ran out of time. To finish its work: recover rebuild"
+_NOT_RECORDED = "could NOT be recorded"
 
 
 def run_hook(arguments: list[str]) -> int:
@@ -56,7 +61,8 @@ def run_hook(arguments: list[str]) -> int:
         output = Output(PROBE_ANSWER)
     else:
         try:
-            output = _Hook(arguments).answer()
+            with TimeLimit(_DEADLINE, OutOfTime(_TOO_SLOW), by_the_clock=True):
+                output = _Hook(arguments).answer()
         except BaseException:  # Even a bug in the boundary must not block a prompt.
             return 0
     for descriptor, text in ((1, output.stdout), (2, output.stderr)):
@@ -88,10 +94,15 @@ class _Hook:
             context.faults, context.is_malformed = self.faults, self.is_malformed
             self._handle(context)
         except StoreUnusable as refusal:
-            self.faults.append(f"{refusal} Nothing is being recorded.")
+            lost = f" This prompt {_NOT_RECORDED}." if self.event == PROMPT else ""
+            self.faults.append(f"{refusal} Nothing is being recorded.{lost}")
             context = None
         except Exception as error:
-            self.faults.append(describe(error))
+            is_lost = self.event == PROMPT and not (context and context.is_saved)
+            is_said = _NOT_RECORDED in (cause := describe(error))
+            self.faults.append(
+                f"This prompt {_NOT_RECORDED}. {cause}" if is_lost and not is_said else cause
+            )
         reply = context.reply if context else Reply()
         self._report(context, reply)
         return self.host.answer(self.event, reply, payload)
@@ -188,9 +199,12 @@ class _Hook:
             sys.modules[module].handle(context)
 
     def _report(self, context: HookContext | None, reply: Reply) -> None:
-        message = " ".join(self.faults)
+        message = " ".join(dict.fromkeys(self.faults))
         if message:
-            safe = context.settings.redact(message) if context else redact(message, [])
+            try:
+                safe = context.settings.redact(message) if context else redact(message, [])
+            except SlowConfig:
+                safe = redact(message, [])
             message = one_line(storable(safe), _LONGEST_WARNING)
             reply.warning = f"recover: {message}"
         if context is None:

@@ -2,7 +2,7 @@
 
 from recovery.activity import stream
 from recovery.activity.stream import Row
-from recovery.errors import describe
+from recovery.errors import SlowConfig, describe
 from recovery.hook.context import HookContext
 from recovery.store import files
 from recovery.text import storable
@@ -12,7 +12,7 @@ _LONGEST_PATH = 4096
 
 def append_activity(context: HookContext, rows: list[Row]) -> None:
     """Stamp and append redacted rows. A failure is reported, and the hook goes on."""
-    if not rows or not context.settings.activity_days:
+    if not rows or not context.settings.activity_days or context.settings.is_unread:
         return
     for row in rows:
         row.at, row.via = context.at, context.via
@@ -27,7 +27,10 @@ def marker_row(context: HookContext, kind: str) -> Row:
     path = context.input.transcript
     if not path or len(path) > _LONGEST_PATH or "\0" in path or storable(path) != path:
         return Row(kind)
-    return Row(kind, path=context.settings.redact(path), size=files.size_of(path))
+    try:
+        return Row(kind, path=context.settings.redact(path), size=files.size_of(path))
+    except SlowConfig:
+        return Row(kind)
 
 
 def session_rows(context: HookContext) -> list[Row]:

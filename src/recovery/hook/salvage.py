@@ -8,6 +8,8 @@ from recovery.hook.stdin import LARGEST_PAYLOAD, parse_payload
 from recovery.jsonio import Json, parse_object
 
 _KEPT_OF_OVERSIZED = 1024 * 1024
+# A prompt is clipped short of this anyway, and a larger text may not fit in memory.
+_LARGEST_WHOLE, _KEPT_OF_END = 18_000_000, 65_536
 _KEYS = (
     "prompt",
     "user_prompt",
@@ -23,7 +25,11 @@ _STRING = r'((?:[^"\\]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4}|\\)*+)'
 def salvage(raw: bytearray) -> tuple[Json, str, str | None]:
     """Return the fields that could be found, the input as text, and what was wrong, if anything."""
     is_oversized = len(raw) > LARGEST_PAYLOAD
-    content = bytes(raw[:_KEPT_OF_OVERSIZED] if is_oversized else raw)
+    if is_oversized:
+        raw = raw[:_KEPT_OF_OVERSIZED]
+    elif len(raw) > _LARGEST_WHOLE:  # The keys that follow a long prompt are at the end.
+        raw = raw[:_LARGEST_WHOLE] + raw[-_KEPT_OF_END:]
+    content = bytes(raw)
     text = to_text(content, "backslashreplace").lstrip("\ufeff")
     # Shells and pipes on Windows add these around a payload.
     bare = text.strip("\ufeff\0\x1a \t\r\n")

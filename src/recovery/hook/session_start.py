@@ -11,6 +11,7 @@ from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
 from recovery.hook.record import event_of
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.safe_event import redact_event
+from recovery.workspace.display import for_display
 from recovery.workspace.transaction import transaction
 from recovery.workspace.view import StoreView, read_without_lock
 from recovery.workspace.workspace import Workspace
@@ -61,6 +62,7 @@ def _record_start(context: HookContext, workspace: Workspace) -> bool:
 
 
 def give_brief(context: HookContext, view: StoreView) -> None:
+    view = for_display(view, context.faults.append)
     brief = build_brief(view, context.actor, context.moment, hook_at=context.at)
     taken = context.reply.context + " " * (_ROOM_FOR_WARNING if context.faults else 1)
     text = brief_text(brief, Budget.for_host(context.host, view.settings).after(taken))

@@ -1,8 +1,10 @@
 """Reading a payload from a pipe that may be slow, silent, endless or never closed."""
 
 import os
+import re
 import sys
 import time
+from itertools import islice
 
 from recovery.jsonio import Json, parse_object
 
@@ -73,6 +75,15 @@ def read_stdin(first_byte_wait: float = _SILENCE) -> tuple[bytearray, Json | Non
 
 def parse_payload(raw: bytes | bytearray) -> Json | None:
     """Return the JSON object in `raw`; None if there is none or it would take too much memory."""
-    if len(raw) > _MOST_SEPARATORS and sum(map(raw.count, (b",", b"[", b"{"))) > _MOST_SEPARATORS:
+    if sum(map(raw.count, (b",", b"[", b"{"))) > _MOST_SEPARATORS and _has_many_values(raw):
         return None
-    return parse_object(raw)
+    try:
+        return parse_object(raw)
+    except MemoryError:
+        return None
+
+
+def _has_many_values(raw: bytes | bytearray) -> bool:
+    """Count again without the separators inside strings, which a long paste is full of."""
+    tokens = re.finditer(rb'"(?:[^"\\]++|\\.?)*+"?|[,\[{]', raw)
+    return next(islice(tokens, _MOST_SEPARATORS, None), None) is not None

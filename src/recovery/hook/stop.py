@@ -5,10 +5,10 @@ from itertools import pairwise
 from recovery.activity import stream
 from recovery.activity.digest import checks_summary, edited_summary
 from recovery.activity.prune import prune
-from recovery.activity.rows import cut_reply, redact_both_ends
+from recovery.activity.rows import cut_reply
 from recovery.core import schema
 from recovery.core.sessions import OPEN
-from recovery.errors import Busy
+from recovery.errors import Busy, SlowConfig
 from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, marker_row, session_rows
 from recovery.hook.record import event_of, report_spooled
@@ -16,7 +16,8 @@ from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of
 from recovery.sentences import reply_excerpt
 from recovery.store.lock import HOOK_WAIT
-from recovery.store.safe_event import redact_event
+from recovery.store.safe_event import redact_both_ends, redact_event, redact_for_spool
+from recovery.store.settings import redaction_only
 from recovery.store.writer import spool_event
 from recovery.text import clip
 from recovery.workspace.proof import record_observed_tests
@@ -37,7 +38,14 @@ def handle(context: HookContext) -> None:
     said = [row.text for row in turn if row.kind == stream.REPLY][-1:]
     tally: dict[str, int] = {}
     reply = context.input.reply or "".join(said) or transcript.last_reply()
-    reply = redact_both_ends(reply, context.settings, tally)
+    try:
+        reply = redact_both_ends(reply, context.settings, tally)
+    except SlowConfig as error:
+        ended = schema.TurnEnded(
+            reply=clip(redact_both_ends(reply, redaction_only(None)), _KEPT_OF_START)
+        )
+        _spool(context, ended, error)
+        return
     ended = schema.TurnEnded(
         reply=clip(reply, _KEPT_OF_START) or None,
         closing=reply_excerpt(reply, _KEPT_OF_CLOSING)
@@ -56,9 +64,7 @@ def handle(context: HookContext) -> None:
             workspace.apply_task_files(again=True)
             hold, end.seq = _end_turn(context, workspace, tree_status, ended)
     except Busy as error:
-        event = redact_event(event_of(context, ended), context.settings)
-        spool_event(context.store, event)
-        report_spooled(context, event, error)
+        _spool(context, ended, error)
     else:
         # Only now is the asking on record, and so sure not to be repeated.
         context.reply.hold = hold
@@ -67,6 +73,12 @@ def handle(context: HookContext) -> None:
     end.text = cut_reply(reply)
     append_activity(context, [end])
     prune(context.store, context.settings.activity_days, context.moment)
+
+
+def _spool(context: HookContext, ended: schema.TurnEnded, cause: Busy) -> None:
+    event = redact_for_spool(event_of(context, ended), context.settings)[0]
+    spool_event(context.store, event)
+    report_spooled(context, event, cause)
 
 
 def _end_turn(

@@ -2,11 +2,11 @@
 
 from recovery.activity import stream
 from recovery.activity.digest import checks_summary, edited_summary
-from recovery.activity.rows import redact_both_ends
 from recovery.core.schema import TurnEnd, TurnFailed, TurnInterrupted
 from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, turn_rows
 from recovery.hook.record import record
+from recovery.store.safe_event import redact_both_ends
 from recovery.store.writer import DUPLICATE
 from recovery.text import clip
 

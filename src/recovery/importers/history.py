@@ -10,9 +10,10 @@ from recovery import clock
 from recovery.core.actor import is_window, plain_id
 from recovery.core.events import ERASED, Event, source_key
 from recovery.core.schema import PromptSent
-from recovery.errors import describe
+from recovery.errors import Busy, describe
 from recovery.hosts import HOST_NAMES, host_module, host_named
 from recovery.hosts.session_files import SessionFiles, TranscriptPrompt
+from recovery.store.history import LAYOUT
 from recovery.store.lock import Lock
 from recovery.store.reader import Log
 from recovery.store.safe_event import SafeEvent, redact_event
@@ -68,17 +69,30 @@ def import_history(
         drafts = [_draft(view, host, prompt) for host, prompt in in_order]
         unmatched = [event for event in drafts if not logged.take_same(event)]
         fresh = [event for event in unmatched if not logged.take_altered(event)]
-        for start in range(0, len(fresh), _BATCH):
-            with transaction(view.store) as workspace:
-                for event in fresh[start : start + _BATCH]:
-                    workspace.add(event)
-    result.added, result.already_there = len(fresh), len(drafts) - len(fresh)
+        result.already_there = len(drafts) - len(fresh)
+        fresh = fresh[: _add_in_batches(view, fresh, result)]
+    result.added = len(fresh)
     result.by_host = dict(Counter(str(event.host) for event in fresh))
     return result
 
 
+def _add_in_batches(view: StoreView, events: list[SafeEvent], result: ImportedHistory) -> int:
+    """Return how many were added. A failure after the first batch is only a warning."""
+    for start in range(0, len(events), _BATCH):
+        try:
+            with transaction(view.store) as workspace:
+                for event in events[start : start + _BATCH]:
+                    workspace.add(event)
+        except (Busy, OSError) as error:
+            if not start:
+                raise
+            result.warnings.append(f"Run it again for the rest. {describe(error)}")
+            return start
+    return len(events)
+
+
 def _draft(view: StoreView, host: str, prompt: TranscriptPrompt) -> SafeEvent:
-    sent = PromptSent(text=prompt.text, origin="user", imported="history")
+    sent = PromptSent(text=prompt.text, origin="user", imported="history", layout=LAYOUT)
     return redact_event(
         Event.of(sent, clock.stamp(prompt.moment), host, plain_id(prompt.session)),
         view.settings,

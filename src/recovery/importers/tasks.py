@@ -3,14 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from recovery.board.render import items_with_text
+from recovery.board.render import item_texts, shown
 from recovery.board.task_file import TaskFile
-from recovery.board.task_file_sync import TaskFileSync
 from recovery.core import rules
 from recovery.core.events import source_key
 from recovery.errors import Refusal
 from recovery.jsonio import Json
-from recovery.workspace.task_files import start_following, sync_with_file
+from recovery.workspace.task_files import start_following, sync_for, sync_with_file
 from recovery.workspace.workspace import Workspace
 
 
@@ -37,7 +36,7 @@ def adopt_task_file(
     warnings = list(file.warnings)
     if follow:
         start_following(workspace, name)
-    sync = TaskFileSync(workspace, name)
+    sync = sync_for(workspace, name, file)
     for task in file.tasks:
         parent, source = sync.identify(task)
         if known := state.sources.get(source):
@@ -59,9 +58,11 @@ def adopt_task_file(
 
     if state.goal is None and file.goal.get("text"):
         rules.set_goal(workspace, file.goal["text"], file.goal.get("out_of_scope"))
+    known_items = item_texts(state)
     for kind, text in file.items:
         source = source_key("import", name, kind, text)
-        if text and source not in state.sources and not items_with_text(state, kind, text):
+        if text and source not in state.sources and (kind, shown(text)) not in known_items:
+            known_items.add((kind, shown(text)))
             rules.add_item(workspace, kind, text, source=source)
             result.items += 1
     result.by_status = dict(Counter(task.status for task in file.tasks))

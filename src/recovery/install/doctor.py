@@ -6,23 +6,26 @@ import shutil
 from collections.abc import Iterator
 
 from recovery import clock
-from recovery.errors import Refusal, describe
+from recovery.errors import Refusal, SlowConfig, describe
 from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.host_check import check_host
 from recovery.install.targets import all_targets, own_program
-from recovery.store import files
+from recovery.store import files, spool
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import last_fired, logged_faults
+from recovery.store.kept_files import gone_files, gone_message
 from recovery.store.layout import BOARD, ProjectRoot, Store
 from recovery.store.lock import Lock
+from recovery.store.safe_event import redact_spooled
 from recovery.store.settings import load_settings
 from recovery.text import counted, listed
 from recovery.workspace.create import missing_store, tracked_private_files
 from recovery.workspace.verify import verify_store
 
 _LOCK_WAIT = 2
+_TRIED = 20
 _RECENT = 7 * clock.DAY
 
 
@@ -73,7 +76,7 @@ def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
     return findings + hosts
 
 
-def _store_health(store: Store, now: float) -> Iterator[Finding]:
+def _config_health(store: Store) -> Iterator[Finding]:
     settings = load_settings(store, load_checkpoint(store))
     if settings.error or settings.warning:
         yield Finding(
@@ -82,6 +85,16 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
             settings.error or settings.warning or "",
             "Edit .recovery/config.toml.",
         )
+    try:
+        for event in spool.waiting(store, set_aside=False)[:_TRIED]:
+            redact_spooled(event, settings)
+    except SlowConfig as error:
+        if not settings.is_unread:
+            yield Finding(PROBLEM, "config", f"Prompts wait in the spool. {error}")
+
+
+def _store_health(store: Store, now: float) -> Iterator[Finding]:
+    yield from _config_health(store)
     if tracked := tracked_private_files(store):
         yield Finding(
             PROBLEM,
@@ -100,6 +113,10 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
         return
     for problem in verdict.problems:
         yield Finding(PROBLEM, "store", problem, "recover rebuild")
+    for fault_text in verdict.second_copy:
+        yield Finding(PROBLEM, "store", fault_text)
+    if gone := gone_files(store):
+        yield Finding(NOTE, "store", gone_message(gone))
     for note in verdict.notes:
         yield Finding(NOTE, "store", note)
     if verdict.ok:

@@ -78,9 +78,35 @@ class Plan:
             if scope != "user" and not self._is_in_another_worktree(file.path):
                 self._exclude(file.path, False)
 
-    def apply(self) -> None:
+    def restore_committed(self, target: Target) -> bool:
+        """Put back the project-scope hooks that HEAD has, and return whether it has any."""
+        wanted, is_committed = target.files("project", self.project.root), False
+        for file in wanted:
+            committed = self._committed_text(file.path)
+            is_committed = is_committed or (file is wanted[0] and "--via project" in committed)
+            if is_committed and has_our_entries(file, committed):
+                change = self._change(file.path)
+                had = change.before or ""
+                theirs = (without_our_entries(file, text, Receipt()) for text in (had, committed))
+                is_same = not had or len(set(theirs)) == 1
+                change.after = committed if is_same else with_our_entries(file, had)
+        return is_committed
+
+    def _committed_text(self, path: str) -> str:
+        try:
+            shown = Git(self.project.root, 5).ask(
+                "cat-file", "--filters", f"HEAD:{self.name_of(path)}"
+            )
+        except GitUnavailable:
+            return ""
+        return shown or ""
+
+    def check_writable(self) -> None:
         for change in self.changes:
             check_writable(change.path)
+
+    def apply(self) -> None:
+        self.check_writable()
         # Receipts first: one too many is harmless, and one too few spoils the uninstall.
         for receipts in self._receipts.values():
             receipts.save()

@@ -25,6 +25,8 @@ class StoreAccess:
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.warn = warn
+        # True once the running command has changed something, so that it must not report failure.
+        self.has_changed = False
 
     def project(self) -> ProjectRoot:
         return find_project(os.getcwd())
@@ -53,6 +55,15 @@ class StoreAccess:
         view.messages = []
         return view
 
+    def read_for_display(self) -> StoreView:
+        """Return the store with the configured patterns applied to what was logged before them."""
+        view = self.read()
+        if not view.settings.redact_patterns:
+            return view
+        from recovery.workspace.display import for_display
+
+        return for_display(view, self.warn)
+
     @contextmanager
     def write(self) -> Iterator[Workspace]:
         """Open a transaction whose events are put down to whoever runs the command."""
@@ -66,8 +77,10 @@ class StoreAccess:
             if _gets_no_hook_output(workspace.actor):
                 self._pass_on_notices(workspace, workspace.messages)
             workspace.messages, workspace.faults = [], []
+            before = workspace.checkpoint.end.seq
             yield workspace
-        for message in workspace.messages:
+        self.has_changed = self.has_changed or workspace.checkpoint.end.seq > before
+        for message in (*workspace.faults, *workspace.messages):
             self.warn(message)
 
     @contextmanager

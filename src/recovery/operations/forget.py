@@ -1,25 +1,50 @@
 """Erasing from everything that recover wrote: each worktree's store, memory and second copies."""
 
+import os
+
 from recovery.memory.erase import erase_from_memory
-from recovery.memory.folders import every_memory
+from recovery.memory.folders import MemoryFolder, global_memory, project_memory
+from recovery.store.kept_files import GONE, KEPT
 from recovery.store.layout import Store, relative_to
 from recovery.text import storable
+from recovery.workspace.erase_store import erase_from_removed
 from recovery.workspace.eraser import Erased, Eraser
-from recovery.workspace.forget import erase_from_removed, erase_from_store, stores_reached
+from recovery.workspace.forget import Reach, erase_from_stores, noting_miss, other_stores
 
 
 def forget(store: Store, eraser: Eraser) -> Erased:
-    result = Erased()
-    live, removed = stores_reached(store, eraser)
-    for reached in live:
-        if eraser.seqs is None or eraser.record:
-            for place in every_memory(reached):
-                erase_from_memory(place, eraser, result)
-        erase_from_store(reached, eraser, result)
-    for folder in removed:
-        erase_from_removed(folder, eraser, result)
+    """Erase, and name in `missed` each place that may still hold the text."""
+    result, reach = Erased(), other_stores(store) if eraser.seqs is None else Reach()
+    # The stores come last, since only they have a next writer to finish the job after a kill.
+    if eraser.seqs is None or eraser.record:
+        for folder in _memory_folders([store, *reach.stores], reach.copies):
+            with noting_miss(folder.folder, result):
+                erase_from_memory(folder, eraser, result)
+    for copy in reach.copies:
+        with noting_miss(copy, result):
+            erase_from_removed(copy, eraser, result)
+    result.missed += [
+        f"The worktree {root} is not there. If it was moved, run `git worktree repair` in it; "
+        "if it was deleted, `git worktree prune`. Then run this again."
+        for root in reach.not_found
+    ]
+    result.add(erase_from_stores(store, reach.stores, eraser))
+    result.missed = [storable(eraser.in_text(text)) for text in result.missed]
     for paths in (result.files, result.unreadable):
         paths[:] = [
             storable(relative_to(store.root, path) or path) for path in dict.fromkeys(paths)
         ]
     return result
+
+
+def _memory_folders(stores: list[Store], copies: list[str]) -> list[MemoryFolder]:
+    """Return the user's memory, each project's, and the copies kept against `git clean`."""
+    mirrors = [*filter(None, (store.mirror for store in stores)), *copies]
+    kept = [
+        MemoryFolder(
+            os.path.join(mirror, name, "memory"), os.path.join(mirror, "lock"), is_global=True
+        )
+        for mirror in mirrors
+        for name in (KEPT, GONE)
+    ]
+    return [global_memory(), *map(project_memory, stores), *kept]

@@ -14,7 +14,9 @@ from recovery.install.targets import Target, all_targets, own_program
 from recovery.operations.access import StoreAccess
 from recovery.operations.imports import import_task_file
 from recovery.store import files
+from recovery.store.kept_files import restore_gone_files
 from recovery.store.layout import BOARD, CONFIG, ProjectRoot
+from recovery.store.lock import Lock
 from recovery.workspace.create import create_store, refuse_foreign_store
 from recovery.workspace.transaction import read
 
@@ -37,6 +39,7 @@ class Initialised:
     already_wired: list[tuple[str, list[str]]] = field(default_factory=list)
     changes: dict[str, Change] = field(default_factory=dict)
     restored_events: int = 0
+    restored_files: list[str] = field(default_factory=list)
     moved_board: MovedBoard | None = None
     # A hand-kept board at the top of the project, which the user may want to import.
     own_task_file: str | None = None
@@ -59,6 +62,7 @@ def init(access: StoreAccess, names: list[str], scope: str | None, dry_run: bool
     result.changes = plan.changes_by_name()
     if dry_run:
         return result
+    plan.check_writable()
     if wants_store:
         _make_store(access, result)
         if os.path.isfile(own := os.path.join(project.root, BOARD)):
@@ -93,9 +97,11 @@ def _make_store(access: StoreAccess, result: Initialised) -> None:
     project = access.project()
     config, moved = project.path(CONFIG), _move_own_board(project)
     store, result.restored_events = create_store(project)
+    with Lock(store.path("lock")):
+        result.restored_files = restore_gone_files(store)
     if result.is_store_new and store.config_path() == config and not os.path.lexists(config):
         files.save(config, default_config().encode(), mode=files.SHARED)
-        read(store)  # Validates it now, so that the first hook need not.
+    read(store)  # This validates the config now, so that the first hook need not.
     if moved:
         try:
             result.moved_board = MovedBoard(moved, import_task_file(access, moved))

@@ -81,6 +81,7 @@ class Memory:
         task_id = task.id if task else None
         about = {"supersedes": supersedes, "author": _author(), "task": task_id}
         entry = add_record(kind, self.target, fields | about, self.redact)
+        self._access.has_changed = True
         if self._state:
             self._note_in_log(entry, task_id)
         return entry
@@ -106,7 +107,11 @@ class Memory:
         return self.add("idea", fields | {"status": status}, supersedes)
 
     def add_fact(self, topic: str, text: str) -> Fact:
-        return add_fact(self.target, self.redact(storable(topic)), self.redact(storable(text)))
+        fact = add_fact(self.target, self.redact(storable(topic)), self.redact(storable(text)))
+        self._access.has_changed = True
+        if self._state:
+            self._access.read()  # This keeps a copy of the file.
+        return fact
 
     def _journal(self, kind: str) -> Journal:
         journal = read_journal(kind, self._places)

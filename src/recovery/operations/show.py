@@ -9,6 +9,7 @@ from recovery.core import schema
 from recovery.core.actor import Actor, plain_id
 from recovery.core.events import Event, rewrite_strings
 from recovery.core.tasks import Task
+from recovery.core.typed_ids import task_id_in
 from recovery.errors import Refusal
 from recovery.git import Git
 from recovery.jsonio import Json
@@ -67,6 +68,8 @@ def look_up(view: StoreView, ref: str) -> Found:
 
 
 def _task(view: StoreView, ref: str) -> Found | None:
+    # `#3` is an event, as the board and the history write it.
+    ref = ref if ref.startswith("#") else task_id_in(ref)
     if not ref[:1].isdecimal() or view.state.status_of(ref) is None:
         return None
     return view.state.tasks.get(ref) or view.closed_tasks()[ref]
@@ -87,7 +90,7 @@ def _whole_reply(view: StoreView, event: Event) -> str | None:
     if not isinstance(ended, schema.TurnEnded) or not ended.closing:
         return None
     rows = read_rows(view.store, Actor(event.host, event.session), {"at": event.at})
-    return next((row.text for row in rows if row.kind == END and row.text), None)
+    return next((view.shown(row.text) for row in rows if row.kind == END and row.text), None)
 
 
 def _item(view: StoreView, ref: str) -> Found | None:

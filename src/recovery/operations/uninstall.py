@@ -36,6 +36,13 @@ def uninstall(
         needed = {file.path for target, wired in others for file in target.files(wired, root)}
         for chosen in scopes:
             plan.uninstall(targets[name], chosen, needed)
+    for target in (targets[name] for name in names or targets):
+        is_local = "local" in scopes and "local" in target.wired_scopes(root)
+        if is_local and project.git_dir and plan.restore_committed(target):
+            plan.warnings.append(
+                f"The committed hooks for {target.host.title} stay. To remove them too: "
+                f"recover uninstall --scope project --host {target.name}"
+            )
     if not dry_run:
         plan.apply()
     return Uninstalled(

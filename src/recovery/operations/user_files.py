@@ -5,6 +5,8 @@ import os
 from recovery.errors import Refusal
 from recovery.store.layout import Store, relative_to
 
+_PIECE = 1_000_000
+
 
 def project_path(store: Store, path: str) -> str:
     """Return a path typed in a subfolder, or absolute, as the board spells it."""
@@ -19,10 +21,16 @@ def project_path(store: Store, path: str) -> str:
 
 
 def read_file(path: str, largest: int) -> bytes:
+    """Return a file's bytes, or refuse if it has more than `largest`."""
+    # In pieces, since one read would reserve `largest` bytes whatever the file's size.
+    content = bytearray()
     with open(path, "rb") as file:
-        content = file.read(largest + 1)
-    if len(content) > largest:
+        is_too_large = os.fstat(file.fileno()).st_size > largest
+        while not is_too_large and (piece := file.read(_PIECE)):
+            content += piece
+            is_too_large = len(content) > largest
+    if is_too_large:
         raise Refusal(
             f"{path} is over {largest // 1_000_000} MB, which is more than recover reads. Split it."
         )
-    return content
+    return bytes(content)

@@ -6,10 +6,13 @@ compiling them all would cost a hook more than the rest of its work.
 
 import re
 
+from recovery.errors import SlowConfig
 from recovery.redact.labels import labelled_secrets
 from recovery.redact.shapes import blocks, credentials, vendor_keys
+from recovery.time_limit import TimeLimit
 
 MARK = "[REDACTED:"
+_PATTERN_SECONDS, _PATTERN_CHARACTERS_A_SECOND = 1, 1_000_000
 # What can stand between a label and its value: colour codes, and a shell's way to quote a quote.
 _NOISE = r"""\x1b\[[0-9;]{0,40}[mK]|'"'"(?=')"""
 
@@ -22,6 +25,15 @@ def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) 
     spans = _find(text, patterns)
     if "\x1b[" in text or "'\"'\"'" in text:
         spans += _find_through_noise(text, patterns)
+    return _with_marks(text, spans, tally)
+
+
+def redact_configured(text: str, patterns: list[str]) -> str:
+    """Apply only the patterns, to text that the built-in rules have been through."""
+    return _with_marks(text, _configured(text, patterns), None)
+
+
+def _with_marks(text: str, spans: list[tuple[int, int, str]], tally: dict[str, int] | None) -> str:
     pieces, position = [], 0
     for start, end, kind in sorted(spans, key=lambda span: span[0]):
         if start >= position:
@@ -69,9 +81,12 @@ def _configured(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
     in_marks = {
         i for mark in re.finditer(r"\[REDACTED:[a-z-]+\]", text) for i in range(*mark.span())
     }
-    return [
-        (*found.span(), "custom")
-        for pattern in patterns
-        for found in re.finditer(pattern, text)
-        if found[0] and not (found.start() in in_marks and found.end() - 1 in in_marks)
-    ]
+    spans = []
+    for number, pattern in enumerate(patterns, 1):
+        too_slow = SlowConfig(
+            f"Pattern {number} of redact_patterns in .recovery/config.toml takes too long. "
+            "Correct or remove it."
+        )
+        with TimeLimit(_PATTERN_SECONDS + len(text) / _PATTERN_CHARACTERS_A_SECOND, too_slow):
+            spans += [found.span() for found in re.finditer(pattern, text) if found[0]]
+    return [(a, b, "custom") for a, b in spans if not (a in in_marks and b - 1 in in_marks)]

@@ -10,7 +10,7 @@ from itertools import islice
 from recovery import clock
 from recovery.activity import stream
 from recovery.core import schema
-from recovery.core.events import Event, parse_event
+from recovery.core.events import Event
 from recovery.core.state import State
 from recovery.errors import Refusal
 from recovery.jsonio import compact
@@ -76,7 +76,7 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
         if not lines or not all(needle in text for needle in needles):
             continue
         for line, raw in zip(reversed(text.split("\n")), reversed(lines), strict=True):
-            event = parse_event(raw) if needles[0] in line else None
+            event = log.parse(raw) if needles[0] in line else None
             if (
                 event
                 and event.type.startswith(_SEARCHED)
@@ -99,7 +99,7 @@ def _in_replies(view: StoreView, words: list[str]) -> Iterator[Hit]:
     for path in stream.all_stream_files(view.store) if view.settings.activity_days else ():
         actor = stream.actor_of(path)
         for row in stream.rows_in(path, compact({"kind": stream.END})[1:-1].encode()):
-            if row.seq and (snippet := _snippet([row.text], words)):
+            if row.seq and (snippet := _snippet([view.shown(row.text)], words)):
                 yield Hit(f"e{row.seq}", "reply", row.at, snippet, actor.host, actor.session)
 
 

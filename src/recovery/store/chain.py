@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from recovery.core.events import GENESIS, Event, link
+from recovery.core.events import GENESIS, Event, is_linked, link
 from recovery.core.schema import Erasure
 from recovery.store.reader import Log
 
@@ -25,7 +25,7 @@ class Chain:
             self.fault(f"is missing or out of order: event {event.seq} stands in its place{place}")
         elif event.prev != self.head:
             self.fault(f"does not follow from the event before it{place}")
-        elif event.hash != link(event.prev, event.body()):
+        elif not is_linked(event):
             self.fault(f"was changed: it does not match its hash{place}")
         elif has_text and (digest := event.text_digest()) != event.digest:
             self._altered[event.seq] = digest

@@ -14,10 +14,13 @@ from recovery.core.schema import PromptSent, SessionEnded, TurnFailed
 from recovery.jsonio import Json, compact
 from recovery.store import files
 from recovery.store.cache import load_any_shape, save_cache
-from recovery.store.layout import BOARD, GITIGNORE, Store
+from recovery.store.layout import BOARD, GITIGNORE, UNFINISHED, Store
+from recovery.store.mirror import is_behind_or_level
 from recovery.store.segments import Position, segment_path
 
 LARGEST_BOARD = 2_000_000
+# In `changed_externally`, for a change that has been undone already.
+MENDED_LOG = "log (mended since)"
 _DUPLICATE_WITHIN = 30
 _KEPT = 40
 
@@ -28,6 +31,8 @@ class Checkpoint:
     def __init__(self) -> None:
         self.end = Position()
         self.log_signature: list[int] | None = None
+        # Why a hook could not write the second copy, until it can again.
+        self.mirror_fault: str | None = None
         self.board: str | None = None
         self.backlog: str | None = None
         self.settings: Json = {}
@@ -61,6 +66,17 @@ class Checkpoint:
             and not os.path.lexists(segment_path(store.log, self.end.segment + 1))
         )
 
+    def matches_both_copies(self, store: Store) -> bool:
+        """Return whether the log is as it was left, and its second copy has nothing more.
+
+        A backup that was put back brings its own checkpoint, so only the second copy shows it.
+        """
+        return (
+            self.matches_log(store)
+            and is_behind_or_level(store, self.end)
+            and not os.path.lexists(store.path(UNFINISHED))
+        )
+
     def matches_board(self, store: Store) -> bool:
         return files.checksum(files.read(store.path(BOARD), size=LARGEST_BOARD + 1)) == self.board
 
@@ -73,7 +89,7 @@ class Checkpoint:
 
     def is_current(self, store: Store) -> bool:
         return (
-            self.matches_log(store)
+            self.matches_both_copies(store)
             and self.matches_files(store)
             and not files.names_in(store.path("spool"))
             and files.read(store.path(".gitignore"), size=1000) == GITIGNORE

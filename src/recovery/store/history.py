@@ -4,7 +4,7 @@ from recovery import clock
 from recovery.core.events import Event
 from recovery.core.schema import PromptSent
 from recovery.store.layout import ViewEntry
-from recovery.text import fenced
+from recovery.text import fenced, visible
 
 # A prompt names the layout of its entry, so that those of an earlier release stay as they are.
 LAYOUT = "2"
@@ -28,7 +28,8 @@ def history_entry(event: Event) -> ViewEntry | None:
         "imported" if sent.imported else "",
         "from a malformed payload" if sent.malformed else "",
     ]
-    body = "The host withheld this prompt's text." if sent.gap else fenced(sent.text)
+    text = visible(sent.text) if sent.layout else sent.text
+    body = "The host withheld this prompt's text." if sent.gap else fenced(text)
     day, heading = event.at[:10], " · ".join(filter(None, facts))
     return ViewEntry(history_name(day), f"# Prompt history, {day}\n", f"\n## {heading}\n\n{body}\n")
 
@@ -39,4 +40,4 @@ def _task_label(sent: PromptSent) -> str:
     The prompt may yet start another task, and the audit then files it there.
     """
     label = f"task {sent.task}" if sent.task else "no task"
-    return f"{label} was current" if sent.layout else label
+    return f"{label} was current" if sent.layout and not sent.imported else label

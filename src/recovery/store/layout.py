@@ -9,6 +9,8 @@ BOARD = "CURRENT_SESSION_TASKS.md"
 BACKLOG = "BACKLOG.md"
 CONFIG = "config.toml"
 INODE_FILE = "made-here"
+# Present while `forget` or a restore is under way. See `store/unfinished.py`.
+UNFINISHED = "unfinished.json"
 PRIVATE_FOLDERS = ("log", "history", "archive", "spool", "edits", "cache", "activity")
 
 # It ignores itself too: untracked and ignored, it survives a branch switch and `git stash -u`.
@@ -31,7 +33,7 @@ class ProjectRoot:
         self.root = root
         self.git_dir = git_dir
         self.common_dir = git_dir
-        if git_dir and (relative := _read_line(os.path.join(git_dir, "commondir"))):
+        if git_dir and (relative := read_line(os.path.join(git_dir, "commondir"))):
             self.common_dir = os.path.normpath(os.path.join(git_dir, relative))
         # Its presence is the user's consent: a clone cannot bring it along.
         self.shared = self.common_dir and os.path.join(self.common_dir, "recover")
@@ -45,12 +47,12 @@ class ProjectRoot:
 
     def bound_id(self) -> str | None:
         """Return the id of the store that git's private folder ties to this work tree."""
-        found = _read_line(self.binding) if self.binding else None
+        found = read_line(self.binding) if self.binding else None
         return found if found and found.isalnum() else None
 
     def branch(self) -> str | None:
         """Return the branch that is checked out, without running git."""
-        head = _read_line(os.path.join(self.git_dir, "HEAD")) if self.git_dir else None
+        head = read_line(os.path.join(self.git_dir, "HEAD")) if self.git_dir else None
         _, is_named, name = (head or "").partition("ref: refs/heads/")
         # A repository that keeps its refs in a reftable has this stand-in there.
         return name if is_named and name != ".invalid" else None
@@ -74,7 +76,7 @@ class ProjectRoot:
 
     def _was_made_here(self) -> bool:
         path = self.path(INODE_FILE)
-        return os.path.isfile(path) and _read_line(path) == self.folder_inode()
+        return os.path.isfile(path) and read_line(path) == self.folder_inode()
 
     def store(self) -> "Store | None":
         if self.git_dir:
@@ -120,7 +122,7 @@ def find_project(start: str) -> ProjectRoot:
         marker = os.path.join(folder, ".git")
         if os.path.isfile(os.path.join(marker, "HEAD")):
             return ProjectRoot(folder, marker)
-        if (pointer := _read_line(marker)) and pointer.startswith("gitdir:"):
+        if (pointer := read_line(marker)) and pointer.startswith("gitdir:"):
             return ProjectRoot(folder, os.path.normpath(os.path.join(folder, pointer[7:].strip())))
         if nearest is None and os.path.isdir(os.path.join(folder, FOLDER, "log")):
             nearest = folder
@@ -136,7 +138,7 @@ def relative_to(root: str, path: str) -> str | None:
     return (path[len(prefix) :].replace(os.sep, "/") or ".") if inside else None
 
 
-def _read_line(path: str) -> str | None:
+def read_line(path: str) -> str | None:
     try:
         with open(path, "rb") as file:
             return os.fsdecode(file.readline(4096)).strip()

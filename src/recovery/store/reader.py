@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from recovery import clock
-from recovery.core.events import FORMAT, Event, parse_event
+from recovery.core.events import FORMAT, Event, is_linked, parse_event
 from recovery.core.schema import EVENT_TYPES, Payload
 from recovery.errors import StoreUnusable
 from recovery.jsonio import compact, parse_object
 from recovery.store import files
 from recovery.store.index import EVERY_TURN, Summary, summary_of
-from recovery.store.layout import Store
+from recovery.store.layout import Store, read_line
 from recovery.store.segments import Position, segment_numbers, segment_path
+from recovery.store.worktrees import worktree_roots
 
 Kind = TypeVar("Kind", bound=Payload)
 
@@ -34,6 +35,8 @@ class Log:
     store: Store | None = None
     worktree: str | None = None
     segments: list[int] | None = None
+    # Applied to the text of each event that is read, for display.
+    rewrite: Callable[[str], str] | None = None
 
     @property
     def store_id(self) -> str:
@@ -73,7 +76,7 @@ class Log:
         """Yield the segment, the line number and the event, which is None for a damaged line."""
         for number, content in self.chunks(start, progress):
             for line_number, line in enumerate(lines_of(content), 1):
-                yield number, line_number, parse_event(line)
+                yield number, line_number, self.parse(line)
 
     def events(self, start: Position | None = None) -> Iterator[Event]:
         return (event for _, _, event in self.rows(start) if event)
@@ -81,7 +84,7 @@ class Log:
     def matching(self, pattern: bytes) -> Iterator[Event]:
         """Yield the events whose line has the pattern. Only those lines are parsed, for speed."""
         for _, content in self.chunks():
-            yield from _events_at(
+            yield from self._events_at(
                 content, (found.start() for found in re.finditer(pattern, content))
             )
 
@@ -102,7 +105,7 @@ class Log:
         """Return one event, looking from the end, where most that are asked for are."""
         for _, content in self.chunks(backwards=True):
             places = (found.start() for found in re.finditer(rb'"seq": ?%d,' % seq, content))
-            if event := next((e for e in _events_at(content, places) if e.seq == seq), None):
+            if event := next((e for e in self._events_at(content, places) if e.seq == seq), None):
                 return event
         return None
 
@@ -112,14 +115,33 @@ class Log:
         for _, content in self.chunks(backwards=True):
             end = len(content)
             while (place := content.rfind(wanted, 0, end)) >= 0:
-                yield from _events_at(content, [place])
+                yield from self._events_at(content, [place])
                 end = content.rfind(b"\n", 0, place) + 1
+
+    def parse(self, line: bytes) -> Event | None:
+        event = parse_event(line)
+        if event and self.rewrite:
+            event.rewrite_text(self.rewrite)
+        return event
 
     def _indexed_events(self, pattern: re.Pattern[bytes]) -> Iterator[Event]:
         for number in self.numbers:
             if offsets := self._summary(number).indexed_offsets:
                 content = self._content(number)
-                yield from _events_at(content, (at for at in offsets if pattern.match(content, at)))
+                yield from self._events_at(
+                    content, (at for at in offsets if pattern.match(content, at))
+                )
+
+    def _events_at(self, content: bytes, offsets: Iterable[int]) -> Iterator[Event]:
+        end = 0
+        for offset in offsets:
+            if offset >= end:
+                start, end = (
+                    content.rfind(b"\n", 0, offset) + 1,
+                    content.find(b"\n", offset) + 1 or len(content),
+                )
+                if event := self.parse(content[start:end]):
+                    yield event
 
     def _summary(self, number: int) -> Summary:
         return summary_of(segment_path(self.folder, number), self.store)
@@ -127,18 +149,6 @@ class Log:
     def _content(self, number: int, offset: int = 0) -> bytes:
         size = max(0, self.end.offset - offset) if number == self.end.segment else -1
         return files.read(segment_path(self.folder, number), offset, size) or b""
-
-
-def _events_at(content: bytes, offsets: Iterable[int]) -> Iterator[Event]:
-    end = 0
-    for offset in offsets:
-        if offset >= end:
-            start, end = (
-                content.rfind(b"\n", 0, offset) + 1,
-                content.find(b"\n", offset) + 1 or len(content),
-            )
-            if event := parse_event(content[start:end]):
-                yield event
 
 
 def type_pattern(prefixes: tuple[str, ...]) -> bytes:
@@ -175,19 +185,23 @@ def find_end(folder: str) -> Position:
 
 def every_log(store: Store, own: Log) -> list[Log]:
     """Return this store's log, then those of the repository's other worktrees, removed ones too."""
-    logs = [own]
+    logs, roots = [own], worktree_roots(store)
     copies = os.path.dirname(store.mirror) if store.mirror else None
     for store_id in files.names_in(copies) if copies else ():
         if copies and store_id != store.id and store_id.isalnum():
             folder = os.path.join(copies, store_id)
-            root = os.fsdecode(files.read(os.path.join(folder, "worktree")) or b"")
-            logs.append(Log(folder, find_end(folder), store, root or store_id))
+            root = roots.get(store_id) or read_line(os.path.join(folder, "worktree"))
+            logs.append(Log(folder, find_end(folder), store, root or store_id, rewrite=own.rewrite))
     return logs
 
 
 def _refuse_newer_format(line: bytes, folder: str) -> None:
     version = (parse_object(line) or {}).get("v")
     if isinstance(version, int) and version > FORMAT:
+        if event := parse_event(line):
+            event.v = FORMAT
+            if is_linked(event):  # Only the digit is damaged.
+                return
         raise StoreUnusable(
             f"The log in {folder} has format {version}, and this recover reads format {FORMAT}. "
             "It was left untouched. Upgrade recover."

@@ -1,10 +1,22 @@
 """Redacting an event. The writer and the spool take nothing else."""
 
 from recovery.core.events import Event
-from recovery.store.settings import Settings
+from recovery.errors import SlowConfig
+from recovery.store.settings import Settings, redaction_only
 from recovery.text import storable
+from recovery.time_limit import TimeLimit
 
 LONGEST_TEXT = 16 * 1024 * 1024
+_CLIPPED = "[CLIPPED: "
+_MARGIN, _AT_A_CUT = 10_000, 1000
+# Even the slowest text of this length is redacted in about a second.
+_ALWAYS_WHOLE = 200_000
+_REDACTION_SECONDS = 4
+_KEPT_IF_SLOW = _ALWAYS_WHOLE // 2
+
+
+class _TooSlow(Exception):
+    pass
 
 
 class SafeEvent(Event):
@@ -17,24 +29,19 @@ class SafeEvent(Event):
 
 
 def redact_event(event: Event, settings: Settings) -> SafeEvent:
-    """Return a copy with its text redacted and, past the limit, clipped."""
+    """Return a copy with its text redacted and, past the limits of size and time, clipped."""
+    settings.refuse_if_unread()
     safe = _copy_of(event)
     tally = dict(event.payload.redacted or {})
-    was_clipped, is_clipped = event.payload.clipped, False
+    is_clipped = False
 
     def rewrite(text: str) -> str:
         nonlocal is_clipped
-        # Redacted first, so that a secret is never cut into a half that no rule knows.
-        text = settings.redact(storable(text), tally)
-        if (
-            was_clipped
-            or len(text) * 4 <= LONGEST_TEXT
-            or len(raw := text.encode()) <= LONGEST_TEXT
-        ):
-            return text
-        is_clipped = True
-        kept = raw[:LONGEST_TEXT].decode(errors="ignore")
-        return f"{kept}\n[CLIPPED: {len(raw) - LONGEST_TEXT:,} more bytes were not kept]"
+        if len(text) <= _ALWAYS_WHOLE:
+            return settings.redact(storable(text), tally)
+        kept, was_cut = _redact_long_text(text, settings, tally)
+        is_clipped = is_clipped or was_cut
+        return kept
 
     safe.rewrite_text(rewrite)
     if tally:
@@ -42,6 +49,55 @@ def redact_event(event: Event, settings: Settings) -> SafeEvent:
     if is_clipped:
         safe.payload.clipped = True
     return safe
+
+
+def redact_for_spool(event: Event, settings: Settings) -> tuple[SafeEvent, SlowConfig | None]:
+    """Redact as far as the config allows. With an error, only the built-in rules were applied."""
+    try:
+        return redact_event(event, settings), None
+    except SlowConfig as error:
+        return redact_event(event, redaction_only(None)), error
+
+
+def _redact_long_text(text: str, settings: Settings, tally: dict[str, int]) -> tuple[str, bool]:
+    """Return what is kept of the text, and whether that is less than all of it."""
+    # More is redacted than kept, so that a secret is never cut into a half that no rule knows.
+    head = text[: LONGEST_TEXT + _MARGIN]
+    try:
+        with TimeLimit(_REDACTION_SECONDS, _TooSlow()):
+            redacted = settings.redact(storable(head), tally)
+    except _TooSlow:
+        ends = redact_both_ends(text, settings, tally, _KEPT_IF_SLOW)
+        return f"{ends}\n[CLIPPED: its middle took too long to redact, and was not kept]", True
+    content = redacted.encode()
+    if len(head) == len(text) and (len(content) <= LONGEST_TEXT or _CLIPPED in redacted[-100:]):
+        return redacted, False
+    size = LONGEST_TEXT if len(head) == len(text) else min(LONGEST_TEXT, len(content) - _MARGIN)
+    kept = content[: max(0, size)].decode(errors="ignore")
+    lost = len(content) - len(kept.encode()) + _bytes_from(text, len(head))
+    return f"{kept}\n{_CLIPPED}{lost:,} more bytes were not kept]", True
+
+
+def _bytes_from(text: str, start: int) -> int:
+    """Count in pieces, since a copy of the whole might not fit in memory."""
+    pieces = (text[i : i + _ALWAYS_WHOLE] for i in range(start, len(text), _ALWAYS_WHOLE))
+    return sum(len(piece.encode(errors="surrogatepass")) for piece in pieces)
+
+
+def redact_both_ends(
+    text: str, settings: Settings, tally: dict[str, int] | None = None, size: int = 50_000
+) -> str:
+    """Return the text redacted. Of a very long one, only `size` at each end is kept."""
+    if len(text) <= 2 * size:
+        return settings.redact(storable(text), tally)
+    head, tail = text[:size], text[-size:]
+    # A block that opens before the cut is secret after it too.
+    for opener, closer in (("<private>", "</private>"), ("-----BEGIN ", "-----END ")):
+        if text.rfind(opener, 0, -size) > text.rfind(closer, 0, -size):
+            tail = tail.partition(closer)[2]
+    # The words at the cut, and the value of a label just before it, could be halves of secrets.
+    ends = (settings.redact(storable(end), tally) for end in (head, tail))
+    return f"{next(ends)[:-_AT_A_CUT]}\n…\n{next(ends)[_AT_A_CUT:]}"
 
 
 def redact_spooled(event: Event, settings: Settings) -> SafeEvent:

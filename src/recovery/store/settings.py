@@ -2,13 +2,19 @@
 
 import os
 
+from recovery.errors import SlowConfig
 from recovery.jsonio import Json
-from recovery.redact import redact
+from recovery.redact import redact, redact_configured
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
+from recovery.time_limit import TimeLimit
 
 _LARGEST_CONFIG = 1_000_000
+_READING_SECONDS = 1
+
+
+_NO_CONFIG = ("missing", files.checksum(b""))
 
 
 class Settings:
@@ -29,10 +35,27 @@ class Settings:
         self.cached = cached
         self.error: str | None = cached["error"]
         self.warning: str | None = cached["warning"]
+        # True if the file was too large or too slow to read, so that its patterns are unknown.
+        self.is_unread: bool = cached.get("unread", False)
         vars(self).update(cached["values"])
 
     def redact(self, text: str, tally: dict[str, int] | None = None) -> str:
-        return redact(text, self.redact_patterns, tally)
+        """Return the text redacted. Raise SlowConfig if the configured patterns cannot finish."""
+        try:
+            return redact(text, self.redact_patterns, tally)
+        except SlowConfig:
+            if self.cached.get("checksum") not in _NO_CONFIG:
+                raise
+        # The pattern is only remembered, and removing the file was the user's way to mend it.
+        self.redact_patterns = self.cached["values"]["redact_patterns"] = []
+        return redact(text, [], tally)
+
+    def redact_configured(self, text: str) -> str:
+        return redact_configured(text, self.redact_patterns)
+
+    def refuse_if_unread(self) -> None:
+        if self.is_unread:
+            raise SlowConfig(self.error)
 
 
 def redaction_only(checkpoint: Checkpoint | None) -> Settings:
@@ -44,15 +67,22 @@ def redaction_only(checkpoint: Checkpoint | None) -> Settings:
 def load_settings(store: Store, checkpoint: Checkpoint | None) -> Settings:
     cached = checkpoint.settings if checkpoint else {}
     path = store.config_path()
-    raw = files.read(path, size=_LARGEST_CONFIG)
+    raw = files.read(path, size=_LARGEST_CONFIG + 1)
     checksum = files.checksum(raw) or ("link" if os.path.islink(path) else "missing")
     has_same_keys = cached.get("values", {}).keys() == Settings.__annotations__.keys()
     if cached.get("checksum") == checksum and has_same_keys:
         return Settings(cached)
 
-    from recovery.config import read_config
+    from recovery.config import read_config, unusable_config
 
-    result = read_config(raw, cached.get("values", {}))
+    last_good, is_unread = cached.get("values", {}), False
+    try:
+        if len(raw or b"") > _LARGEST_CONFIG:
+            raise SlowConfig("it is over 1 MB")
+        with TimeLimit(_READING_SECONDS, SlowConfig("it takes too long to read")):
+            result = read_config(raw, last_good)
+    except SlowConfig as refusal:
+        result, is_unread = unusable_config(str(refusal), last_good), True
     cause = "it is a symbolic link" if checksum == "link" else result.error
     error = warning = None
     if cause:
@@ -62,4 +92,5 @@ def load_settings(store: Store, checkpoint: Checkpoint | None) -> Settings:
         warning = redact(f".recovery/config.toml has keys that mean nothing here: {keys}.", [])
     return Settings(
         {"checksum": checksum, "values": result.values, "error": error, "warning": warning}
+        | ({"unread": True} if is_unread else {})
     )

@@ -20,7 +20,8 @@ def put(store: Store, event: SafeEvent) -> None:
     files.save(store.path("spool", f"{name}.json"), event.line(), sync=True)
 
 
-def waiting(store: Store) -> list[Event]:
+def waiting(store: Store, set_aside: bool = True) -> list[Event]:
+    """Return the spooled events, oldest first. With `set_aside`, move torn files to edits/."""
     events = []
     for name in files.names_in(store.path("spool")):
         path = store.path("spool", name)
@@ -33,7 +34,7 @@ def waiting(store: Store) -> list[Event]:
             event = parse_event(files.read(path) or b"")
             if event and name == f"{event.payload.spool}.json":
                 events.append(event)
-            else:
+            elif set_aside:
                 files.make_folder(store.path("edits"))
                 os.replace(path, store.path("edits", f"spool-{name}.torn"))
         except FileNotFoundError:

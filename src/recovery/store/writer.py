@@ -1,16 +1,18 @@
 """The one writer: hooks, commands and `forget` all append to the log through `Writer`."""
 
+import errno
+
 from recovery.core.actor import Actor
 from recovery.core.events import GENESIS, Event
 from recovery.core.schema import PromptSent
-from recovery.errors import Refusal, describe
+from recovery.errors import Busy, Refusal, describe
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.history import history_entry
 from recovery.store.layout import Store, ViewEntry
 from recovery.store.lock import HOOK_WAIT, Lock
 from recovery.store.mirror import copy_new_bytes
-from recovery.store.safe_event import SafeEvent, redact_event
+from recovery.store.safe_event import SafeEvent, redact_for_spool
 from recovery.store.segments import SEGMENT_SIZE, Position, segment_path
 from recovery.store.settings import Settings
 
@@ -18,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-LOGGED, DUPLICATE, SPOOLED = "logged", "duplicate", "spooled"
+LOGGED, DUPLICATE, SPOOLED, UNSAVED = "logged", "duplicate", "spooled", "unsaved"
 
 
 class Writer:
@@ -30,6 +32,7 @@ class Writer:
         self.queue: list[SafeEvent] = []
         # The archive entry that a queued event gives rise to, by its `seq`.
         self.archive_entries: dict[int, ViewEntry] = {}
+        self._is_hooks = False
 
     def add(self, event: SafeEvent) -> bool:
         """Queue the event and give it its `seq`. Return False for a second delivery of it."""
@@ -46,10 +49,19 @@ class Writer:
             return
         store, checkpoint = self.store, self.checkpoint
         checkpoint.move_to(store, append_events(store.log, checkpoint.end, events))
-        copy_new_bytes(store, [checkpoint.end.segment])
+        self._is_hooks = self._is_hooks or any(event.payload.via for event in events)
+        self.copy([checkpoint.end.segment])
         for event in events:
             if entry := self.archive_entries.pop(event.seq, None) or history_entry(event):
                 self._append_view(entry)
+
+    def copy(self, segments: list[int]) -> None:
+        """Bring the second copy level. A sandboxed command being denied that is no fault."""
+        error = copy_new_bytes(self.store, segments)
+        if error is None:
+            self.checkpoint.mirror_fault = None
+        elif self._is_hooks or error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+            self.checkpoint.mirror_fault = describe(error)
 
     def commit(self) -> None:
         """Append, and save the checkpoint last, which marks the transaction as finished."""
@@ -66,7 +78,7 @@ class Writer:
 
 
 class Submitted:
-    """What became of a hook's event. `cause` is why it was spooled, if the log could not be had."""
+    """What became of a hook's event. `cause` is the error that was met on the way, if any."""
 
     def __init__(self, event: SafeEvent, outcome: str, cause: Exception | None = None) -> None:
         self.event = event
@@ -76,17 +88,23 @@ class Submitted:
 
 def submit(store: Store, settings: Settings, event: Event) -> Submitted:
     """Put a hook's event in the log if the checkpoint is up to date, and else in the spool."""
-    safe = redact_event(event, settings)  # Before the lock: a prompt can be 16 MB.
+    safe, slow = redact_for_spool(event, settings)  # Before the lock: a prompt can be 16 MB.
+    if slow:
+        spool_event(store, safe)
+        return Submitted(safe, SPOOLED, slow)
     checkpoint, cause = None, None
     try:
         with Lock(store.path("lock"), HOOK_WAIT):
             if checkpoint := checkpoint_if_up_to_date(store, settings):
                 return Submitted(safe, _log_one(Writer(store, checkpoint), safe))
     except Exception as error:  # Even a bug must not cost the prompt.
-        if checkpoint and safe.hash and checkpoint.end.hash == safe.hash:
-            raise  # It reached the log, so spooling it would double it.
+        if checkpoint and safe.hash and _is_in_log(store, checkpoint.end, safe):
+            return Submitted(safe, LOGGED, error)  # Spooling it now would double it.
         cause = error
-    spool_event(store, safe)
+    try:
+        spool_event(store, safe)
+    except Refusal as refusal:
+        return Submitted(safe, UNSAVED, refusal)
     return Submitted(safe, SPOOLED, cause)
 
 
@@ -96,7 +114,7 @@ def spool_event(store: Store, event: SafeEvent) -> None:
 
     try:
         spool.put(store, event)
-    except OSError as error:
+    except (OSError, MemoryError, Busy) as error:
         raise Refusal(f"This {event.noun} could NOT be recorded. {describe(error)}") from error
 
 
@@ -120,6 +138,16 @@ def append_events(folder: str, end: Position, events: "Sequence[Event]") -> Posi
     lines = b"".join(event.line() for event in events)
     files.append(segment_path(folder, segment), lines, sync=True)
     return Position(segment, offset + len(lines), seq, prev)
+
+
+def _is_in_log(store: Store, end: Position, event: SafeEvent) -> bool:
+    """Return whether the event is at `end` or just after it, where an interrupt can leave it."""
+    line = event.line()
+    places = ((end.segment, end.offset), (end.segment + 1, 0))
+    return end.hash == event.hash or any(
+        files.read(segment_path(store.log, number), offset, len(line)) == line
+        for number, offset in places
+    )
 
 
 def _log_one(writer: Writer, event: SafeEvent) -> str:

@@ -4,6 +4,7 @@ import os
 from itertools import takewhile
 
 from recovery.board.edit import apply_edit
+from recovery.board.formatter import without_formatting
 from recovery.board.parse import Board, parse_board
 from recovery.board.proposal import Base, RefusedLine
 from recovery.board.render import render
@@ -11,7 +12,7 @@ from recovery.core import schema
 from recovery.core.fold import BOARD_TYPES, replay
 from recovery.core.tasks import CLOSED
 from recovery.decoding import decode
-from recovery.errors import Refusal, describe
+from recovery.errors import Refusal, SlowConfig, describe
 from recovery.store import files
 from recovery.store.checkpoint import LARGEST_BOARD
 from recovery.store.edits import keep_copy
@@ -26,7 +27,7 @@ _REPORTED = 10
 def apply_board_edit(workspace: Workspace, content: bytes) -> None:
     try:
         refused_lines = _apply(workspace, content)
-    except OSError:
+    except (OSError, SlowConfig):
         raise
     except Exception as cause:  # Even a bug here must not stop every later command and prompt.
         reason = (
@@ -43,7 +44,11 @@ def apply_board_edit(workspace: Workspace, content: bytes) -> None:
 def _apply(workspace: Workspace, content: bytes) -> list[RefusedLine]:
     if len(content) > LARGEST_BOARD:
         raise Refusal("it is over 2 MB")
-    edited = parse_board(workspace.settings.redact(decode(content)))
+    text = workspace.settings.redact(decode(content))
+    edited = parse_board(text)
+    base = _base_of(workspace, edited)
+    if base and (plain := without_formatting(text, base.text)) != text:
+        edited = parse_board(plain)
     for item in edited.items:
         item.paths = [relative_to(workspace.store.root, path) or path for path in item.paths]
     state = workspace.state
@@ -52,7 +57,7 @@ def _apply(workspace: Workspace, content: bytes) -> list[RefusedLine]:
         for line in edited.tasks
     )
     closed = workspace.view().closed_tasks() if cites_closed else {}
-    return apply_edit(workspace, edited, _base_of(workspace, edited), closed)
+    return apply_edit(workspace, edited, base, closed)
 
 
 def _base_of(workspace: Workspace, edited: Board) -> Base | None:
@@ -66,7 +71,8 @@ def _base_of(workspace: Workspace, edited: Board) -> Base | None:
         state = replay(takewhile(lambda e: e.seq <= rev, workspace.log.of_types(BOARD_TYPES)))[0]
     if state.rev != edited.rev:
         return None
-    return Base(parse_board(workspace.settings.redact(render(state).board)), state)
+    text = workspace.settings.redact(render(state).board)
+    return Base(parse_board(text), state, text)
 
 
 def _set_aside(workspace: Workspace, content: bytes) -> str:

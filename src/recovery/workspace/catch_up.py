@@ -2,27 +2,28 @@
 
 from recovery.core.events import Event, parse_event
 from recovery.store import spool
-from recovery.store.checkpoint import Checkpoint
+from recovery.store.checkpoint import MENDED_LOG, Checkpoint
 from recovery.store.layout import Store
+from recovery.store.mirror import unlike_segments
 from recovery.store.reader import Log, find_end, lines_of
-from recovery.store.repair import cut_torn_tail, events_only_in_copy, restore_segments
+from recovery.store.repair import cut_torn_tail, restore_segments
 from recovery.store.segments import log_contains
+from recovery.store.set_aside import stray_events
 from recovery.store.settings import Settings
 from recovery.store.state_cache import drop_state
+from recovery.store.unfinished import unfinished_job
 from recovery.store.views import Staging, entries_for, views_touched_by
 from recovery.text import counted
 
 
-def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[str]:
-    """Bring the checkpoint and the views level with the log. Return what the user should know."""
-    faults = []
+def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> tuple[list[str], int]:
+    """Bring the log, its second copy, the views and the checkpoint level.
+
+    Return what the user should know, and how many events came back.
+    """
+    was_as_left = checkpoint.matches_log(store)
+    faults, restored = _reconcile(store)
     end = find_end(store.log)
-    if events_only_in_copy(store, end):
-        restored = restore_segments(store, end.segment)
-        faults.append(
-            f"The log was cut short; {counted(restored, 'event')} came back from the second copy."
-        )
-        end = find_end(store.log)
     was_torn = cut_torn_tail(store.log, end)
     if end.seq < checkpoint.end.seq:
         faults.append(
@@ -33,13 +34,15 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[s
     log = Log(store.log, end)
     has_only_grown = log_contains(store.log, checkpoint.end)
     unfinished = unfinished_events(log, checkpoint)
-    is_explained = has_only_grown and (unfinished or was_torn)
+    is_explained = has_only_grown and (unfinished or was_torn or was_as_left)
     if checkpoint.log_signature and not is_explained:
-        checkpoint.note_changed_externally("log")
+        checkpoint.note_changed_externally(MENDED_LOG if restored else "log")
+    if restored or (checkpoint.log_signature and not is_explained):
         drop_state(store)
 
     spool.discard(store, unfinished)
-    names = views_touched_by(unfinished)
+    # An unfinished job writes every view again, and may have to erase from them.
+    names = views_touched_by(unfinished) if unfinished_job(store) is None else set()
     with Staging(store) as staging:
         staging.add(entries_for(log, names))
         for name in names:
@@ -50,7 +53,41 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> list[s
                 )
             checkpoint.note_written(store, name)
     checkpoint.move_to(store, end)
-    return faults
+    return faults, restored
+
+
+def _reconcile(store: Store) -> tuple[list[str], int]:
+    """Mend each copy of the log from the other."""
+    try:
+        numbers = unlike_segments(store)
+    except OSError:
+        numbers = []  # `doctor` reports a second copy that cannot be read.
+    if not numbers:
+        return [], 0
+    restored = restore_segments(store, numbers)
+    faults = []
+    if restored.events:
+        faults.append(
+            f"The log was cut short, changed or put back from a backup; "
+            f"{counted(restored.events, 'event')} came back from the second copy."
+        )
+    if restored.has_erasure:
+        faults.append(
+            "Text had been erased since. It is gone from the log again, but a backup may have "
+            "brought it back in other files: run recover forget --match once more."
+        )
+    if strays := stray_events(store, Log(store.log, find_end(store.log))):
+        faults.append(stray_message(len(strays)))
+    elif restored.mended_copy:
+        faults.append("The log's second copy differed from it, and was written again.")
+    return faults, restored.events
+
+
+def stray_message(number: int) -> str:
+    return (
+        f"The log and its second copy diverged: the log lacks {counted(number, 'event')}. "
+        "To merge them in: recover rebuild"
+    )
 
 
 def unfinished_events(log: Log, checkpoint: Checkpoint) -> list[Event]:

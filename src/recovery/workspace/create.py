@@ -11,8 +11,8 @@ from recovery.store.layout import CONFIG, FOLDER, GITIGNORE, INODE_FILE, Project
 from recovery.store.lock import Lock
 from recovery.store.repair import restore_segments
 from recovery.store.segments import segment_numbers
+from recovery.store.unfinished import note_restore
 from recovery.text import listed
-from recovery.workspace.rebuild import rebuild
 from recovery.workspace.transaction import transaction
 from recovery.worktree import Worktree
 
@@ -39,11 +39,11 @@ def create_store(project: ProjectRoot) -> tuple[Store, int]:
         with Lock(store.path("lock")):
             files.make_folder(store.log)
             if not segment_numbers(store.log):
-                restored = restore_segments(store)
+                if store.mirror and segment_numbers(store.mirror):
+                    note_restore(store)
+                restored = restore_segments(store).events
         if store.mirror:
             files.save(os.path.join(store.mirror, "worktree"), os.fsencode(project.root))
-        if restored:
-            rebuild(store)
         tree_status = Worktree(project.root).status()
         with transaction(store) as workspace:
             if workspace.state.seq == 0:

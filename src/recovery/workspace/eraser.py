@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 from recovery.core import schema
 from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt
 from recovery.decoding import Undecodable, decode, rewrite_bytes
-from recovery.errors import Refusal
-from recovery.jsonio import Json, compact
-from recovery.store.layout import Store
+from recovery.jsonio import Json, compact, first_text, list_at
 from recovery.text import escape_markdown
-from recovery.workspace.transaction import read
 
-_SHORTEST_TEXT = 4
 _SHORTEST_PART = 8
 _CUT = re.compile(r"(\s?…\s?)")
 
@@ -23,6 +19,13 @@ class Erased:
     files: list[str] = field(default_factory=list)
     # The files that are not Unicode text, and so could not be searched in full.
     unreadable: list[str] = field(default_factory=list)
+    # The places that could not be reached, each with the cause.
+    missed: list[str] = field(default_factory=list)
+
+    def add(self, other: "Erased") -> None:
+        self.events += other.events
+        for name in ("files", "unreadable", "missed"):
+            getattr(self, name).extend(getattr(other, name))
 
     def note_if_unreadable(self, path: str, content: bytes) -> None:
         try:
@@ -40,6 +43,7 @@ class Eraser:
     def __init__(
         self, texts: list[str], seqs: set[int] | None = None, record: str | None = None
     ) -> None:
+        self.texts = texts
         self.seqs = seqs
         self.record = record
         # The texts that each erased event had, by `seq`; and the times of the turn ends erased.
@@ -58,6 +62,15 @@ class Eraser:
             )
         }
         self.spellings = sorted(filter(None, spellings), key=len, reverse=True)
+
+    def as_json(self) -> Json:
+        return {"texts": self.texts, "seqs": self.seqs and sorted(self.seqs), "record": self.record}
+
+    @staticmethod
+    def from_json(fields: Json) -> "Eraser":
+        seqs = {seq for seq in list_at(fields, "seqs") if isinstance(seq, int)}
+        texts = [text for text in list_at(fields, "texts") if isinstance(text, str)]
+        return Eraser(texts, seqs or None, first_text(fields, "record"))
 
     def in_text(self, text: str) -> str:
         pieces = text.split(ERASED)
@@ -85,6 +98,7 @@ class Eraser:
         if self.seqs is None:
             event.rewrite_text(self.in_text)
         elif event.seq in self.seqs:
+            self._erased[event.seq] = texts
             event.rewrite_text(lambda _: ERASED)
             event.data |= {key: before[key] for key in NOT_WORDS if key in before}
             self.turn_ends.update([event.at] if isinstance(event.payload, schema.TurnEnd) else [])
@@ -121,28 +135,3 @@ def _overlap(text: str, wanted: str) -> int:
     while place >= 0 and not wanted.startswith(text[place:]):
         place = text.find(opening, place + 1)
     return len(text) - place if place >= 0 else 0
-
-
-def eraser_for_text(text: str) -> Eraser:
-    if len(text.strip()) < _SHORTEST_TEXT:
-        raise Refusal(
-            f"Give at least {_SHORTEST_TEXT} characters on standard input; "
-            "less would erase ordinary words."
-        )
-    return Eraser([text])
-
-
-def eraser_for_event(store: Store, seq: int) -> Eraser:
-    log = read(store).log
-    event = log.event(seq)
-    if event is None or not event.texts():
-        cause = f"Event {seq} ({event.type}) has no text" if event else f"There is no event {seq}"
-        raise Refusal(f"{cause}, so nothing was erased. Find the number with: recover log")
-    seqs, payload = {seq}, event.payload
-    if isinstance(payload, schema.CheckEvent):  # Its start and its end both hold the command.
-        seqs |= {
-            e.seq for e, other in log.of_kind(schema.CheckEvent) if other.check == payload.check
-        }
-    # These are also erased from copies of edits, where a short one would take ordinary words along.
-    texts = [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT]
-    return Eraser(texts, seqs, payload.id if isinstance(payload, schema.MemoryAdded) else None)

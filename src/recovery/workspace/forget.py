@@ -1,134 +1,93 @@
-"""Erasing text from a store and from every copy that recover made of it."""
+"""Choosing what `forget` erases, and which of the repository's stores it reaches."""
 
 import os
-import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
-from recovery import clock
-from recovery.activity.erase import erase_activity
 from recovery.core import schema
-from recovery.core.events import Event, parse_event
-from recovery.decoding import rewrite_bytes
-from recovery.store import files
-from recovery.store.faults import FAULTS
+from recovery.errors import Refusal, describe
 from recovery.store.layout import Store, find_project
-from recovery.store.lock import Lock
-from recovery.store.reader import Log, every_log, find_end, lines_of
-from recovery.store.repair import cut_torn_tail
-from recovery.store.state_cache import LoadedState, drop_state
-from recovery.store.views import Staging, Views, views_on_disk
-from recovery.store.writer import append_events
+from recovery.store.reader import Log, every_log
+from recovery.store.segments import Position
+from recovery.store.unfinished import note_erasure
+from recovery.store.worktrees import worktree_roots
+from recovery.workspace.erase_store import erase_from_store
 from recovery.workspace.eraser import Erased, Eraser
 from recovery.workspace.transaction import read, transaction
 
-
-def stores_reached(store: Store, eraser: Eraser) -> tuple[list[Store], list[str]]:
-    """Return the live stores, and the second copies of removed worktrees."""
-    live, removed = [store], []
-    for log in every_log(store, read(store).log)[1:] if eraser.seqs is None else ():
-        other = (
-            find_project(log.worktree).store()
-            if log.worktree and os.path.isdir(log.worktree)
-            else None
-        )
-        if other and other.id == log.store_id:
-            live.append(other)
-        else:
-            removed.append(log.folder)
-    return live, removed
+_SHORTEST_TEXT = 4
 
 
-def erase_from_removed(folder: str, eraser: Eraser, result: Erased) -> None:
-    with Lock(os.path.join(folder, "lock")):
-        end = find_end(folder)
-        cut_torn_tail(folder, end)
-        lines, digests = _erased_lines(Log(folder, end), eraser)
-        if digests:
-            append_events(folder, end, [Event.of(schema.Erasure(erased=digests), clock.stamp())])
-        result.events += len(digests)
-        _rewrite_log_files(folder, lines, eraser, result)
+@dataclass
+class Reach:
+    """The other worktrees' stores, and the second copies of those that are gone or not found."""
+
+    stores: list[Store] = field(default_factory=list)
+    copies: list[str] = field(default_factory=list)
+    not_found: list[str] = field(default_factory=list)
 
 
-def erase_from_store(store: Store, eraser: Eraser, result: Erased) -> None:
+def other_stores(store: Store) -> Reach:
+    reach, roots = Reach(), worktree_roots(store)
+    for log in every_log(store, Log(store.log, Position()))[1:]:
+        root = roots.get(log.store_id)
+        other = find_project(root).store() if root and os.path.isdir(root) else None
+        if other and (other.id, other.common_dir) == (log.store_id, store.common_dir):
+            reach.stores.append(other)
+            continue
+        reach.copies.append(log.folder)
+        if root and not os.path.isdir(root):
+            reach.not_found.append(root)
+    return reach
+
+
+def erase_from_stores(store: Store, others: list[Store], eraser: Eraser) -> Erased:
+    """Erase from each. All get their note first, so that a kill leaves none of them out."""
     with transaction(store) as workspace:
-        workspace.apply_late_saves(discard=True)
-        lines, digests = _erased_lines(workspace.log, eraser)
-        if digests:
-            # First, so that after a crash each event still matches an old or a new digest.
-            workspace.record(schema.Erasure(erased=digests))
-            workspace.commit()
-        result.events += len(digests)
-        drop_state(store)
-        for folder in filter(None, (store.mirror, store.log)):
-            _rewrite_log_files(folder, lines, eraser, result)
-        workspace.log_was_rewritten()
-
-        files.remove(store.path("cache", "memory"))
-        for name in files.names_in(store.path("cache")):
-            if name.startswith("staging-"):
-                shutil.rmtree(store.path("cache", name), ignore_errors=True)
-        with Staging(store) as staging:
-            staging.add(Views().entries(workspace.log.events()))
-            for name in sorted(staging.names | views_on_disk(store).keys()):
-                if not staging.is_in_place(name):
-                    staging.publish(name, settings=None)
-                    workspace.checkpoint.note_written(store, name)
-                    result.files.append(store.path(name))
-        result.files += erase_activity(store, eraser.in_text, eraser.turn_ends)
-        for path in _loose_files(store):
-            _scrub_file(path, eraser, result)
-        workspace.checkpoint.notices = [
-            eraser.in_text(text) for text in workspace.checkpoint.notices
-        ]
-        workspace.checkpoint.recent_deliveries = []
-        workspace.replace_state(LoadedState(store, workspace.checkpoint.end).state)
-        workspace.commit()
-        workspace.apply_late_saves(discard=True)  # The board just replaced still has the text.
+        note_erasure(store, eraser.as_json())
+        result, noted = workspace.erased, []
+        for other in others:
+            with noting_miss(other.path(), result):
+                read(other)  # It finishes an earlier job, whose note this one would replace.
+                note_erasure(other, eraser.as_json())
+                noted.append(other)
+        erase_from_store(workspace, eraser)
+    for other in noted:
+        with noting_miss(other.path(), result), transaction(other) as finished:
+            result.add(finished.erased)
+    return result
 
 
-def _scrub_file(path: str, eraser: Eraser, result: Erased) -> None:
-    content = files.read(path) or b""
-    if path.endswith(".md"):  # A copy of a hand edit, in whatever encoding it was saved.
-        scrubbed = rewrite_bytes(content, eraser.in_text)
-        result.note_if_unreadable(path, content)
-    else:
-        scrubbed = eraser.in_own_bytes(content)
-    if scrubbed != content:
-        files.save(path, scrubbed, sync=True)
-        result.files.append(path)
+@contextmanager
+def noting_miss(place: str, result: Erased) -> Iterator[None]:
+    """Turn a failure into a line of `missed`, so that the other places are still erased from."""
+    try:
+        yield
+    except (Refusal, OSError) as error:
+        result.missed.append(f"{place}: {describe(error)}")
 
 
-def _erased_lines(log: Log, eraser: Eraser) -> tuple[dict[str, bytes], dict[str, str]]:
-    """Erase from each event. Return the new lines by hash, and the new text digests by `seq`."""
-    erased = [event for event in log.events() if eraser.in_event(event)]
-    lines = {event.hash: event.line().rstrip(b"\n") for event in erased}
-    return lines, {str(event.seq): event.text_digest() for event in erased}
-
-
-def _rewrite_log_files(
-    folder: str, lines: dict[str, bytes], eraser: Eraser, result: Erased
-) -> None:
-    """Erase from the segments, and from the torn, damaged and diverged copies beside them."""
-
-    def rewritten(line: bytes) -> bytes:
-        event = parse_event(line)
-        if event is None:
-            return eraser.in_own_bytes(line)
-        return lines.get(event.hash) or (
-            event.line().rstrip(b"\n") if eraser.in_event(event) else line
+def eraser_for_text(text: str) -> Eraser:
+    if len(text.strip()) < _SHORTEST_TEXT:
+        raise Refusal(
+            f"Give at least {_SHORTEST_TEXT} characters on standard input; "
+            "less would erase ordinary words."
         )
-
-    for name in files.names_in(folder):
-        path = os.path.join(folder, name)
-        old = lines_of(files.read(path) or b"") if ".jsonl" in name else []
-        if (new := [rewritten(line) for line in old]) != old:
-            files.save(path, b"".join(line + b"\n" for line in new), sync=True)
-            result.files.append(path)
+    return Eraser([text])
 
 
-def _loose_files(store: Store) -> list[str]:
-    """Return the copies of edits, the fault log, and temporary files that a killed writer left."""
-    paths = [store.path(FAULTS)]
-    for folder in ("", "edits", "spool", "cache"):
-        names = files.names_in(store.path(folder))
-        paths += [store.path(folder, n) for n in names if folder == "edits" or n.endswith(".tmp")]
-    return paths
+def eraser_for_event(store: Store, seq: int) -> Eraser:
+    log = read(store).log
+    event = log.event(seq)
+    if event is None or not event.texts():
+        cause = f"Event {seq} ({event.type}) has no text" if event else f"There is no event {seq}"
+        raise Refusal(f"{cause}, so nothing was erased. Find the number with: recover log")
+    seqs, payload = {seq}, event.payload
+    if isinstance(payload, schema.CheckEvent):  # Its start and its end both hold the command.
+        seqs |= {
+            e.seq for e, other in log.of_kind(schema.CheckEvent) if other.check == payload.check
+        }
+    # These are also erased from copies of edits, where a short one would take ordinary words along.
+    texts = [text for text in event.texts() if len(text) >= 2 * _SHORTEST_TEXT]
+    return Eraser(texts, seqs, payload.id if isinstance(payload, schema.MemoryAdded) else None)

@@ -4,6 +4,7 @@ from recovery import clock
 from recovery.store import files
 from recovery.store.archive import archive_name
 from recovery.store.chain import check_log
+from recovery.store.checkpoint import MENDED_LOG
 from recovery.store.history import history_name
 from recovery.store.layout import FOLDER
 from recovery.store.segments import segment_numbers, segment_path
@@ -38,7 +39,7 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
     ):
         suspects.add("log")
     checkpoint.changed_externally = []
-    views = suspects - {"log"}
+    views = suspects - {"log", MENDED_LOG}
     altered = differing(
         store, entries_for(workspace.log, views), {n: sizes.get(n, 0) for n in views}
     )
@@ -46,4 +47,5 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
         checkpoint.note_written(store, name)
     if "log" in suspects and check_log(workspace.log):
         altered.insert(0, "log")
+    altered += [MENDED_LOG] if MENDED_LOG in suspects else []
     return [f"{FOLDER}/{name}" for name in altered]

@@ -1,5 +1,7 @@
 """The lines that the light hook path prints, prepared by whoever last changed the state."""
 
+from collections.abc import Callable
+
 from recovery.core.actor import Actor
 from recovery.core.state import State, is_anothers
 from recovery.text import clip, listed, one_line
@@ -9,7 +11,7 @@ _LONGEST = 300
 _NEWCOMER = Actor("", "")
 
 
-def reminders(state: State) -> dict[str, list[str]]:
+def reminders(state: State, redact: Callable[[str], str]) -> dict[str, list[str]]:
     found = {"": _reminder(state, _NEWCOMER)}
     for key, session in state.sessions.items():
         if session.tasks or session.missed_files:
@@ -17,7 +19,7 @@ def reminders(state: State) -> dict[str, list[str]]:
             if session.missed_files:
                 line += f"\nrecover: changed with no task updated: {listed(session.missed_files)}."
             found[key] = [task, line]
-    return found
+    return {key: [task, redact(line)] for key, (task, line) in found.items()}
 
 
 def guards(state: State) -> list[tuple[list[str], str]]:

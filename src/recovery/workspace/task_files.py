@@ -8,7 +8,7 @@ from recovery.board.task_file import TaskFile, read_task_file
 from recovery.board.task_file_sync import TaskFileSync
 from recovery.core import schema
 from recovery.decoding import decode
-from recovery.errors import Refusal, describe
+from recovery.errors import Refusal, SlowConfig, describe
 from recovery.redact import MARK
 from recovery.store import files
 from recovery.text import listed, one_line
@@ -23,7 +23,7 @@ def follow_changes(workspace: Workspace, changes: list[TaskFileChange]) -> None:
     for change in changes:
         try:
             _follow(workspace, change)
-        except OSError:
+        except (OSError, SlowConfig):
             raise
         except Exception as cause:  # Even a bug here must not stop every later command and prompt.
             workspace.notify(
@@ -53,13 +53,18 @@ def stop_following(workspace: Workspace, name: str) -> None:
         workspace.record(schema.FileUnfollowed(file=name))
 
 
+def sync_for(workspace: Workspace, name: str, file: TaskFile) -> TaskFileSync:
+    """Return what matches the file's lines to tasks, those from before it was renamed too."""
+    sync, root = TaskFileSync(workspace, name, workspace.view().closed_tasks), workspace.store.root
+    sync.find_former_file(file, lambda other: not os.path.lexists(os.path.join(root, other)))
+    return sync
+
+
 def sync_with_file(
     workspace: Workspace, name: str, file: TaskFile, earlier: TaskFile
 ) -> list[tuple[int, str]]:
     """Apply the file to the board, and return each refusal with its line."""
-    sync = TaskFileSync(workspace, name, workspace.view().closed_tasks)
-    root, followed = workspace.store.root, workspace.state.followed_files()
-    sync.find_former_name(file, [n for n in followed if not os.path.lexists(os.path.join(root, n))])
+    sync = sync_for(workspace, name, file)
     refusals = sync.follow(file, earlier, workspace.done_at_once)
     if workspace.done_at_once and workspace.tree_status:
         workspace.record_snapshot(workspace.tree_status)  # These files are not the next tick's.

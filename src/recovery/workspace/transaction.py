@@ -3,175 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from recovery.board.render import Rendering, render
 from recovery.core.actor import NOBODY, Actor
-from recovery.core.events import Event
-from recovery.core.schema import PromptSent
-from recovery.core.state import State
-from recovery.core.tasks import BY_FILE, IN_PROGRESS
-from recovery.decoding import rewrite_bytes
 from recovery.errors import Busy, describe
-from recovery.store import files, spool
-from recovery.store.checkpoint import Checkpoint, load_checkpoint
-from recovery.store.layout import BACKLOG, BOARD, GITIGNORE, Store
+from recovery.jsonio import Json
+from recovery.store.layout import Store
 from recovery.store.lock import COMMAND_WAIT, Lock
-from recovery.store.mirror import copy_new_bytes
-from recovery.store.reader import find_end
-from recovery.store.safe_event import redact_spooled
-from recovery.store.segments import segment_numbers
-from recovery.store.settings import load_settings
-from recovery.store.state_cache import LoadedState, save_state
-from recovery.text import counted
-from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board
-from recovery.workspace.reminder import guards, reminders
-from recovery.workspace.task_file_changes import task_files_due
+from recovery.store.unfinished import note_finished, unfinished_job
+from recovery.workspace.commit import Transaction
+from recovery.workspace.eraser import Eraser
 from recovery.workspace.view import StoreView, read_without_lock
-from recovery.workspace.workspace import Workspace
 
 _READER_WAIT = 2.0
-_RACING_EDITS = 5
-
-
-class Transaction(Workspace):
-    """Loads the state and keeps the board in step. `editor` is whom hand edits are put down to."""
-
-    def __init__(self, store: Store, actor: Actor, editor: Actor) -> None:
-        checkpoint = load_checkpoint(store) or Checkpoint()
-        settings = load_settings(store, checkpoint)
-        checkpoint.settings = settings.cached
-        faults, was_finished = [], checkpoint.matches_log(store)
-        if not was_finished:
-            from recovery.workspace.catch_up import catch_up
-
-            faults = catch_up(store, checkpoint, settings)
-        loaded = LoadedState(store, checkpoint.end)
-        super().__init__(store, checkpoint, settings, loaded.state, actor)
-        self.faults += faults
-        if loaded.damaged_lines:
-            self.faults.append(
-                f"The log has {counted(loaded.damaged_lines, 'damaged line')}; "
-                "the rest is in use. Run: recover verify"
-            )
-        self._editor = editor
-        self._cached_seq = loaded.cached_seq
-        self._rendered_rev = self.state.rev if was_finished and checkpoint.board else None
-        self._board: bytes | None = None
-
-    def apply_pending(self) -> None:
-        """Take in the hand edits and the spool, as a transaction of their own."""
-        if files.read(self.store.path(".gitignore"), size=1000) != GITIGNORE:
-            files.save(self.store.path(".gitignore"), GITIGNORE)
-        self.apply_late_saves()
-        self._board = read_board(self.store)
-        if files.checksum(self._board) != self.checkpoint.board:
-            self._apply_board_edit(self._board)
-        self.apply_task_files()
-        waiting = spool.waiting(self.store)
-        for event in waiting:
-            self._add_spooled(event)
-        if waiting or self.writer.queue or self._rendered_rev != self.state.rev:
-            self.writer.append()
-            spool.discard(self.store, waiting)
-            self.commit()
-
-    def apply_task_files(self, again: bool = False) -> None:
-        """Take in changed task files. With `again`, retry the ticks that were refused."""
-        if due := task_files_due(self, self._editor, again):
-            from recovery.workspace.task_files import follow_changes
-
-            with self._as_editor(BY_FILE):
-                follow_changes(self, due)
-
-    def apply_late_saves(self, discard: bool = False) -> None:
-        """Take in what editors wrote to a board that had just been replaced."""
-        for content in late_saves(self.store, discard):
-            self._apply_board_edit(content)
-            self.writer.append()
-
-    def commit(self) -> None:
-        """Append what was recorded, then write the board, the state cache and the checkpoint."""
-        for _ in range(_RACING_EDITS):
-            self.writer.append()
-            if (
-                self._rendered_rev == self.state.rev
-                or (late := self._write_board(render(self.state))) is None
-            ):
-                break
-            self._apply_board_edit(late)
-            self._board = read_board(self.store)
-            if self._board != late:
-                self._apply_board_edit(self._board)
-        else:
-            # Editors keep saving. The next writer takes in whatever they leave.
-            self.writer.append()
-            self.checkpoint.board = None
-        copy_new_bytes(self.store, segment_numbers(self.store.log))
-        if self._cached_seq != self.checkpoint.end.seq:
-            save_state(self.store, self.state, self.checkpoint.end)
-            self._cached_seq = self.checkpoint.end.seq
-        self.checkpoint.reminders = reminders(self.state)
-        self.checkpoint.guards = guards(self.state)
-        self.checkpoint.has_task_in_progress = bool(self.state.with_status(IN_PROGRESS))
-        self.checkpoint.followed = self.state.followed_files()
-        self.writer.commit()
-
-    def replace_state(self, state: State) -> None:
-        """Put a fresh replay in place of the cached state, and have the board rendered from it."""
-        self.state, self._cached_seq, self._rendered_rev = state, -1, None
-
-    def log_was_rewritten(self) -> None:
-        self.checkpoint.move_to(self.store, find_end(self.store.log))
-
-    def _apply_board_edit(self, content: bytes | None) -> None:
-        self._rendered_rev = None
-        if not content:
-            return
-        from recovery.workspace.board_edit import apply_board_edit
-
-        with self._as_editor("edit"):
-            apply_board_edit(self, content)
-
-    @contextmanager
-    def _as_editor(self, by: str) -> Iterator[None]:
-        actor, self.actor, self.by = self.actor, self._editor, by
-        try:
-            yield
-        finally:
-            self.actor, self.by = actor, None
-
-    def _add_spooled(self, spooled: Event) -> None:
-        event = redact_spooled(spooled, self.settings)
-        task = self.state.current_task(Actor(event.host, event.session))
-        if task and isinstance(sent := event.payload, PromptSent):
-            sent.task = task.id
-        self.add(event)
-
-    def _write_board(self, rendering: Rendering) -> bytes | None:
-        """Write the board and the backlog. Return an edit that arrived meanwhile, if one did."""
-        if kept := replace_backlog(self.store, self.checkpoint, self.settings, rendering.backlog):
-            self.notify(
-                f"{BACKLOG} is read-only, so its edits were not taken in; they are in {kept}. "
-                f"Edit {BOARD} instead."
-            )
-        fresh = rendering.board.encode()
-        # Agents' edit tools refuse a file that changed since they read it, so a new `rev` alone
-        # is no reason to write.
-        is_ours = files.checksum(self._board) == self.checkpoint.board
-        is_same = (
-            self._board is not None
-            and self._board.partition(b"\n---\n")[2] == rendering.body.encode()
-        )
-        if self._board != fresh and not (is_ours and is_same):
-            late = replace_board(self.store, self._board, fresh)
-            if late is not None:
-                return late
-            old, self._board = self._board or b"", fresh
-            # An old board that a secret was typed into is read once more, and not kept.
-            has_secret = not is_ours and rewrite_bytes(old, self.redact) != old
-            if has_secret and (saves := list(late_saves(self.store, discard=True))):
-                return saves[-1]
-        self.checkpoint.board, self._rendered_rev = files.checksum(self._board), self.state.rev
-        return None
 
 
 @contextmanager
@@ -182,8 +24,30 @@ def transaction(
     with Lock(store.path("lock"), wait):
         workspace = Transaction(store, actor, editor or actor)
         workspace.apply_pending()
+        if (job := unfinished_job(store)) is not None:
+            _finish(workspace, job)
+        before = workspace.checkpoint.end.seq
         yield workspace
+        try:
+            workspace.commit()
+        except OSError as error:
+            if workspace.checkpoint.end.seq == before:
+                raise
+            workspace.faults.append(
+                f"That is recorded, but not every file could be updated. {describe(error)}"
+            )
+
+
+def _finish(workspace: Transaction, job: Json) -> None:
+    """Do the rest of a `forget` or a restore."""
+    if isinstance(eraser := job.get("erase"), dict):
+        from recovery.workspace.erase_store import erase_from_store
+
+        erase_from_store(workspace, Eraser.from_json(eraser))
+    else:
+        workspace.rewrite_views(keep_copies=True)
         workspace.commit()
+        note_finished(workspace.store)
 
 
 def read(store: Store, actor: Actor = NOBODY) -> StoreView:

@@ -7,12 +7,17 @@ from recovery.errors import Busy
 from recovery.store import files
 from recovery.store.chain import Chain
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
-from recovery.store.layout import FOLDER, Store
+from recovery.store.layout import FOLDER, Store, relative_to
 from recovery.store.lock import COMMAND_WAIT, Lock
+from recovery.store.mirror import bytes_not_copied, unlike_segments
 from recovery.store.reader import Log, Progress, find_end
+from recovery.store.set_aside import set_aside_files, stray_events
+from recovery.store.unfinished import unfinished_job
 from recovery.store.views import Views, differing, entries_for, views_on_disk, views_touched_by
-from recovery.text import counted
-from recovery.workspace.catch_up import unfinished_events
+from recovery.text import counted, one_line
+from recovery.workspace.catch_up import stray_message, unfinished_events
+
+_MOST_NAMED = 5
 
 
 @dataclass
@@ -24,6 +29,8 @@ class Verdict:
     head: str
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # What is wrong with the second copy. The log itself is sound without it.
+    second_copy: list[str] = field(default_factory=list)
 
 
 def verify_store(
@@ -43,6 +50,7 @@ def verify_store(
         log, sizes = Log(store.log, find_end(store.log)), views_on_disk(store)
         lagging = set() if checkpoint.matches_log(store) else _lagging_views(store, log, checkpoint)
         notes = _pending_notes(store, checkpoint, lagging)
+        copy_faults, strays = _second_copy_faults(store, checkpoint), stray_events(store, log)
     chain = Chain(wanted_head=head)
     wrong = differing(store, Views().entries(chain.checking(log.rows(progress=progress))), sizes)
     problems = [*filter(None, [chain.first_fault()])]
@@ -51,12 +59,34 @@ def verify_store(
             f"Event {log.end.seq + 1} is missing: the log has lost its last "
             f"{counted(known - log.end.seq, 'event')}."
         )
+    elif strays and not problems:
+        problems.append(stray_message(len(strays)))
+    if unfinished_job(store) is not None:
+        wrong, notes = [], [*notes, "The next hook or command will finish a `forget` or a restore."]
     problems += [
         f"{FOLDER}/{name} does not match the log." for name in wrong if name not in lagging
     ]
     verdict = verdict_for(chain, problems)
-    verdict.notes += notes
+    verdict.notes += notes + _set_aside_notes(store)
+    verdict.second_copy = [] if problems else copy_faults
     return verdict
+
+
+def _second_copy_faults(store: Store, checkpoint: Checkpoint) -> list[str]:
+    if unlike_segments(store):
+        return ["The log's second copy is damaged. To write it again: recover rebuild"]
+    if checkpoint.mirror_fault and (lacking := bytes_not_copied(store)):
+        return [
+            f"The log's second copy lacks {counted(lacking, 'byte')}. {checkpoint.mirror_fault}"
+        ]
+    return []
+
+
+def _set_aside_notes(store: Store) -> list[str]:
+    names = [relative_to(store.root, path) or path for path in set_aside_files(store)]
+    shown = ", ".join(map(one_line, names[-_MOST_NAMED:]))
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return [f"Set aside from the log, after a kill or damage: {shown}{more}."] if names else []
 
 
 def _lagging_views(store: Store, log: Log, checkpoint: Checkpoint) -> set[str]:

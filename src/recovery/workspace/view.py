@@ -29,6 +29,10 @@ class StoreView:
     settings: Settings
     messages: list[str] = field(default_factory=list)
 
+    def shown(self, text: str) -> str:
+        """Return text from outside the log, such as an activity row's, as the log's would be."""
+        return self.log.rewrite(text) if self.log.rewrite else text
+
     def worktree(self, seconds: float = 3) -> Worktree:
         return Worktree(self.store.root, seconds, self.settings.redact)
 

@@ -1,0 +1,107 @@
+"""Copies of config.toml and memory/ in git's folder, since `git clean -fd` removes them if new."""
+
+import os
+from contextlib import suppress
+
+from recovery.git import Git, GitUnavailable
+from recovery.store import files
+from recovery.store.layout import CONFIG, FOLDER, Store
+from recovery.text import listed
+
+# Beside the log's second copy: the files as last seen, and those that have since gone.
+KEPT, GONE = "kept", "gone"
+_LARGEST = 10_000_000
+
+
+def keep_uncommitted_files(store: Store) -> list[str]:
+    """Copy each file that changed. Return a message if one is gone and git does not have it."""
+    if store.mirror is None:
+        return []
+    kept, gone = os.path.join(store.mirror, KEPT), []
+    with suppress(OSError):  # A sandboxed shell cannot write there, and the next hook catches up.
+        present = _names_in(store.path())
+        for name in set(_names_in(kept)) - set(present):
+            copy = os.path.join(kept, name)
+            if not _is_in_git(store, copy):
+                _add_to(
+                    os.path.join(store.mirror, GONE, name), files.read(copy) or b"", files.PRIVATE
+                )
+                gone.append(name)
+            files.remove(copy)
+        for name in present:
+            _copy_if_changed(store.path(name), os.path.join(kept, name))
+    return [gone_message(gone)] if gone else []
+
+
+def gone_files(store: Store) -> list[str]:
+    """Return the files that `init` would bring back, whether or not a writer has noticed yet."""
+    if store.mirror is None:
+        return []
+    kept = os.path.join(store.mirror, KEPT)
+    missing = set(_names_in(kept)) - set(_names_in(store.path()))
+    unnoticed = {name for name in missing if not _is_in_git(store, os.path.join(kept, name))}
+    return sorted({*unnoticed, *_names_in(os.path.join(store.mirror, GONE))})
+
+
+def gone_message(names: list[str]) -> str:
+    return (
+        f"Removed from {FOLDER}/ without being committed: {listed(sorted(names))}. "
+        "To bring that back: recover init"
+    )
+
+
+def restore_gone_files(store: Store) -> list[str]:
+    """Put the removed files back, and return their names. A newer config.toml stands."""
+    if store.mirror is None:
+        return []
+    keep_uncommitted_files(store)
+    gone, restored = os.path.join(store.mirror, GONE), []
+    for name in _names_in(gone):
+        if name != CONFIG or not os.path.lexists(store.path(name)):
+            _add_to(
+                store.path(name),
+                files.read(os.path.join(gone, name)) or b"",
+                files.SHARED,
+                is_older=True,
+            )
+            restored.append(name)
+        files.remove(os.path.join(gone, name))
+    return restored
+
+
+def _names_in(top: str) -> list[str]:
+    names = [CONFIG]
+    for folder in ("memory", "memory/facts"):
+        if os.path.islink(os.path.join(top, folder)):
+            break
+        found = files.names_in(os.path.join(top, folder))
+        names += [f"{folder}/{n}" for n in found if n.endswith((".jsonl", ".md", ".gitattributes"))]
+    return [name for name in names if os.path.lexists(os.path.join(top, name))]
+
+
+def _copy_if_changed(path: str, copy: str) -> None:
+    signature = files.signature(path)
+    if signature and signature != files.signature(copy) and signature[0] <= _LARGEST:
+        os.makedirs(os.path.dirname(copy), 0o700, exist_ok=True)
+        files.save(copy, files.read(path) or b"")
+        os.utime(copy, ns=(signature[1], signature[1]))
+
+
+def _add_to(path: str, content: bytes, mode: int, is_older: bool = False) -> None:
+    """Save the content. A journal or fact file that is there keeps its own lines too."""
+    there = b"" if path.endswith(CONFIG) else files.read(path) or b""
+    first, second = (content, there) if is_older else (there, content)
+    known = set(first.splitlines())
+    more = b"".join(line for line in second.splitlines(True) if line.rstrip(b"\r\n") not in known)
+    line_end = b"\n" if first and more and not first.endswith(b"\n") else b""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.save(path, first + line_end + more, sync=True, mode=mode)
+
+
+def _is_in_git(store: Store, path: str) -> bool:
+    """Return whether git has that content, as after a commit, a stash or a switch of branch."""
+    git = Git(store.root, 2)
+    try:
+        return git.ask("cat-file", "-e", git.line("hash-object", "--", path) or "") is not None
+    except GitUnavailable:
+        return False

@@ -1,0 +1,161 @@
+"""The log and its second copy converge, and nothing is set aside in silence."""
+
+import json
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.faults import back_up, flip_bit, put_back
+from tests.support.project import warning_of
+
+
+def second_copy(project):
+    return next(project.root.glob(".git/recover/log/*/000001.jsonl"))
+
+
+def doctor_says(project):
+    findings = json.loads(project.attempt("doctor", "--json").stdout)["findings"]
+    return " ".join(f"{f['level']}: {f['text']}" for f in findings if f["subject"] == "store")
+
+
+def test_newer_events_return_after_a_backup_is_put_back(project):
+    project.prompt("old")
+    backup = back_up(project)
+    project.prompt("newer")
+    project.run("task", "add", "Newer task")
+    put_back(project, backup)
+    assert "lost its last 2 events" in project.refused("verify")
+    assert "2 events came back" in warning_of(project.prompt("newest"))
+    assert project.prompts() == ["old", "newer", "newest"]
+    assert "Newer task" in project.board.read_text()
+    assert second_copy(project).read_bytes() == project.segment().read_bytes()
+    assert "Set aside" not in project.run("verify")
+    project.assert_sound()
+
+
+def test_backup_from_before_an_erasure_does_not_bring_the_text_back(project):
+    project.prompt("the code is tangerine")
+    project.run("task", "add", "Hide tangerine")
+    backup = back_up(project)
+    project.run("forget", "--match", stdin="tangerine")
+    put_back(project, backup)
+    shutil.rmtree(backup)
+    assert "forget --match once more" in warning_of(project.prompt("go on"))
+    assert project.files_holding("tangerine") == []
+    project.assert_sound()
+
+
+def test_real_divergence_is_reported_until_rebuild_merges_it(project):
+    project.prompt("shared")
+    twin = project.beside("twin")
+    shutil.copytree(project.root, twin.root, dirs_exist_ok=True)
+    for side, name in ((project, "here"), (twin, "there")):
+        side.prompt(name)
+        side.run("task", "add", f"Task {name}", "--start")
+        side.run("task", "add", f"Part {name}", "--parent", "1")
+        side.run("constraint", "add", f"Rule {name}")
+    put_back(project, twin.store)
+    assert "diverged" in warning_of(project.prompt("later"))
+    assert "To merge them in: recover rebuild" in project.refused("verify")
+    assert "problem: The log and its second copy diverged" in doctor_says(project)
+
+    assert project.json("rebuild")["merged"] > 4
+    assert sorted(project.prompts()) == ["here", "later", "shared", "there"]
+    assert {i: (t["title"], t["status"]) for i, t in project.tasks().items()} == {
+        "1": ("Task there", "IN_PROGRESS"),
+        "1.1": ("Part there", "PLANNING"),
+        "2": ("Task here", "IN_PROGRESS"),
+        "2.1": ("Part here", "PLANNING"),
+    }
+    assert [item["text"] for item in project.json("constraint", "list")] == [
+        "Rule there",
+        "Rule here",
+    ]
+    assert project.json("rebuild")["merged"] == 0
+    assert "problem" not in doctor_says(project)
+    project.assert_sound()
+
+
+@pytest.fixture
+def used(project):
+    project.prompt("one")
+    project.run("task", "add", "Pay", "--start")
+    project.prompt("the code is tangerine")
+    project.run("forget", "--match", stdin="tangerine")
+    project.prompt("last")
+    return project, back_up(project), second_copy(project).read_bytes()
+
+
+@settings(max_examples=40)
+@given(data=st.data())
+def test_any_one_flipped_bit_is_mended(used, data):
+    project, backup, whole = used
+    put_back(project, backup)
+    second_copy(project).write_bytes(whole)
+    # Line ends, `v`, `seq` and the last hash decide where the log ends, so they are tried most.
+    starts = [0, *(i + 1 for i, byte in enumerate(whole) if byte == 10)]
+    telling = [
+        start + step
+        for start in starts
+        for step in (-5, -1, 5, 13)
+        if 0 <= start + step < len(whole)
+    ]
+    place = data.draw(st.sampled_from(telling) | st.integers(0, len(whole) - 1))
+    flip_bit(
+        project.segment(), place, data.draw(st.integers(0, 7)), keep_time=data.draw(st.booleans())
+    )
+    if goes_on := data.draw(st.booleans()):
+        project.prompt("more")
+    project.run("rebuild")
+    assert project.segment().read_bytes().startswith(whole)
+    assert project.prompts() == ["one", "the code is [ERASED]", "last", *["more"] * goes_on]
+    assert project.json("verify")["ok"]
+
+
+def test_damaged_second_copy_is_reported_and_mended(project):
+    project.prompt("x" * 1000)
+    flip_bit(second_copy(project), 20, 0)
+    assert "problem: The log's second copy is damaged" in doctor_says(project)
+    assert "second copy is damaged" in project.run("verify")
+    project.run("rebuild")
+    assert second_copy(project).read_bytes() == project.segment().read_bytes()
+    assert "note: Set aside from the log" in doctor_says(project)
+
+
+def test_second_copy_that_cannot_be_written_is_reported_until_it_can(project):
+    project.prompt("one")
+    project.patches = [
+        "import recovery.store.mirror as m\n"
+        "def full(*_): raise OSError(28, 'No space left on device')\n"
+        "m._copy_segment = full"
+    ]
+    project.prompt("two")
+    project.patches = []
+    assert "problem: The log's second copy lacks" in doctor_says(project)
+    project.prompt("three")
+    assert "problem" not in doctor_says(project)
+
+
+def test_init_brings_back_what_git_clean_removed(project):
+    project.configure('redact_patterns = ["acme-[a-z]+"]')
+    project.run("decision", "add", "Use cron", "--why", "simple")
+    project.run("fact", "add", "It times out", "--topic", "gateway")
+    project.git("clean", "-fd")
+    assert "without being committed: config.toml" in doctor_says(project)
+    assert "recover init" in project.attempt("decision", "add", "Newer", "--why", "w").stderr
+    assert "Brought back .recovery/config.toml" in project.run("init")
+    assert [d["decision"] for d in project.json("decision", "list")] == ["Use cron", "Newer"]
+    assert "It times out" in project.run("fact", "list")
+    assert "acme" in (project.store / "config.toml").read_text()
+    assert "without being committed" not in doctor_says(project)
+
+
+def test_file_that_git_has_is_not_called_gone(project):
+    project.git("switch", "-qc", "feature")
+    project.run("decision", "add", "Use cron", "--why", "simple")
+    project.commit("Decide")
+    project.git("switch", "-q", "main")
+    assert project.attempt("status").stderr == ""
+    assert "Brought back" not in project.run("init")
