@@ -6,11 +6,24 @@ from collections import Counter
 from pathlib import Path
 
 from recovery.redact import redact
-from tests.support import made_up_secrets, pasted_secrets, weak_secrets
+from tests.support import (
+    held_out_secrets,
+    made_up_secrets,
+    pasted_secrets,
+    positional_secrets,
+    weak_secrets,
+    workday_secrets,
+)
 from tests.support.made_up_secrets import survives
 
-# How many samples to draw: of each shape for the first two, and of each family for the third.
-CORPORA = {made_up_secrets: 100, pasted_secrets: 100, weak_secrets: 1000}
+# The corpora that the rules are tuned on, and how many samples to draw of each shape or family.
+CORPORA = {
+    made_up_secrets: 100,
+    pasted_secrets: 100,
+    weak_secrets: 1000,
+    positional_secrets: 1000,
+    workday_secrets: 1000,
+}
 
 
 def caught(corpus, seed, each):
@@ -19,6 +32,10 @@ def caught(corpus, seed, each):
         total[family] += 1
         hits[family] += not survives(secret, redact(text, []))
     return hits, total
+
+
+def changed_look_alikes(module):
+    return [line for line in module.LOOK_ALIKES if redact(line, []) != line]
 
 
 def changed_lines(paths):
@@ -39,6 +56,11 @@ def standard_library():
 
 
 if __name__ == "__main__":
+    # Only its totals are shown: a rule that is fitted to its misses would spoil the figure.
+    hits, total = caught(held_out_secrets.corpus, seed=2, each=200)
+    print(f"held out: {hits.total()} of {total.total()} caught")
+    changed = len(changed_look_alikes(held_out_secrets))
+    print(f"held out: {changed} of {len(held_out_secrets.LOOK_ALIKES)} look-alikes changed")
     for module, each in CORPORA.items():
         hits, total = caught(module.corpus, seed=2, each=each)
         print(f"{module.__name__}: {hits.total()} of {total.total()} caught")

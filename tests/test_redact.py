@@ -3,7 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recovery.redact import redact
-from scripts.measure_redaction import CORPORA, caught, changed_lines, standard_library
+from scripts.measure_redaction import (
+    CORPORA,
+    caught,
+    changed_lines,
+    changed_look_alikes,
+    standard_library,
+)
+from tests.support import held_out_secrets, positional_secrets, workday_secrets
 from tests.support.made_up_secrets import corpus
 from tests.support.project import made_up_key
 
@@ -12,6 +19,16 @@ from tests.support.project import made_up_key
 def test_at_least_98_percent_of_each_corpus_is_caught(module):
     hits, total = caught(module.corpus, seed=1, each=CORPORA[module] // 10)
     assert hits.total() / total.total() >= 0.98, total - hits
+
+
+def test_at_least_95_percent_of_the_held_out_corpus_is_caught():
+    hits, total = caught(held_out_secrets.corpus, seed=1, each=100)
+    assert hits.total() / total.total() >= 0.95
+
+
+@pytest.mark.parametrize("module", [held_out_secrets, positional_secrets, workday_secrets])
+def test_at_most_2_percent_of_lines_that_only_look_like_credentials_change(module):
+    assert len(changed_look_alikes(module)) / len(module.LOOK_ALIKES) <= 0.02
 
 
 def test_under_a_thousandth_of_ordinary_lines_change():
@@ -56,6 +73,11 @@ def test_under_a_thousandth_of_ordinary_lines_change():
         "use argon2id as the password hash",
         "Смени пароль в PostgreSQL16",
         "--- PASS: TestLogin2 (0.00s)",
+        "--- PASS: TestE2E_Rewind (1.20s)",
+        "pass **kwargs",
+        "pass timeout=30",
+        "ipnsPrivateKey: Uint8Array",
+        "La contraseña es obligatoria.",
         "Document the <private> tag, and never edit db/",
         "Wrap it in `<private>` and go on",
     ],

@@ -7,8 +7,12 @@ compiling them all would cost a hook more than the rest of its work.
 import re
 
 from recovery.errors import SlowConfig
-from recovery.redact.labels import labelled_secrets
-from recovery.redact.shapes import blocks, credentials, vendor_keys
+from recovery.redact.calls import call_arguments
+from recovery.redact.commands import placed_secrets
+from recovery.redact.labelled import labelled_secrets
+from recovery.redact.nearby import secrets_near_a_cue
+from recovery.redact.shapes import blocks, vendor_keys
+from recovery.redact.tables import password_columns
 from recovery.time_limit import TimeLimit
 
 MARK = "[REDACTED:"
@@ -50,8 +54,11 @@ def _find(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
     return [
         *blocks(text, lowered),
         *vendor_keys(text),
-        *credentials(text, lowered),
+        *placed_secrets(text, lowered),
         *labelled_secrets(text, lowered),
+        *call_arguments(text),
+        *password_columns(text, lowered),
+        *secrets_near_a_cue(text, lowered),
         *_configured(text, patterns),
     ]
 

@@ -10,8 +10,14 @@ if TYPE_CHECKING:
 
 _PLACEHOLDER_STARTS = (
     *("[redacted:", "[erased]", "${", "$(", "{{", "%(", "<", "...", "…", "***", "xxxx"),
-    *("your_", "your-", "process.env", "os.environ"),
+    *("your_", "your-", "process.env", "os.environ", "#{", "env(", "env:", "my_", "my-"),
+    *("changeme", "change_me", "op://", "vault:", "[parameters(", "[variables(", "@microsoft."),
 )
+
+
+def occurs(trigger: str, text: str) -> bool:
+    # Looking for one character is many times quicker, which counts in megabytes of text.
+    return trigger[0] in text and trigger[-1] in text and trigger in text
 
 
 def positions(text: str, trigger: str) -> Iterator[int]:
@@ -35,7 +41,9 @@ def is_placeholder(value: str) -> bool:
         return True
     if value[:1] in "{%" and value[-1:] in "}%":
         return True
-    name = value[1:]
+    if value.isupper() and value.replace("_", "").isalpha() and ("_" in value or "PASS" in value):
+        return True
+    name = value[1:].removeprefix("env:")
     is_variable = name.isupper() or name.replace("_", "").isalpha()
     return value[:1] == "$" and name.isidentifier() and is_variable
 

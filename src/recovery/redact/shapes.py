@@ -1,10 +1,10 @@
-"""Secrets known by their own shape: key blocks, vendors' keys, and credentials in commands."""
+"""Secrets known by their own shape: key blocks and vendors' keys."""
 
 from __future__ import annotations
 
 import re
 
-from recovery.redact.scan import is_placeholder, looks_random, positions, starts_word
+from recovery.redact.scan import occurs, positions, starts_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,6 +47,19 @@ _VENDORS = (
     ("atlassian", "ATATT3", "[A-Za-z0-9_=-]{30,}"),
     ("postman", "PMAK-", "[0-9a-f-]{40,}"),
     ("yandex", "AQVN y0_", f"{_URLSAFE}{{35,}}"),
+    ("newrelic", "NRAK- NRII- NRJS-", "[A-Za-z0-9-]{19,}"),
+    ("facebook", "EAAB EAAC EAAD EAAG EAAM", f"{_BASE62}{{60,}}"),
+    ("artifactory", "AKCp cmVmdGtu", f"{_BASE62}{{50,}}"),
+    ("brevo", "xkeysib- xsmtpsib-", f"{_URLSAFE}{{60,}}"),
+    ("fly", "fo1_ fm1r_ fm2_", "[A-Za-z0-9_=+/-]{40,}"),
+    ("teams", "webhook.office.com/webhookb2/", "[A-Za-z0-9@/_-]{60,}"),
+    ("zapier", "hooks.zapier.com/hooks/catch/", r"\d+/\w{6,}"),
+    (
+        "api-key",
+        "pscale_pw_ pscale_tkn_ glc_ dp.st. ops_ sgp_ pnu_ nfp_ rnd_ tfp_ lip_ hvr. shippo_live_ "
+        "tvly- sk_ re_ pcsk_ ATBB CCIPAT_ bkua_ sqa_ sqp_ squ_ napi_ HRKU- secret_ dt0c01. sl.",
+        "(?=[A-Za-z0-9_.-]{0,60}[0-9])(?=[A-Za-z0-9_.-]{0,60}[A-Za-z0-9]{20})[A-Za-z0-9_.=-]{27,}[A-Za-z0-9]",
+    ),
     ("age", "AGE-SECRET-KEY-1", "[A-Z0-9]{40,}"),
     (
         "api-key",
@@ -61,48 +74,15 @@ _VENDORS = (
 )
 _PREFIXES = [(p, kind, rest) for kind, prefixes, rest in _VENDORS for p in prefixes.split()]
 
-_JWT = rf"eyJ{_URLSAFE}{{8,}}+(?:\.{_URLSAFE}*+){{2,4}}"
-_ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'-][^\s"']{0,200}))"""
-_SCHEME = r"(?i:(?:bearer|basic|token|bot|apikey|api-key|oauth|ssws|negotiate|key) +)"
-
-# kind, a lower-case trigger, the pattern from there on (its last group is the secret), and
-# whether the value must look random to count.
-_CREDENTIALS = (
-    (
-        "url-password",
-        "://",
-        r"://[^\s/:\"'<>]{0,100}:(?!\d{1,5}[/?])([^\s\"'<>/]{1,200})@[\w\[]",
-        False,
-    ),
-    (
-        "authorization",
-        "authorization",
-        rf"\w{{13}}[\\\"'\]]{{0,3}}(?: ?[:=,] ?| (?=[\"']))"
-        rf"[\\\"'`]{{0,2}}{_SCHEME}([\w.~+/=:-]{{8,}})",
-        False,
-    ),
-    (
-        "authorization",
-        "authorization",
-        r"\w{13}[\\\"'\]]{0,3} ?[:=] ?[\\\"']{0,2}([\w.~+/=-]{16,})",
-        True,
-    ),
-    ("authorization", "bearer ", r"\w+ +([\w.~+/=-]{16,})", True),
-    ("cookie", "cookie:", r"\w+: ?([\w.-]{1,60}=[^\n\"']{12,})", True),
-    (
-        "password",
-        "curl ",
-        r"[^\n]{0,200}? (?:-u|--user)[ =]?[\"']?[^\s:]{1,100}:([^\s\"']{1,200})",
-        False,
-    ),
-    ("password", "mysql", rf"[^\n]{{0,200}}? -p{_ARGUMENT}", False),
-    ("password", "sshpass ", rf"\w+ -p ?{_ARGUMENT}", False),
-    ("password", "docker login", rf"[^\n]{{0,200}}? -p {_ARGUMENT}", False),
-    ("password", "redis-cli", rf"[^\n]{{0,200}}? -a {_ARGUMENT}", False),
-    ("password", "identified by", r"\w+ \w+ '([^'\n]{1,200})'", False),
-    ("signature", "sig=", r"\w+=([A-Za-z0-9%+/=]{30,})", True),
-    ("signature", "signature=", r"\w+=([A-Za-z0-9%+/=]{30,})", True),
+# Keys whose mark is not at their start: the kind, the mark, and the whole key.
+_MARKED_INSIDE = (
+    ("mailchimp", "-us", r"\b[0-9a-f]{32}-us\d{1,2}\b"),
+    ("azure", "Q~", r"(?<![\w~.])[\w~.]{3}\dQ~[\w~.-]{31,34}"),
+    ("discord", ".G", r"(?<![\w.-])[MNO][\w-]{23,27}\.G[\w-]{5}\.[\w-]{27,}"),
+    ("terraform", ".atlasv1.", r"\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,}"),
 )
+_JWT = rf"eyJ{_URLSAFE}{{8,}}+(?:\.{_URLSAFE}*+){{2,4}}"
+
 _TALK_ABOUT_A_TAG = ("` ", "`,", "`.", " tag ", " tag,", " tag.", " tags")
 
 
@@ -126,11 +106,16 @@ def blocks(text: str, lowered: str) -> Spans:
             if body := re.compile(f"{closed}|{cut_off}").match(text, begin.end()):
                 end = body.end()
                 yield start, end, "private-key"
+    for start in positions(text, "Private-Lines: "):
+        if found := re.compile(r"\S+ \d+((?:(?:\s|\\[rn])+[A-Za-z0-9+/=]{8,}+)+)").match(
+            text, start
+        ):
+            yield *found.span(1), "private-key"
 
 
 def vendor_keys(text: str) -> Spans:
     for prefix, kind, rest in _PREFIXES:
-        if prefix not in text:
+        if not occurs(prefix, text):
             continue
         end = 0
         for start in positions(text, prefix):
@@ -146,24 +131,15 @@ def vendor_keys(text: str) -> Spans:
         if is_candidate and (found := re.compile(_JWT).match(text, start)):
             end = start + len(found[0].rstrip("."))
             yield start, end, "jwt"
+    for kind, middle, pattern in _MARKED_INSIDE:
+        end = 0
+        for place in positions(text, middle):
+            if place >= end and (
+                found := re.compile(pattern).search(text, max(0, place - 40), place + 200)
+            ):
+                end = found.end()
+                yield *found.span(), kind
     for colon in positions(text, ":AA"):
         bot = re.compile(r"\d{8,12}\Z").search(text, max(0, colon - 12), colon)
         if bot and (found := re.compile(f":AA{_URLSAFE}{{30,}}").match(text, colon)):
             yield bot.start(), found.end(), "telegram"
-
-
-def credentials(text: str, lowered: str) -> Spans:
-    for kind, trigger, pattern, must_look_random in _CREDENTIALS:
-        if trigger not in lowered or (kind == "url-password" and "@" not in text):
-            continue
-        end = 0
-        for start in positions(lowered, trigger):
-            if start >= end and (found := re.compile(pattern).match(text, start)):
-                end, group = found.end(), found.lastindex or 0
-                value = found[group][:200]
-                if not is_placeholder(value) and (looks_random(value) or not must_look_random):
-                    yield *found.span(group), kind
-    for address in positions(text, "@tcp("):
-        found = re.compile(r"\w:([^\s:/]+)\Z").search(text, max(0, address - 100), address)
-        if found and not is_placeholder(found[1]):
-            yield *found.span(1), "url-password"

@@ -9,9 +9,9 @@ from recovery.time_limit import TimeLimit
 LONGEST_TEXT = 16 * 1024 * 1024
 _CLIPPED = "[CLIPPED: "
 _MARGIN, _AT_A_CUT = 10_000, 1000
-# Even the slowest text of this length is redacted in about a second.
+# Even the slowest text of this length is redacted in a second or two.
 _ALWAYS_WHOLE = 200_000
-_REDACTION_SECONDS = 4
+_REDACTION_SECONDS = 6
 _KEPT_IF_SLOW = _ALWAYS_WHOLE // 2
 
 

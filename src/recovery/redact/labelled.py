@@ -1,0 +1,154 @@
+"""Secrets known only by the label beside them: `DB_PASSWORD=…`, `"token": "…"`, `пароль: …`.
+
+The same labels fill ordinary code and talk about passwords, so the value decides. The more a
+line looks like config, the less is asked of the value.
+"""
+
+from __future__ import annotations
+
+import re
+
+from recovery.redact import values
+from recovery.redact.labels import FOREIGN_PASSWORDS, labels
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.redact.scan import Spans
+
+# Only this much of a value is judged, which bounds the cost of each label.
+_JUDGED = 120
+_CLOSING = ".,;:)]}\\，。"
+_VALUE = (
+    r"""(?:\\?(?P<quote>["'`«]|(?<==)\{(?![{$]))"""
+    r"""(?P<quoted>(?!(?P=quote))[^\n]{1,500}?)\\?(?:(?P=quote)|»|\}(?=;|$|["']))"""
+    rf"""|(?:\\?["'])??(?P<bare>(?<!["'])[^\s"'`]{{1,{_JUDGED}}}|[^\s"'`]{{{_JUDGED}}}))"""
+)
+_TYPE = r"(?:: ?&?[Ss]tr(?:ing)?| string| As String|\[\d*\]| \d| \([^()\n]{1,30}\))?"
+_SIGN = r"""(?:=>|[:?]=|[=!]==?(?= ?["'])|=(?!=)|:(?!:)|：)"""
+_ASSIGNED = (
+    r"""[\\"'\]*]{0,3}(?:,?\s{0,40}["']?\w{0,9}[Vv]alue["']?)?"""
+    rf"(?P<sign>{_TYPE}[ \t]{{0,20}}{_SIGN}\*{{0,2}}[ \t]{{0,20}}"
+    r"|(?:</\w{1,12}>|>)\s{0,40}<(?:[Vv]alue|string)>|>)"
+    r"""(?:[bu@LN](?=["'])|[>|][+-]?\r?\n[ \t]{1,40})?"""
+)
+# `define("DB_PASSWORD", "X")`, a form that a test fills in, and a variable's default.
+_PAIRED = (
+    r"""(?:\\?["'](?:\)\.(?:fill|type|send_?[kK]eys)\(|, ?|\s*\{[^{}]{0,100}?default\s*=\s*)"""
+    r"""|["')\]]{0,2} (?:\|\||\?\?|\?:|or) )(?=["'])"""
+)
+_FORM_FIELD = r""""\r?\n\r?\n"""
+_WORD = r"(?: [^\s=:]{1,30})"
+_VERBS = (
+    "is now|is still|is just|is|was|are|set to|changed to|reset to|from"
+    "|ist|lautet|est|es|é|è|это|теперь|[—–-]"
+)
+_SPOKEN = (
+    rf"(?:{_WORD}{{0,5}}?(?: (?:{_VERBS}):?|:)|['’]s"
+    rf"|(?: (?:for|of|on){_WORD}{{1,3}}?)? to| на)\s{{1,3}}|[是为は] ?"
+)
+# Russian needs no verb: `токен бота X`, `пароль для стенда X`.
+_BESIDE = r"(?: (?:для|от|к) [а-яё]{3,30}(?: [а-яё]{3,30}){0,2}| [а-яё]{3,30}[аы])?[ \t]"
+# `use X as the password`, and `X is my access token`.
+_BEFORE_ITS_LABEL = r"""(?<![^\s"'`])([^\s"'`]+)["'`]? (?:as|is) (?:the|my|a|our) (?:\w+ )?\Z"""
+
+
+def labelled_secrets(text: str, lowered: str) -> Spans:
+    found_from = found_until = 0
+    for start, end, kind in labels(text, lowered):
+        if found_from <= start < found_until:
+            continue
+        if span := _value_after(text, start, end, kind) or _value_before(text, start):
+            found_from, found_until = span
+            yield *span, kind
+
+
+def _value_after(text: str, label_start: int, label_end: int, kind: str) -> tuple[int, int] | None:
+    label, before = text[label_start:label_end], text[max(0, label_start - 40) : label_start]
+    for joint in (_ASSIGNED, _PAIRED, _FORM_FIELD, _SPOKEN, _BESIDE):
+        found = re.compile(f"(?:{joint}){_VALUE}").match(text, label_end)
+        if not found:
+            continue
+        sign = found["sign"] if joint is _ASSIGNED else None
+        value = found["quoted"] or _trimmed(found["bare"], before, sign == "=" and label.isupper())
+        start = found.start("quoted" if found["quote"] else "bare")
+        end = start + len(value)
+        if values.names_no_secret(value) or _is_no_label(label, before, sign, value):
+            continue
+        if kind == "token":
+            is_secret = _is_token(value, label, sign, bool(found["quote"]))
+        elif found["quote"]:
+            is_secret = _is_quoted_password(value, label, sign)
+        else:
+            is_secret = _is_bare_password(value, label, sign, before, text[end : end + 8])
+        if is_secret:
+            bare = found["bare"] or ""
+            is_cut = len(bare) == _JUDGED and not bare[len(value) :].strip(_CLOSING)
+            rest = re.compile(r"""[^\s"'`]*""").match(text, end) if is_cut else None
+            return start, rest.end() if rest else end
+    return None
+
+
+def _is_no_label(label: str, before: str, sign: str | None, value: str) -> bool:
+    """Return whether the word is a test's verdict, the verb "pass", a command or part of a name."""
+    if label in ("PASS", "Pass", "pass") and (sign is None or label != "pass" or " " in sign):
+        is_test_name = re.match(r"[\w./-]+$", value) and not value[-2:].isdigit()
+        is_verdict = before.endswith("--- ") or is_test_name
+        return bool(is_verdict or "=" in value) and not values.is_generated(value)
+    if label == "passwd" and sign is None:
+        return before.endswith("sudo ")
+    return (before.endswith(":") and sign == ":") or (before.endswith(":<") and sign == ">")
+
+
+def _value_before(text: str, label_start: int) -> tuple[int, int] | None:
+    before = text[max(0, label_start - 24) : label_start]
+    if " as " not in before and " is " not in before:
+        return None
+    found = re.compile(_BEFORE_ITS_LABEL).search(text, max(0, label_start - _JUDGED), label_start)
+    return found.span(1) if found and values.is_spoken_password(found[1]) else None
+
+
+def _is_quoted_password(value: str, label: str, sign: str | None) -> bool:
+    """Judge a quoted value. `sign` is None where words join it to its label."""
+    if sign is None:
+        return values.is_spoken_password(value) or label.startswith("--")
+    return values.is_quoted_password(value)
+
+
+def _is_bare_password(value: str, label: str, sign: str | None, before: str, after: str) -> bool:
+    if sign is None:
+        # One long word is a password only where it ends what is said of one.
+        goes_on = re.match(r" (?!for|on|if|today|now|but|and)[a-z]", after)
+        is_word = value.isalpha() and value.islower()
+        is_foreign = label.lower() in FOREIGN_PASSWORDS  # Only English words are told by shape.
+        return values.is_spoken_password(value) and not (is_word and (goes_on or is_foreign))
+    if sign in ("=", ": ") and values.is_run_of_words(value) and not (sign == "=" and "_" in value):
+        return True
+    ends_line = after[:1] in ("", "\n", "\r")
+    opens_line = re.fullmatch(r"[ \t-]*(?:\w+\.)*", before.rpartition("\n")[2]) is not None
+    is_assigned = sign.startswith((":", "：")) or (opens_line and sign in ("=", " ?= "))
+    is_setting = (ends_line and is_assigned) or (sign.endswith(">") and not sign.endswith("=>"))
+    is_parameter = sign == "=" and (label.isupper() or before.endswith(("?", "&", ";")))
+    return values.is_bare_password(value, is_parameter or label.startswith("--"), is_setting)
+
+
+def _is_token(value: str, label: str, sign: str | None, is_quoted: bool) -> bool:
+    """Return whether the value beside a token's label is a secret.
+
+    A person may have made it up, so what would pass for a password counts too.
+    """
+    is_variable = label.isupper() and label.endswith(("TOKEN", "API_KEY", "SECRET_KEY"))
+    if values.is_token(value, is_variable and sign == "="):
+        return True
+    if values.is_run_of_words(value):
+        return is_quoted and "secret" in label.lower()
+    is_short = 7 <= len(value) < 16 and value.isascii()
+    is_result = label == "PASS" or value.isdigit() or value.isupper()
+    return is_short and not is_result and values.is_spoken_password(value)
+
+
+def _trimmed(value: str, before: str, is_environment: bool) -> str:
+    """Return the value without what belongs to the sentence, URL or markup around it."""
+    value = value.partition("</")[0].partition("\\n")[0].partition("，")[0]
+    if before.endswith(("?", "&", ";")):
+        value = value.partition(";" if before[-1] == ";" else "&")[0]
+    return value if is_environment else value.rstrip(_CLOSING)
