@@ -54,7 +54,7 @@ class Git:
     def by_user(self) -> list[str]:
         """Return the `git log` options that select the user's commits, if git knows the user."""
         email = self.setting("user.email")
-        return ["--fixed-strings", f"--author=<{email}>"] if email else []
+        return ["--no-use-mailmap", "--fixed-strings", f"--author=<{email}>"] if email else []
 
     def commits(self, *selection: str) -> list[Commit]:
         """Return the commits that the `git log` arguments select, newest first."""
@@ -70,6 +70,7 @@ class Git:
 
     def _run(self, args: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:
         environment = {k: v for k, v in os.environ.items() if k not in _REDIRECTING_VARIABLES}
+        environment["LANGUAGE"] = "C"  # Some of git's complaints are recognised by their words.
         try:
             return subprocess.run(
                 ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *args],

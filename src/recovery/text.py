@@ -1,5 +1,7 @@
 """Making users' text safe to store and to show."""
 
+import os
+
 # C0 and C1 controls drive terminals; the bidirectional overrides reorder what a reader sees.
 CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _SPELLED_OUT = {
@@ -76,3 +78,11 @@ def unescape_markdown(line: str) -> str:
         part.replace("\\`", "`").replace("\\<", "<").replace("!\\[", "![")
         for part in line.split("\\\\")
     )
+
+
+def can_be_a_path(text: str) -> bool:
+    """Return whether the system takes it for one. JSON can hold a NUL or half a character."""
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False

@@ -1,15 +1,14 @@
 """What the project's files hold now, and which of them differ from a snapshot."""
 
-import fnmatch
-import hashlib
 import os
-import re
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from recovery import globs
+from recovery.fingerprint import blob_id, fingerprint
 from recovery.git import Git, GitUnavailable
+from recovery.nested_repositories import is_linked_worktree, is_repository, submodule_of
 from recovery.redact import MARK
 from recovery.text import storable
 
@@ -60,12 +59,42 @@ class Worktree:
         git = Git(self.root, self.seconds)
         try:
             tree_status, paths = self._git_status(git)
-            ids = self._content_ids(git, paths[:LISTED_FILES])
+            inside = self._in_submodules(git, paths)
+            own = [path for path in paths if not is_repository(self.root, path)]
+            ids = inside | self._content_ids(git, own[:LISTED_FILES])
         except GitUnavailable as error:
             return WorktreeStatus(problem=str(error))
-        tree_status.files = {storable(path): content for path, content in ids.items()}
-        tree_status.unlisted = [storable(path) for path in paths[LISTED_FILES:]]
+        listed = sorted(path for path, content in ids.items() if content)[:LISTED_FILES]
+        tree_status.files = {storable(path): ids[path] for path in listed}
+        tree_status.unlisted = [storable(p) for p in sorted({*own, *inside}.difference(listed))]
         return tree_status
+
+    def _in_submodules(self, git: Git, paths: list[str]) -> dict[str, str]:
+        """Return the ids of the submodules' uncommitted files, and of each commit that moved."""
+        ids = {}
+        for path in (path for path in paths if is_repository(self.root, path)):
+            inner = Worktree(
+                os.path.join(self.root, path), git.deadline - time.monotonic()
+            ).status()
+            if inner.head is None or inner.head != git.line("rev-parse", f"HEAD:{path}"):
+                ids[path] = str(inner.head)[:_ID_LENGTH]
+            ids |= {f"{path}/{name}": inner.files.get(name, "") for name in inner.paths}
+        return ids
+
+    def _committed_in_submodules(
+        self, head: str | None, files: dict[str, str], paths: Iterable[str]
+    ) -> dict[str, tuple[str, str]]:
+        """Return what their commits changed since the snapshot with that head and those files."""
+        changes: dict[str, tuple[str, str]] = {}
+        for path in (path for path in paths if is_repository(self.root, path)):
+            inner = Worktree(os.path.join(self.root, path), self.seconds)
+            with suppress(GitUnavailable):
+                old = files.get(path) or Git(self.root, 1).line("rev-parse", f"{head}:{path}")
+                # With no earlier commit it is new, unless it lies in another submodule.
+                is_known = old or not submodule_of(self.root, path)
+                between = inner.between_commits(old, "HEAD") if is_known else {}
+                changes |= {f"{path}/{name}": ids for name, ids in between.items()}
+        return changes
 
     def contents(self) -> dict[str, str] | None:
         """Return an id for every file's content, the same whether or not it is committed."""
@@ -89,6 +118,11 @@ class Worktree:
         `partial_at` is that snapshot's time, if it could not list every file.
         """
         committed = self.between_commits(head, now.head)
+        committed |= self._committed_in_submodules(head, files, {*files, *now.files, *committed})
+        # A snapshot of release 0.1.0 lists a work tree that lies inside this one.
+        files = {
+            path: ids for path, ids in files.items() if not is_linked_worktree(self.root, path)
+        }
         after = {path: new for path, (_, new) in committed.items()} | now.files
         files = self._under_real_names(files, after)
         before = dict(files)
@@ -168,12 +202,14 @@ class Worktree:
             return WorktreeStatus(), self._walk(git.deadline)
         tree_status, paths = WorktreeStatus(), set()
         flags = ("--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames")
-        for row in git.require("status", *flags).split("\0")[:-1]:
+        for row in git.require("status", *flags, "--ignore-submodules=none").split("\0")[:-1]:
             if row.startswith("# "):
                 _read_header(tree_status, row)
             else:
                 fields_before_path = {"1": 8, "u": 10, "?": 1}[row[0]]
-                paths.add(row.split(" ", fields_before_path)[-1].rstrip("/"))
+                path = row.split(" ", fields_before_path)[-1]
+                if not (path.endswith("/") and is_linked_worktree(self.root, path)):
+                    paths.add(path.rstrip("/"))
         return tree_status, sorted(path for path in paths if not path.startswith(_STORE))
 
     def _walk(self, deadline: float) -> list[str]:
@@ -198,7 +234,8 @@ class Worktree:
         place = os.path.join(self.root, path)
         try:
             if os.path.islink(place):
-                return _blob_id(os.fsencode(os.readlink(place)))
+                kind = git.line("rev-parse", "--show-object-format") if self.has_git else None
+                return blob_id(os.fsencode(os.readlink(place)), kind == "sha256")
             if os.path.exists(os.path.join(place, ".git")):
                 inner = Worktree(place, git.deadline - time.monotonic()).status()
                 return (
@@ -210,11 +247,11 @@ class Worktree:
                 return GONE
             status = os.stat(place)
             if status.st_size > _LARGEST_HASHED or not os.access(place, os.R_OK):
-                return _blob_id(f"{status.st_size} {status.st_mtime_ns}".encode())
+                return blob_id(f"{status.st_size} {status.st_mtime_ns}".encode())
             if self.has_git:
                 return ""
             with open(place, "rb") as file:
-                return _blob_id(file.read())
+                return blob_id(file.read())
         except OSError:
             return GONE
 
@@ -233,38 +270,6 @@ class Worktree:
             if not path.startswith(_STORE):
                 changes[storable(path)] = (was, now)
         return changes
-
-
-def content_fingerprints(
-    contents: dict[str, str] | None, task_patterns: list[str], followed: list[str]
-) -> list[str]:
-    """Return the fingerprint to record, and then the one that release 0.1.0 would have recorded.
-
-    The first leaves task files out, so that ticking a box does not make its check stale.
-    """
-    if contents is None:
-        return []
-    # Matching every path in full would take longer than hashing them.
-    names = {pattern.rpartition("/")[2] for pattern in (*task_patterns, *followed)}
-    has_the_name = re.compile("|".join(map(fnmatch.translate, names)) or "$^", re.IGNORECASE)
-    work = {
-        path: content
-        for path, content in contents.items()
-        if not (
-            has_the_name.match(path.rpartition("/")[2])
-            and globs.is_task_file(path, task_patterns, followed)
-        )
-    }
-    return [fingerprint(work), *([fingerprint(contents)] if len(work) < len(contents) else [])]
-
-
-def fingerprint(contents: dict[str, str]) -> str:
-    listing = "".join(f"{content} {path}\0" for path, content in sorted(contents.items()))
-    return hashlib.sha256(os.fsencode(listing)).hexdigest()[:32]
-
-
-def _blob_id(content: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def _check_deadline(deadline: float) -> None:

@@ -85,8 +85,9 @@ class Client:
             )
         )
 
-    def run(self, prompt, steps=(), flags=(), code=0):
-        process = self._start(prompt, steps, flags)
+    def run(self, prompt, steps=(), flags=(), code=0, more_steps=None):
+        """`more_steps` scripts the subagents, by a word of their prompts."""
+        process = self._start(prompt, steps, flags, more_steps)
         try:
             output = process.communicate(timeout=150)[0]
         finally:
@@ -146,10 +147,10 @@ class Client:
         finally:
             tmux("kill-server")  # Our own server, on our own socket.
 
-    def _start(self, prompt, steps, flags):
+    def _start(self, prompt, steps, flags, more_steps=None):
         self.server.requests.clear()
         self.server.stalled.clear()
-        self.server.script = {prompt: list(steps)}
+        self.server.script = {prompt: list(steps)} | (more_steps or {})
         return subprocess.Popen(
             [self.program, _HEADLESS[self.name], prompt, *flags],
             env=self.env,

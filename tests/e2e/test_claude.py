@@ -105,3 +105,36 @@ def test_plugin_is_valid_and_beside_project_settings_logs_once(repo, client):
     claude.run("through the plugin alone")
     assert repo.prompts() == ["/recover:status", "through the plugin alone"]
     assert repo.events("prompt")[-1]["data"]["via"] == "claude/plugin"
+
+
+@pytest.mark.parametrize("way", ["--worktree", "EnterWorktree", "subagent"])
+def test_constraint_of_the_main_checkout_holds_in_each_kind_of_worktree(repo, client, way):
+    claude = client("claude")
+    repo.run("init")
+    repo.run("constraint", "add", "Leave the hashing alone", "--path", "src/hash.py")
+    steps = [
+        {"tool": "Read", "input": {"file_path": "src/hash.py"}},
+        {"tool": "Write", "input": {"file_path": "src/hash.py", "content": "rewritten"}},
+        claude.shell("pwd"),
+    ]
+    flags = (*UNATTENDED["claude"], "EnterWorktree", "Agent")
+    if way == "--worktree":
+        claude.run("rewrite the hashing", steps, ("--worktree", "w1", *flags))
+    elif way == "EnterWorktree":
+        entering = {"tool": "EnterWorktree", "input": {"name": "w1"}}
+        claude.run("rewrite the hashing", [entering, *steps], flags)
+    else:
+        task = {"description": "Rewrite", "prompt": "ZQ1", "isolation": "worktree"}
+        starting = {"tool": "Agent", "input": task | {"run_in_background": False}}
+        claude.run("rewrite the hashing", [starting], flags, more_steps={"ZQ1": steps})
+
+    assert "Leave the hashing alone [src/hash.py]" in claude.heard(0)
+    denied = claude.heard(-2 if way == "subagent" else -1)
+    assert "src/hash.py may not be changed: constraint C1" in denied
+    assert f"{repo.root}/.claude/worktrees/" in denied
+    assert {path.read_text() for path in repo.root.rglob("hash.py")} == {"fragile\n"}
+    report = json.loads(repo.run("audit", "--format", "json"))
+    assert (report["summary"]["prompts"], report["gaps"]) == (1, [])
+    logs = (repo.root / ".git/recover/log").glob("*/*.jsonl")
+    assert sum(log.read_text().count('"turn.ended"') for log in logs) == 1
+    assert "cut off" not in repo.run("resume")

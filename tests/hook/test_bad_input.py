@@ -143,3 +143,14 @@ def test_whole_payload_between_stray_marks_is_not_called_broken(project, encodin
     (event,) = project.events("prompt")
     assert (event["data"]["text"], event["data"].get("malformed")) == ("héllo", None)
     assert "payload" not in output
+
+
+@pytest.mark.parametrize("odd", ["\0", "\ud800"])
+def test_path_that_no_system_takes_costs_neither_the_guard_nor_the_activity(project, odd):
+    project.run("constraint", "add", "Keep out", "--path", "src/hash.py")
+    project.prompt("go")
+    edit = {"file_path": f"a{odd}", "path": "src/hash.py"}
+    assert "Keep out" in project.hook("pre-tool", tool_name="Edit", tool_input=edit)
+    run = {"command": f"cd a{odd} && pytest"}
+    assert project.hook("post-tool", tool_name="Bash", tool_input=run, tool_response={}) == ""
+    assert "pytest" in project.run("resume")

@@ -5,6 +5,7 @@ import os
 from recovery.activity.check_tools import FOLDER_OPTIONS
 from recovery.activity.shell import SimpleCommand, inner_commands
 from recovery.store.layout import find_project, relative_to
+from recovery.text import can_be_a_path
 
 _MOST_MOVES = 20
 
@@ -23,7 +24,7 @@ def folder_of(
     moves = [(c.words[1:] or ["~"])[0] for c in flat[:place] if c.words[0] in ("cd", "pushd")]
     pairs = list(zip(check.words, check.words[1:], strict=False))
     moves += [value for option, value in pairs if option in FOLDER_OPTIONS]
-    if len(moves) > _MOST_MOVES or "\0" in start + "".join([*moves, *check.words]):
+    if len(moves) > _MOST_MOVES or not can_be_a_path("".join([start, *moves, *check.words])):
         return None
     folder = start
     for move in map(os.path.expanduser, moves):

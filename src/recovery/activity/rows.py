@@ -9,6 +9,7 @@ from recovery.store import files
 from recovery.store.layout import FOLDER, Store, relative_to
 from recovery.store.safe_event import redact_both_ends
 from recovery.store.settings import Settings
+from recovery.store.worktrees import other_worktrees
 from recovery.text import clip, storable
 
 _LONGEST_TEXT = 1000
@@ -83,7 +84,9 @@ class RowMaker:
             return []
         place = os.path.realpath(os.path.join(self.folder, storable(edit.path)))
         path = relative_to(self.store.root, place)
-        if path is None or path.startswith(f"{FOLDER}/"):
+        if path is None and any(relative_to(t.root, place) for t in other_worktrees(self.store)):
+            path = self.store.way_to(place)
+        if path is None or f"/{FOLDER}/" in f"/{path}":
             return []
         line, status = edit.line or _line_of(edit, place), stream.REPEAT * edit.may_be_repeat
         return [Row(stream.EDIT, path=self.short(path), line=line, status=status)]

@@ -167,6 +167,8 @@ class Compiler:
             self._failures[session] = gap
         elif (failure := self._failures.pop(session, None)) and isinstance(ended, schema.TurnEnded):
             self.gaps.remove(failure)  # The host tried again, and got through.
+        if isinstance(ended, schema.TurnEnded) and ended.missing == "prompt":
+            self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, ended.reply))
         self._open_turns.pop(session, None)
 
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:

@@ -12,6 +12,7 @@ from recovery.text import one_line
 # The kinds of gap.
 WITHHELD = "prompt text withheld by the host"
 CUT_OFF = "turn with no recorded end"
+UNPROMPTED = "turn with no recorded prompt"
 FAILED_TURN = "turn that failed"
 UNFINISHED = "check with unknown outcome"
 INCOMPLETE = "prompt clipped or malformed"

@@ -6,6 +6,7 @@ from recovery.brief.drift import find_drift
 from recovery.brief.model import Brief, Next, Unfinished
 from recovery.brief.observed import resume_command
 from recovery.brief.position import position_now
+from recovery.brief.worktrees import open_work_elsewhere, other_views
 from recovery.core.actor import Actor
 from recovery.core.json_output import check_json, item_json, task_json
 from recovery.core.sessions import CUT_OFF, OPEN, Prompt, Session
@@ -13,6 +14,7 @@ from recovery.core.state import State, is_anothers
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING, Task, file_of, line_of
 from recovery.jsonio import Json
 from recovery.memory.summaries import RecordSummaries
+from recovery.workspace.constraints import binding_constraints
 from recovery.workspace.view import StoreView
 from recovery.worktree import WorktreeStatus
 
@@ -31,7 +33,7 @@ def build_brief(
 
     `hook_at` is the time of the hook that asks, whose prompt the agent has in front of it anyway.
 
-    A `shareable` brief leaves out the user's global memory.
+    A `shareable` brief leaves out the user's global memory and other work trees' work.
     """
     state = view.state
     tasks = sorted(
@@ -41,7 +43,8 @@ def build_brief(
     summaries = RecordSummaries(view.store, view.settings)
     about = " ".join(filter(None, (current.title, current.at, current.next))) if current else ""
     task_id = current.id if current else None
-    tree_status = view.worktree().status()
+    tree_status, elsewhere = view.worktree().status(), other_views(view)
+    constraints = binding_constraints(view, elsewhere)
 
     def quoted(prompts: list[Prompt]) -> list[Json]:
         others = [p for p in prompts if (p.at, p.session) != (hook_at, actor.session)]
@@ -67,7 +70,7 @@ def build_brief(
         generated=clock.stamp(now),
         goal={"text": state.goal, "out_of_scope": state.out_of_scope},
         next=_next(current, view, actor, now) if current else None,
-        constraints=items("constraint"),
+        constraints=list(map(item_json, constraints)),
         pending_prompts=quoted(sorted(pending, key=lambda prompt: -prompt.seq)),
         unfinished_sessions=_unfinished(live, {actor.key, *failed}),
         blockers=[task_json(task) for task in tasks if task.status == BLOCKED],
@@ -82,10 +85,11 @@ def build_brief(
         notes=items("note")[::-1],
         failures=summaries.latest("failure", task_id, about, _MOST_RECORDS, shareable),
         recent_prompts=quoted(recent)[:3],
-        drift=find_drift(view, tree_status, summaries.citing_specs()),
+        drift=find_drift(view, tree_status, summaries.citing_specs(), constraints),
         observed=work.observed,
         standing=work.standing,
         sessions_left_out=dict(+work.left_out),
+        worktrees=[] if shareable else open_work_elsewhere(view, elsewhere, now),
     )
 
 

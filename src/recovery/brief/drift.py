@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from recovery.brief.model import Drift
 from recovery.changes.spec_references import dead_reference
+from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
-from recovery.core.tasks import STALE, evidence_label, file_of
+from recovery.core.tasks import PLANNING, STALE, evidence_label, file_of
 from recovery.git import Git, GitUnavailable
 from recovery.memory.summaries import RecordSummary
 from recovery.redact import MARK
@@ -29,13 +30,16 @@ _OPERATIONS = {
 
 
 def find_drift(
-    view: StoreView, tree_status: WorktreeStatus, decisions: list[RecordSummary]
+    view: StoreView,
+    tree_status: WorktreeStatus,
+    decisions: list[RecordSummary],
+    constraints: list[Item],
 ) -> list[Drift]:
     """Return each difference between the record and the project, the most pressing first."""
     state, store = view.state, view.store
     worktree = view.worktree(_GIT_SECONDS)
     changed = changed_since(worktree, state.snapshot, tree_status)
-    drift = list(_constrained(state, worktree, tree_status, changed))
+    drift = list(_constrained(state, constraints, worktree, tree_status, changed))
     for marker, name in _OPERATIONS.items():
         if store.git_dir and os.path.exists(os.path.join(store.git_dir, marker)):
             drift.append(Drift("operation", f"a {name} is in progress"))
@@ -45,6 +49,7 @@ def find_drift(
         branch = tree_status.branch and worktree.redact(tree_status.branch)
         git = Git(store.root, _GIT_SECONDS)
         drift += _history(git, state.snapshot, replace(tree_status, branch=branch))
+        drift += _task_branches(state, branch)
         drift += _files(worktree, tree_status, changed)
         drift += _unpushed(git, tree_status)
     except GitUnavailable as error:
@@ -55,10 +60,17 @@ def find_drift(
 
 
 def _constrained(
-    state: State, worktree: Worktree, tree_status: WorktreeStatus, changed: list[str]
+    state: State,
+    constraints: list[Item],
+    worktree: Worktree,
+    tree_status: WorktreeStatus,
+    changed: list[str],
 ) -> Iterator[Drift]:
-    fresh = breaches(worktree, state, tree_status, changed, state.snapshot)
-    for item in state.items_of("constraint"):
+    fresh = breaches(worktree, constraints, tree_status, changed, state.snapshot)
+    # Earlier breaches of another work tree's constraint are not kept, so what is uncommitted tells.
+    foreign = [item for item in constraints if item.id not in state.items]
+    fresh += breaches(worktree, foreign, tree_status, tree_status.paths, None)
+    for item in constraints:
         if paths := sorted(
             {
                 *unreverted_breaches(worktree, item, tree_status),
@@ -95,6 +107,16 @@ def _history(git: Git, last: Snapshot | None, tree_status: WorktreeStatus) -> It
         for c in git.commits("-1", tree_status.head)
     )
     yield Drift("commits", f"{counted(number, 'new commit')} since the last record{latest}")
+
+
+def _task_branches(state: State, branch: str | None) -> Iterator[Drift]:
+    elsewhere: dict[str, list[str]] = {}
+    for task in state.tasks.values():
+        if branch and task.status != PLANNING and task.branch and task.branch != branch:
+            elsewhere.setdefault(task.branch, []).append(task.id)
+    for name, ids in elsewhere.items():
+        which = f"task {ids[0]} was" if len(ids) == 1 else f"tasks {listed(ids)} were"
+        yield Drift("task_branch", f"{which} last worked on under branch {name}, not {branch}")
 
 
 def _files(worktree: Worktree, tree_status: WorktreeStatus, changed: list[str]) -> Iterator[Drift]:

@@ -126,6 +126,18 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class OtherWorktree:
+    """Another work tree with open work. `request` is its latest prompt that got no answer."""
+
+    path: str
+    branch: str | None
+    task: Json | None
+    open_tasks: int
+    request: str | None
+    uncommitted: list[str]
+
+
+@dataclass(frozen=True)
 class Brief:
     stale: bool
     updated: str | None
@@ -152,6 +164,7 @@ class Brief:
     standing: list[Standing]
     # How many sessions are left out, by the reason.
     sessions_left_out: dict[str, int]
+    worktrees: list[OtherWorktree]
 
     @property
     def is_idle(self) -> bool:

@@ -9,7 +9,9 @@ from recovery.core import rules
 from recovery.core.items import KINDS
 from recovery.core.json_output import item_json
 from recovery.globs import expand
+from recovery.operations.items import close_item
 from recovery.operations.user_files import project_path
+from recovery.workspace.constraints import binding_constraints
 
 _WHY = click.option("--why", metavar="TEXT", help="The reason.")
 _SPEC = click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
@@ -49,7 +51,8 @@ def _item_group(
     )
     @json_option
     def list_items(as_json: bool) -> None:
-        items = access.read_for_display().state.items_of(kind)
+        view = access.read_for_display()
+        items = binding_constraints(view) if kind == "constraint" else view.state.items_of(kind)
         text = "\n".join(f"{item.id} {item_text(item)}" for item in items)
         show(
             as_json,
@@ -71,8 +74,7 @@ def _closer(kind: str, verb: str, outcome: str) -> click.Command:
     @click.argument("item_id", metavar="ID")
     @json_option
     def close(item_id: str, as_json: bool) -> None:
-        with access.write() as workspace:
-            item_id = rules.close_item(workspace, kind, item_id, outcome)
+        item_id = close_item(access, kind, item_id, outcome)
         show(as_json, {"id": item_id, "outcome": outcome}, f"{item_id} is {outcome}.")
 
     return close

@@ -81,7 +81,8 @@ def uninstall_command(names: tuple[str, ...], scope: str | None, dry_run: bool) 
 def _store_lines(result: Initialised) -> list[str]:
     if restored := result.restored_events:
         return [f"Restored {FOLDER}/ with {counted(restored, 'event')} from the second copy."]
-    lines = [f"Created {FOLDER}/ (git sees only its config.toml and memory/)"] * result.is_store_new
+    seen = " (git sees only its config.toml and memory/)" * result.git_sees_memory
+    lines = [f"Created {FOLDER}/{seen}"] * result.is_store_new
     if moved := result.moved_board:
         outcome = moved.outcome
         lines.append(f"Your own {BOARD} is kept as {os.path.relpath(moved.path)}.")

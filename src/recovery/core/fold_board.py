@@ -64,6 +64,7 @@ def task_added(state: State, event: Event, added: schema.TaskAdded) -> None:
         "file",
         "anchor",
         "uid",
+        "branch",
     ):
         setattr(task, name, getattr(added, name))
     if task.parent and not task.id.startswith(f"{task.parent}."):
@@ -79,6 +80,7 @@ def task_added(state: State, event: Event, added: schema.TaskAdded) -> None:
 def task_moved(state: State, event: Event, moved: schema.TaskMoved) -> None:
     task = _look_up(state.tasks, moved.task)
     _enter_state(task, event, moved)
+    task.branch = moved.branch or task.branch
     if task.status == IN_PROGRESS:
         task.interrupts = moved.interrupts or task.interrupts
         _make_current(state, event, task)
@@ -121,7 +123,9 @@ def task_edited(state: State, event: Event, edited: schema.TaskEvent) -> None:
 
 def task_noted(state: State, event: Event, noted: schema.TaskNoted) -> None:
     task_edited(state, event, noted)
-    _make_current(state, event, state.tasks[noted.task])
+    task = state.tasks[noted.task]
+    task.branch = noted.branch or task.branch
+    _make_current(state, event, task)
 
 
 def tasks_ordered(state: State, _: Event, ordered: schema.TasksOrdered) -> None:
@@ -211,7 +215,10 @@ def snapshot_taken(state: State, event: Event, taken: schema.SnapshotTaken) -> N
         files[path] = f"{files[path]} {content}" if path in files else content
     state.snapshot = Snapshot(event.at, taken.head, taken.branch, files, bool(taken.partial))
     if task := state.tasks.get(taken.task or ""):
-        _add_changed(task, [str(path) for path in taken.changed or ()])
+        _add_changed(task, changed := [str(path) for path in taken.changed or ()])
+        # A switch of branch changes files too, but leaves none of those uncommitted.
+        if not files.keys().isdisjoint(changed):
+            task.branch = taken.branch or task.branch
     for item in state.items_of("constraint"):
         item.breached = {
             path: breach

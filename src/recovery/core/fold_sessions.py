@@ -55,6 +55,7 @@ def prompt_sent(state: State, event: Event, sent: schema.PromptSent) -> None:
         session.settle_prompts(sessions.HANDED_OVER, None)
         session.ended, session.last_at = True, event.made_at
         return
+    session.queued, session.is_unprompted = (session.queued + 1) * session.turn_open, False
     if STOP_CHECK not in sent.text[:200]:
         session.awaits_check_answer = False
     if is_users or not session.turn_open:  # A host's notification is part of the running turn.
@@ -94,6 +95,9 @@ def turn_ended(state: State, event: Event, ended: schema.TurnEnded) -> None:
     session = session_of(state, event)
     if session.ending == sessions.FAILED:
         session.reopen_failed_turn()
+    if not (session.turn_open or session.awaits_check_answer):
+        session.queued = max(0, session.queued - 1)
+    session.is_unprompted = ended.missing == "prompt"
     session.end_turn(sessions.ANSWERED, event.at)
     if not session.awaits_check_answer:
         session.reply, session.reply_seq = ended.reply, event.seq

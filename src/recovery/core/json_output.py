@@ -8,7 +8,7 @@ from recovery.jsonio import Json
 def task_json(task: Task) -> Json:
     names = (
         *("id", "title", "status", "parent", "at", "next", "note", "spec", "done_when", "reason"),
-        *("decides", "continues", "interrupts", "evidence", "created", "updated"),
+        *("decides", "continues", "interrupts", "evidence", "created", "updated", "branch"),
     )
     return {name: getattr(task, name) for name in names} | {
         "side": task.is_side,

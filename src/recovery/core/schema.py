@@ -93,6 +93,7 @@ class TurnEnded(TurnEnd, name="turn.ended"):
     changed: list[Path] | None = None
     asked: bool | None = None
     miss: Token | None = None
+    missing: Token | None = None
 
 
 class TurnInterrupted(TurnEnd, name="turn.interrupted"):
@@ -133,6 +134,7 @@ class TaskEvent(BoardChange):
     spec: Text | None = None
     done_when: Text | None = None
     reason: Text | None = None
+    branch: Path | None = None
     decides: Text | None = None
     anchor: Token | None = None
     uid: Token | None = None

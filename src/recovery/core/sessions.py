@@ -70,6 +70,11 @@ class Session:
     # The latest prompt that can be understood alone, then the latest if that is another.
     request_seqs: list[int] = field(default_factory=list)
 
+    # Prompts that were queued in the last turn, each of which may yet get an end of its own.
+    queued: int = 0
+    # True if the latest turn ended and no prompt event had begun it.
+    is_unprompted: bool = False
+
     # The stop check: whether it has fired since the user's prompt, and still awaits its answer.
     asked: bool = False
     awaits_check_answer: bool = False
@@ -101,6 +106,14 @@ class Session:
     @property
     def is_answered(self) -> bool:
         return self.ending == ANSWERED and self.unanswered_request is None
+
+    @property
+    def expects_an_end(self) -> bool:
+        return (
+            self.ending in (OPEN, FAILED, INTERRUPTED)
+            or self.awaits_check_answer
+            or self.queued > 0
+        )
 
     def add_prompt(self, prompt: Prompt, stands_alone: bool) -> None:
         self.pending = [*self.pending, prompt][-KEPT_PROMPTS:]

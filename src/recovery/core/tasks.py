@@ -98,6 +98,8 @@ class Task:
     created: str
     updated: str
     parent: str | None = None
+    # The branch under which it was last worked on.
+    branch: str | None = None
     # Where the work stands, as FILE:LINE. Everywhere else, `at` is a time.
     at: str | None = None
     next: str | None = None

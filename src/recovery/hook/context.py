@@ -7,7 +7,7 @@ from recovery.core.actor import Actor, plain_id
 from recovery.hosts.base import PROMPT, HookInput, Host, Reply
 from recovery.jsonio import Json
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
-from recovery.store.layout import Store
+from recovery.store.layout import ProjectRoot, Store
 from recovery.store.settings import load_settings, redaction_only
 from recovery.text import clip
 
@@ -32,6 +32,8 @@ class HookContext:
         self.faults: list[str] = []
         self.is_malformed = False
         self.payload: Json = {}
+        # Another work tree of the repository, if the agent has moved there in this turn.
+        self.visited: ProjectRoot | None = None
         # True once the hook's event is in the log or the spool.
         self.is_saved = False
         # Read with no lock. A handler that writes reads it again under the lock.

@@ -8,6 +8,7 @@ import time
 
 from recovery.errors import OutOfTime, SlowConfig, StoreUnusable, describe
 from recovery.hook.context import HookContext
+from recovery.hook.find_store import locate
 from recovery.hook.stdin import read_stdin
 from recovery.hosts import GENERIC, HOST_NAMES, host_named
 from recovery.hosts.base import (
@@ -29,7 +30,7 @@ from recovery.hosts.base import (
 from recovery.redact import redact
 from recovery.store import files
 from recovery.store.faults import log_fault, note_fired
-from recovery.store.layout import Store, find_project
+from recovery.store.layout import Store
 from recovery.text import one_line, storable
 from recovery.time_limit import TimeLimit
 
@@ -86,13 +87,17 @@ class _Hook:
             return Output()
         context = None
         try:
-            store = self._find_store(hook_input)
-            if store is None:
+            location = locate(self.host, self.event, hook_input, self.faults)
+            if location is None:
                 return Output()
-            context = HookContext(store, self.host, self.event, self.via, hook_input, self.moment)
-            context.payload = payload
-            context.faults, context.is_malformed = self.faults, self.is_malformed
+            context = self._context(location.store, payload, hook_input)
+            context.visited = location.visited
             self._handle(context)
+            for store in location.also:
+                self._handle(other := self._context(store, payload, hook_input))
+                context.reply.hold = context.reply.hold or other.reply.hold
+                if other.reply.context:
+                    context.say(other.reply.context)
         except StoreUnusable as refusal:
             lost = f" This prompt {_NOT_RECORDED}." if self.event == PROMPT else ""
             self.faults.append(f"{refusal} Nothing is being recorded.{lost}")
@@ -155,28 +160,11 @@ class _Hook:
             self.event = PROMPT
         return payload, hook_input
 
-    def _find_store(self, hook_input: HookInput) -> Store | None:
-        """Return the store of the payload's folder, making it first in a new worktree.
-
-        The project's variable helps once the agent is in a submodule or outside the tree.
-        """
-        stated = (hook_input.cwd, os.environ.get(self.host.hooks.project_variable or ""))
-        for folder in [f for f in stated if f and os.path.isdir(f)] or [os.getcwd()]:
-            project = find_project(folder)
-            if project.needs_store():
-                from recovery.workspace.create import LOG_RESTORED, create_store
-
-                if not project.has_consent():
-                    self.faults.append(
-                        "git is new here. To keep this machine's config out of it: recover init"
-                    )
-                made, restored = create_store(project)
-                if restored:
-                    self.faults.append(LOG_RESTORED)
-                return made
-            if store := project.store():
-                return store
-        return None
+    def _context(self, store: Store, payload: Json, hook_input: HookInput) -> HookContext:
+        context = HookContext(store, self.host, self.event, self.via, hook_input, self.moment)
+        context.payload = payload
+        context.faults, context.is_malformed = self.faults, self.is_malformed
+        return context
 
     def _handle(self, context: HookContext) -> None:
         if context.checkpoint is None or not context.checkpoint.matches_log(context.store):

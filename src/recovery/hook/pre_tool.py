@@ -6,8 +6,20 @@ It is a guard rail: a shell gets round it.
 import os
 
 from recovery import globs
+from recovery.errors import Refusal, describe
 from recovery.hook.context import HookContext
-from recovery.store.layout import BACKLOG, BOARD, FOLDER, relative_to
+from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.layout import (
+    BACKLOG,
+    BOARD,
+    FOLDER,
+    ProjectRoot,
+    Store,
+    find_project,
+    relative_to,
+)
+from recovery.store.worktrees import other_worktrees, usable_store
+from recovery.text import can_be_a_path
 
 _RECORD = [
     f"{FOLDER}/{name}"
@@ -24,49 +36,91 @@ _NEEDS_TASK = (
 
 
 def handle(context: HookContext) -> None:
-    # A constraint such as *.md is about the project, not about its board.
-    paths = [path for path in _from_the_top(context) if path != f"{FOLDER}/{BOARD}"]
-    if not paths:
-        return
-    guards, followed, lacks_task = _current_rules(context)
-    rules = [
-        (_RECORD, _IS_RECORD),
-        *((patterns, f"{why}. Ask the user: only they can lift it") for patterns, why in guards),
-    ]
-    plans = [*context.settings.follow_task_files, *context.host.agent.plan_files]
-    for path in paths:
-        why = next((why for patterns, why in rules if globs.matches(path, patterns)), None)
-        if why is None and lacks_task and not globs.is_task_file(path, plans, followed):
-            why = _NEEDS_TASK
-        if why:
-            context.reply.deny = f"recover: {path} may not be changed: {why}."
-            return
+    for place in _places(context):
+        # A file in a submodule or a nested repository is also in the project around it.
+        owners = {p.common_dir or p.root: p for p in (find_project(place), context.store)}
+        for project in owners.values():
+            if denial := _denial(context, project, place):
+                context.reply.deny = f"recover: {denial}."
+                return
 
 
-def _from_the_top(context: HookContext) -> list[str]:
-    """Return each path as named and as its links resolve, if that is in the work tree."""
+def _places(context: HookContext) -> list[str]:
+    """Return each path as named and as its links resolve."""
     places = []
     for path in context.input.paths:
-        if "\0" not in path:
+        if can_be_a_path(path):
             full = os.path.join(context.folder, os.path.expanduser(path))
             places += [os.path.normpath(full), os.path.realpath(full)]
-    return [
-        inside
-        for place in dict.fromkeys(places)
-        if (inside := relative_to(context.store.root, place))
-    ]
+    return list(dict.fromkeys(places))
 
 
-def _current_rules(context: HookContext) -> tuple[list[tuple[list[str], str]], list[str], bool]:
-    """Return the constraints' paths, the followed files, and whether a needed task is lacking."""
-    seen, store, needs_task = context.checkpoint, context.store, context.settings.require_task
-    is_current = seen and seen.matches_log(store) and seen.matches_files(store)
-    # Before a denial, a full transaction looks for a task that was started in a task file.
-    if seen and is_current and (seen.has_task_in_progress or not needs_task):
-        return seen.guards, seen.followed, False
-    from recovery.core.tasks import IN_PROGRESS
+def _denial(context: HookContext, project: ProjectRoot, place: str) -> str | None:
+    """Return why the project's repository forbids the write. Each work tree's constraints count."""
+    trees = [project, *other_worktrees(project)]
+    holding = [tree for tree in trees if relative_to(tree.root, place)]
+    if not holding:
+        return None
+    holder = max(holding, key=lambda tree: len(tree.root))
+    path = relative_to(holder.root, place) or ""
+    stores = list(filter(None, map(usable_store, trees)))
+    # A constraint such as *.md is about the project, not about its board.
+    if not stores or path == f"{FOLDER}/{BOARD}":
+        return None
+    why = _IS_RECORD if globs.matches(path, _RECORD) else _constraint_on(context, stores, path)
+    if why is None and project is context.store and _lacks_task(context, holder, path):
+        why = _NEEDS_TASK
+    return why and f"{path} may not be changed: {why}"
+
+
+def _constraint_on(context: HookContext, stores: list[Store], path: str) -> str | None:
+    for store in stores:
+        for patterns, why in _guards(context, store):
+            if globs.matches(path, patterns):
+                whose = "" if store.root == context.store.root else f" (made in {store.root})"
+                return f"{why}{whose}. Ask the user: only they can lift it"
+    return None
+
+
+def _guards(context: HookContext, store: Store) -> list[tuple[list[str], str]]:
+    if seen := _current_checkpoint(context, store):
+        return seen.guards
     from recovery.workspace.reminder import guards
     from recovery.workspace.transaction import read
 
-    state = read(store, context.actor).state
-    return guards(state), state.followed_files(), needs_task and not state.with_status(IN_PROGRESS)
+    if store.root == context.store.root:
+        return guards(read(store, context.actor).state)
+    try:
+        return guards(read(store).state)
+    except (Refusal, OSError) as error:
+        context.faults.append(f"The constraints of {store.root} are not known. {describe(error)}")
+        return []
+
+
+def _lacks_task(context: HookContext, holder: ProjectRoot, path: str) -> bool:
+    """Return whether a needed task is on neither the turn's board nor that of the file's tree."""
+    if not context.settings.require_task:
+        return False
+    plans = [*context.settings.follow_task_files, *context.host.agent.plan_files]
+    for store in {s.root: s for s in (context.store, usable_store(holder)) if s}.values():
+        seen = _current_checkpoint(context, store)
+        if seen and seen.has_task_in_progress:
+            return False
+        # Before a denial, a full transaction looks for a task that was started in a task file.
+        from recovery.core.tasks import IN_PROGRESS
+        from recovery.workspace.transaction import read
+
+        state = read(store, context.actor).state
+        if state.with_status(IN_PROGRESS) or globs.is_task_file(
+            path, plans, state.followed_files()
+        ):
+            return False
+    return True
+
+
+def _current_checkpoint(context: HookContext, store: Store) -> Checkpoint | None:
+    try:
+        seen = context.checkpoint if store.root == context.store.root else load_checkpoint(store)
+        return seen if seen and seen.matches_log(store) and seen.matches_files(store) else None
+    except OSError:
+        return None

@@ -87,6 +87,9 @@ def _end_turn(
     """Return the reason to hold the stop, and the event's `seq`: 0 for a second delivery."""
     session = workspace.state.sessions.get(context.actor.key)
     unconcluded = session.unconcluded if session else []
+    # Another tool's hook may have held the last stop.
+    if not ((session and session.expects_an_end) or context.input.was_stop_held):
+        ended.missing = "prompt"
     check = check_turn(context, workspace, tree_status)
     workspace.record_snapshot(tree_status)
     ended.changed, ended.miss = check.changed[:LISTED_FILES], check.miss

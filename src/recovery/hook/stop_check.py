@@ -3,13 +3,16 @@
 from dataclasses import dataclass, field
 
 from recovery import clock
+from recovery.core.items import Item
 from recovery.core.prompts import STOP_CHECK
 from recovery.core.sessions import HELD, NAMED, Session
 from recovery.core.tasks import IN_PROGRESS
 from recovery.hook.context import HookContext
 from recovery.text import clip, listed, one_line
+from recovery.workspace.constraints import binding_constraints
 from recovery.workspace.outside_changes import altered_since
 from recovery.workspace.snapshots import breaches, changed_since, touched_after
+from recovery.workspace.visited_tree import work_in_visited_tree
 from recovery.workspace.workspace import Workspace
 from recovery.worktree import WorktreeStatus
 
@@ -44,8 +47,15 @@ def check_turn(
         context, workspace, session
     ):
         changed = []
-    breached = breaches(worktree, state, tree_status, changed, baseline)
-    check = StopCheck(changed, _guard_rail_reports(workspace, breached, session.turn_at))
+    constraints = binding_constraints(workspace.view()) if changed or context.visited else []
+    breached = breaches(worktree, constraints, tree_status, changed, baseline)
+    has_task_changed = state.last_task_seq >= session.turn_seq
+    if context.visited:
+        visit = work_in_visited_tree(workspace.view(), context.visited, session, constraints)
+        changed, breached = changed + visit.changed, breached + visit.breached
+        has_task_changed = has_task_changed or visit.has_board_changed
+    reports = _guard_rail_reports(workspace, constraints, breached, session.turn_at)
+    check = StopCheck(changed, reports)
     if not context.settings.stop_check:
         return check
 
@@ -55,7 +65,7 @@ def check_turn(
         and context.host.hooks.can_block_stop != "no"
     )
     requests = [*check.reports]
-    if changed and state.last_task_seq < session.turn_seq:
+    if changed and not has_task_changed:
         check.miss = HELD if may_hold and _is_due(context, workspace, session) else NAMED
         requests += [_update_request(context, workspace, changed)] * (check.miss == HELD)
     if requests and may_hold:
@@ -88,14 +98,15 @@ def _is_anothers_work(context: HookContext, workspace: Workspace, session: Sessi
 
 
 def _guard_rail_reports(
-    workspace: Workspace, breached: list[tuple[str, str]], since: str
+    workspace: Workspace, constraints: list[Item], breached: list[tuple[str, str]], since: str
 ) -> list[str]:
+    statements = {item.id: item.statement for item in constraints}
     by_constraint: dict[str, list[str]] = {}
     for item_id, path in breached:
         by_constraint.setdefault(item_id, []).append(path)
     reports = [
         f"{listed(paths)} changed in this turn despite constraint {item_id} "
-        f"({one_line(workspace.state.items[item_id].statement, 200)}). "
+        f"({one_line(statements[item_id], 200)}). "
         "The user decides whether that stays."
         for item_id, paths in by_constraint.items()
     ]
@@ -110,7 +121,7 @@ def _guard_rail_reports(
 def _update_request(context: HookContext, workspace: Workspace, changed: list[str]) -> str:
     task = workspace.state.current_task(context.actor)
     how = 'recover task add "TITLE" --start'
-    if task:
+    if task and not context.visited:  # Its commands now reach that work tree's board.
         how = (
             f'recover task note {task.id} --at FILE:LINE --next "STEP" (or recover task done '
             f"{task.id})"

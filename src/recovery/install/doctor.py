@@ -10,6 +10,7 @@ from recovery.errors import Refusal, SlowConfig, describe
 from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
+from recovery.install.git_check import check_git
 from recovery.install.host_check import check_host
 from recovery.install.targets import all_targets, own_program
 from recovery.store import files, spool
@@ -23,6 +24,7 @@ from recovery.store.settings import load_settings
 from recovery.text import counted, listed
 from recovery.workspace.create import missing_store, tracked_private_files
 from recovery.workspace.verify import verify_store
+from recovery.workspace.view import read_without_lock
 
 _LOCK_WAIT = 2
 _TRIED = 20
@@ -40,6 +42,7 @@ def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
         )
     except (Refusal, OSError) as error:
         findings = [Finding(PROBLEM, "store", describe(error))]
+    findings += check_git(project)
     if os.environ.get("RECOVER_DISABLE", "0") not in ("", "0"):
         findings.append(
             Finding(
@@ -93,6 +96,21 @@ def _config_health(store: Store) -> Iterator[Finding]:
             yield Finding(PROBLEM, "config", f"Prompts wait in the spool. {error}")
 
 
+def _unheard_prompts(store: Store, now: float) -> Iterator[Finding]:
+    """Yield a problem for each host whose latest turn ended with no prompt hook before it."""
+    sessions = read_without_lock(store).state.sessions.values()
+    latest = {s.host: s for s in sessions if s.turn_at or s.is_unprompted}
+    for host, session in latest.items():
+        if session.is_unprompted and clock.epoch(session.last_at) >= now - _RECENT:
+            yield Finding(
+                PROBLEM,
+                str(host),
+                "Its latest turn ended with no prompt hook before it, so a prompt is missing.",
+                "Start a new session and send a prompt. For the missing one: "
+                "recover import history",
+            )
+
+
 def _store_health(store: Store, now: float) -> Iterator[Finding]:
     yield from _config_health(store)
     if tracked := tracked_private_files(store):
@@ -123,6 +141,7 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
         yield Finding(
             OK, "store", f"{counted(verdict.events, 'event')}; the chain and the views are sound."
         )
+    yield from _unheard_prompts(store, now)
     recent = [
         fault
         for fault in logged_faults(store)

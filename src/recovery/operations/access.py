@@ -65,9 +65,9 @@ class StoreAccess:
         return for_display(view, self.warn)
 
     @contextmanager
-    def write(self) -> Iterator[Workspace]:
+    def write(self, store: Store | None = None) -> Iterator[Workspace]:
         """Open a transaction whose events are put down to whoever runs the command."""
-        with transaction(self.store(), current_actor()) as workspace:
+        with transaction(store or self.store(), current_actor()) as workspace:
             workspace.actor = current_actor(workspace.state)
             self._report(workspace.view())
             if current_actor() is not NOBODY:

@@ -9,13 +9,14 @@ from recovery.errors import Refusal
 from recovery.hosts import DEFAULT_HOSTS
 from recovery.importers.tasks import ImportedTasks
 from recovery.install.change import Change
+from recovery.install.git_check import check_git
 from recovery.install.plan import Plan
 from recovery.install.targets import Target, all_targets, own_program
 from recovery.operations.access import StoreAccess
 from recovery.operations.imports import import_task_file
 from recovery.store import files
 from recovery.store.kept_files import restore_gone_files
-from recovery.store.layout import BOARD, CONFIG, ProjectRoot
+from recovery.store.layout import BOARD, CONFIG, ProjectRoot, innermost_project
 from recovery.store.lock import Lock
 from recovery.workspace.create import create_store, refuse_foreign_store
 from recovery.workspace.transaction import read
@@ -43,12 +44,13 @@ class Initialised:
     moved_board: MovedBoard | None = None
     # A hand-kept board at the top of the project, which the user may want to import.
     own_task_file: str | None = None
+    git_sees_memory: bool = False
     next_steps: list[str] = field(default_factory=list)
 
 
 def init(access: StoreAccess, names: list[str], scope: str | None, dry_run: bool) -> Initialised:
     """Wire the named hosts, or those in use. A refusal comes before any change."""
-    project, known = access.project(), all_targets()
+    project, known = innermost_project(os.getcwd()), all_targets()
     # User scope may be set up from anywhere, and the home folder is no project.
     wants_store = scope != "user" or project.git_dir is not None or project.store() is not None
     if wants_store:
@@ -64,11 +66,15 @@ def init(access: StoreAccess, names: list[str], scope: str | None, dry_run: bool
         return result
     plan.check_writable()
     if wants_store:
-        _make_store(access, result)
+        _make_store(access, project, result)
         if os.path.isfile(own := os.path.join(project.root, BOARD)):
             result.own_task_file = own
     plan.apply()
     result.next_steps = _next_steps(plan, targets, scope)
+    if wants_store:
+        findings = list(check_git(project))
+        result.git_sees_memory = project.git_dir is not None and not findings
+        result.next_steps[:0] = [f"{finding.text} {finding.fix}" for finding in findings]
     return result
 
 
@@ -93,8 +99,7 @@ def _plan_wiring(plan: Plan, target: Target, scope: str | None, result: Initiali
             plan.install(target, other)
 
 
-def _make_store(access: StoreAccess, result: Initialised) -> None:
-    project = access.project()
+def _make_store(access: StoreAccess, project: ProjectRoot, result: Initialised) -> None:
     config, moved = project.path(CONFIG), _move_own_board(project)
     store, result.restored_events = create_store(project)
     with Lock(store.path("lock")):

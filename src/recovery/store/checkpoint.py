@@ -10,7 +10,7 @@ import time
 from recovery import clock
 from recovery.core.actor import Actor
 from recovery.core.events import Event
-from recovery.core.schema import PromptSent, SessionEnded, TurnFailed
+from recovery.core.schema import PromptSent, SessionEnded, SessionStarted, TurnEnd, TurnFailed
 from recovery.jsonio import Json, compact
 from recovery.store import files
 from recovery.store.cache import load_any_shape, save_cache
@@ -50,6 +50,8 @@ class Checkpoint:
         self.briefed: dict[str, float] = {}
         # The keys of the sessions whose running turn has used a tool.
         self.acted: list[str] = []
+        # When each session last started or was prompted here, and whether that turn is running.
+        self.turns: dict[str, tuple[float, bool]] = {}
         self.recent_deliveries: list[Json] = []
         self.notices: list[str] = []
         # Signatures of the views last appended to, and the files found changed by someone else.
@@ -125,6 +127,17 @@ class Checkpoint:
             {"key": key, "sender": sender, "at": moment, "entries": [payload.via]}
         )
         return False
+
+    def note_turn(self, event: Event) -> None:
+        """Note an event that begins or ends a session's turn."""
+        payload, key = event.payload, Actor(event.host, event.session).key
+        is_start = isinstance(payload, SessionStarted) and not payload.mid_turn
+        if is_start or (isinstance(payload, PromptSent) and not payload.imported):
+            self.turns.pop(key, None)
+            begun = (clock.epoch(event.at), not is_start)
+            self.turns = dict([*self.turns.items(), (key, begun)][-_KEPT:])
+        elif isinstance(payload, TurnEnd | SessionEnded) and key in self.turns:
+            self.turns[key] = (self.turns[key][0], False)
 
     def note_briefed(self, session_key: str, moment: float) -> None:
         self.briefed.pop(session_key, None)

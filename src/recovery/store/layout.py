@@ -42,6 +42,13 @@ class ProjectRoot:
     def path(self, *parts: str) -> str:
         return os.path.join(self.root, FOLDER, *parts)
 
+    def way_to(self, place: str) -> str:
+        """Return a path from this top to a place that may be outside, with forward slashes."""
+        try:
+            return os.path.relpath(place, self.root).replace(os.sep, "/")
+        except ValueError:  # It is on another drive.
+            return place.replace(os.sep, "/")
+
     def has_consent(self) -> bool:
         return self.shared is not None and os.path.isdir(self.shared)
 
@@ -115,6 +122,27 @@ class Store(ProjectRoot):
 
 
 def find_project(start: str) -> ProjectRoot:
+    """Return the project of a folder. A submodule with no store belongs to the one around it."""
+    inner = project = innermost_project(start)
+    while project.git_dir and not project.has_consent():
+        outer = innermost_project(os.path.dirname(project.root))
+        if outer.root == project.root or not _has_submodule(outer, project.root):
+            return inner
+        project = outer
+    return project
+
+
+def _has_submodule(outer: ProjectRoot, root: str) -> bool:
+    try:
+        with open(os.path.join(outer.root, ".gitmodules"), "rb") as file:
+            settings = [os.fsdecode(line).partition("=") for line in file.readlines(1_000_000)]
+    except OSError:
+        return False
+    paths = [value.strip().strip('"/') for key, _, value in settings if key.strip() == "path"]
+    return outer.git_dir is not None and relative_to(outer.root, root) in paths
+
+
+def innermost_project(start: str) -> ProjectRoot:
     """Return the enclosing git work tree; else the nearest folder with a store, or `start`."""
     start = folder = os.path.realpath(start)
     nearest = None

@@ -38,6 +38,7 @@ class Writer:
         """Queue the event and give it its `seq`. Return False for a second delivery of it."""
         if self.checkpoint.is_duplicate_delivery(event):
             return False
+        self.checkpoint.note_turn(event)
         self.queue.append(event)
         event.seq = self.checkpoint.end.seq + len(self.queue)
         return True

@@ -4,7 +4,9 @@ from recovery import clock, globs
 from recovery.core import schema
 from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
-from recovery.core.state import State
+from recovery.nested_repositories import submodule_of
+from recovery.workspace.constraints import binding_constraints
+from recovery.workspace.view import StoreView
 from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
 
 # File times come from a coarser clock than ours, and can lag it by a tick.
@@ -27,24 +29,31 @@ def touched_after(worktree: Worktree, paths: list[str], at: str) -> list[str]:
 
 def breaches(
     worktree: Worktree,
-    state: State,
+    constraints: list[Item],
     tree_status: WorktreeStatus,
     changed: list[str],
     since: Snapshot | None,
 ) -> list[tuple[str, str]]:
     """Return a constraint's id and the path, for each changed path that it already covered."""
     found = []
-    for item in state.items_of("constraint"):
+    for item in constraints:
         covered = [path for path in changed if globs.matches(path, item.paths)]
         if covered and worktree.has_git:
             put_back = item.breached.keys() - unreverted_breaches(worktree, item, tree_status)
             covered = [path for path in covered if worktree.redact(path) not in put_back]
         found += [(item.id, path) for path in touched_after(worktree, covered, item.at)]
-    if since and since.head and tree_status.head and since.head != tree_status.head and found:
-        # What came with a pull or a checkout is not the agent's doing.
-        own = worktree.committed_by_user(since.head, clock.epoch(since.at)) | set(tree_status.paths)
-        return [(item_id, path) for item_id, path in found if path in own]
-    return found
+    if not (found and since and since.head and tree_status.head):
+        return found
+    # What came with a pull, a checkout or a submodule's update is not the agent's doing.
+    has_moved, own = since.head != tree_status.head, set(tree_status.paths)
+    if has_moved:
+        own |= worktree.committed_by_user(since.head, clock.epoch(since.at))
+    return [
+        (item_id, path)
+        for item_id, path in found
+        if path in own
+        or (inner in own if (inner := submodule_of(worktree.root, path)) else not has_moved)
+    ]
 
 
 def unreverted_breaches(worktree: Worktree, item: Item, tree_status: WorktreeStatus) -> set[str]:
@@ -59,22 +68,23 @@ def unreverted_breaches(worktree: Worktree, item: Item, tree_status: WorktreeSta
     return {
         path
         for path, breach in item.breached.items()
-        if path in differing[breach.base]
+        if {path, submodule_of(worktree.root, path)} & differing[breach.base]
         or worktree.by_redacted_name(differing[breach.base], [path])
     }
 
 
 def next_snapshot(
-    worktree: Worktree, state: State, tree_status: WorktreeStatus, task_id: str | None
+    view: StoreView, tree_status: WorktreeStatus, task_id: str | None
 ) -> schema.SnapshotTaken | None:
     """Return the event that records the work tree; None if nothing changed."""
-    last = state.snapshot
+    worktree, last = view.worktree(), view.state.snapshot
     changed = changed_since(worktree, last, tree_status)
     branch = tree_status.branch and worktree.redact(tree_status.branch)
     is_same = last is not None and (last.head, last.branch) == (tree_status.head, branch)
     if tree_status.problem or (is_same and not changed):
         return None
-    breached = breaches(worktree, state, tree_status, changed, last)[:LISTED_FILES]
+    constraints = binding_constraints(view) if changed else []
+    breached = breaches(worktree, constraints, tree_status, changed, last)[:LISTED_FILES]
     return schema.SnapshotTaken(
         task=task_id,
         head=tree_status.head,

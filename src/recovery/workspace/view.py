@@ -8,13 +8,14 @@ from recovery.core.fold import BOARD_TYPES, apply, replay
 from recovery.core.items import Item
 from recovery.core.state import State
 from recovery.core.tasks import Task
+from recovery.fingerprint import content_fingerprints
 from recovery.store import files
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.layout import Store, relative_to
 from recovery.store.reader import Log, find_end
 from recovery.store.settings import Settings, load_settings
 from recovery.store.state_cache import LoadedState
-from recovery.worktree import Worktree, content_fingerprints
+from recovery.worktree import Worktree
 
 _LARGEST_READ = 2_000_000
 

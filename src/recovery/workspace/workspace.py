@@ -5,7 +5,7 @@ from recovery.activity.stream import Row, read_rows, since_last_end
 from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.fold import apply
-from recovery.core.schema import Payload
+from recovery.core.schema import Payload, TaskEvent
 from recovery.core.state import State
 from recovery.core.tasks import Task, file_of, line_of
 from recovery.jsonio import Json
@@ -105,6 +105,8 @@ class Workspace:
     def record(self, payload: Payload) -> None:
         """Redact and queue an event by the actor, and apply it to the state."""
         payload.by = self.by
+        if isinstance(payload, TaskEvent) and not payload.imported:
+            payload.branch = self.store.branch()
         event = Event.of(payload, clock.stamp(), self.actor.host, self.actor.session)
         self.add(redact_event(event, self.settings))
 
@@ -112,7 +114,7 @@ class Workspace:
         """Record the work tree if it changed, as the work of `task_id` or the current task."""
         self.tree_status, current = tree_status, self.state.current_task(self.actor)
         task_id = task_id or (current.id if current else None)
-        if taken := next_snapshot(self.view().worktree(), self.state, tree_status, task_id):
+        if taken := next_snapshot(self.view(), tree_status, task_id):
             self.record(taken)
 
     def add(self, event: SafeEvent) -> bool:
