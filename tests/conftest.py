@@ -36,6 +36,7 @@ def pytest_collection_finish():
 def away_from_the_real_home(tmp_path, monkeypatch):
     """Code under test in this process is as confined as the processes that tests start."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("recovery.hosts.switches.SYSTEM_ROOT", str(tmp_path / "system"))
     with mock.patch.dict(os.environ, empty_environment(tmp_path / "home"), clear=True):
         yield
 

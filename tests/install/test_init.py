@@ -180,8 +180,9 @@ def test_teammates_plain_init_leaves_committed_config_alone(repo):
 
 def test_nothing_that_runs_erases_or_writes_elsewhere_is_pre_allowed(project):
     allowed = json.loads((project.root / LOCAL).read_text())["permissions"]["allow"]
-    prefixes = [rule.removeprefix("Bash(").removesuffix("*)") for rule in allowed]
-    assert "recover task " in prefixes
+    prefixes = [rule.partition("(")[2].removesuffix("*)") for rule in allowed]
+    assert {"Bash(recover task *)", "PowerShell(recover task *)"} <= set(allowed)
+    assert all(prefixes.count(prefix) == 2 for prefix in prefixes)
     for command in (
         "run --",
         "forget 1",
@@ -233,6 +234,7 @@ def test_config_written_on_windows_needs_no_unix_program(target):
         target.host, "local", "", ("C:\\Program Files\\recover.exe",), True, target.variant
     )
     text = str([file for file in wiring.config_files() if not file.path.endswith(".md")])
+    text = re.sub("<#.*?#>", "", text)  # Only Git Bash reads this part.
     commands = re.findall(r"Program Files.*?--via[^\n,]*", text)
     assert commands or target.name == "generic"
     assert not re.search(r"\b(sh|bash|python3|true|test|dev/null)\b", " ".join(commands))

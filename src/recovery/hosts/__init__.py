@@ -1,7 +1,7 @@
 """One folder per host. `__init__.py` is its adapter, and the only module that a prompt loads.
 
-Beside it, `config.py` gives the files that `init` writes, `tools.py` reads its tool calls, and
-`transcripts.py`, where a host has one, reads its session files.
+Beside it, `config.py` gives the files that `init` writes and the settings that turn them off,
+`tools.py` reads its tool calls, and `transcripts.py`, where a host has one, its session files.
 
 `tools.observe(payload, hook_input, todos)` yields the `core.observed` things in one tool call.
 `todos()` returns the session's todos so far, for a host that sends only changes to them.

@@ -25,12 +25,17 @@ START, PROMPT, PRE_TOOL, POST_TOOL, TOOL_FAILED, STOP, TURN_FAILED, END = EVENTS
     "session-end",
 )
 
+SH, CMD, POWERSHELL = "sh", "cmd.exe", "PowerShell"
+
 # What a hook prints, instead of doing anything, when `doctor` sets RECOVER_PROBE.
 PROBE_ANSWER = "recover is reachable"
 
 NO_CAUSE = "the host reported an error and gave no cause"
 
-_PATH_KEYS = ("file_path", "path", "notebook_path", "targetFile", "filePath")
+_PATH_KEYS = (
+    *("file_path", "path", "notebook_path", "targetFile", "filePath"),
+    *("sourcePath", "destinationPath", "source_path", "destination_path"),
+)
 _PATCH_VERBS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
 
@@ -91,6 +96,8 @@ class HookSupport(Fields):
     events: Mapping[str, str]
     # The events whose output reaches the agent.
     context_events: tuple[str, ...] = (START, PROMPT, POST_TOOL)
+    # The events at which a warning gets to the user. One from any other waits for these.
+    warning_events: tuple[str, ...] = EVENTS
     # Whether a stop can be held: "yes", "no", or "maybe" where some versions ignore it.
     can_block_stop: str = "yes"
     denies_by_exit_code: bool = False
@@ -127,6 +134,8 @@ class Installation(Fields):
     # Its folder under the home folder, and the variable that moves it.
     home_folder: str = ""
     home_variable: str | None = None
+    # True where that variable stands for the home folder, and so names the folder's parent.
+    variable_names_parent: bool = False
     # What shows that it is in use: paths in a project, and programs on PATH.
     project_signs: tuple[str, ...] = ()
     programs: tuple[str, ...] = ()
@@ -134,8 +143,17 @@ class Installation(Fields):
     variants: tuple[str, ...] = ()
     # True where a comment or a trailing comma can make it ignore its whole config file.
     needs_strict_json: bool = False
-    # The config key that, if true, turns off the hooks of every scope.
-    off_switch: str | None = None
+    # The oldest client that runs the hooks, where that is known.
+    oldest_version: tuple[int, ...] = ()
+    # True where it skips a new or changed hook until the user approves it.
+    needs_approval: bool = False
+    # The shells that run a hook on Windows. Where sh is one, it is Git Bash, if that is installed.
+    windows_shells: tuple[str, ...] = (POWERSHELL,)
+    git_bash_variable: str | None = None
+    # True where it may write the payload into a hook's command line, not to the shell's stdin.
+    splices_payload: bool = False
+    # True where a host that does so runs this one's hooks too.
+    is_run_by_splicing_host: bool = False
 
 
 class Host:
@@ -158,9 +176,12 @@ class Host:
         hook_input = HookInput(payload)
         if event == TURN_FAILED:
             hook_input.failure = failure_in(payload)
-        if payload.get("tool_name") in self.agent.write_tools:
+        if self.is_write(payload.get("tool_name"), payload.get("tool_input")):
             hook_input.paths = written_paths(payload.get("tool_input"))
         return hook_input
+
+    def is_write(self, tool: object, arguments: object) -> bool:
+        return tool in self.agent.write_tools
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         specific: Json = {}
@@ -176,8 +197,12 @@ class Host:
         return Output(out)
 
     def home(self, environment: Environment) -> str:
-        moved = environment.get(self.installation.home_variable or "")
-        return moved or os.path.join(os.path.expanduser("~"), self.installation.home_folder)
+        """Return the host's folder for one user: its config, and its session files."""
+        installation = self.installation
+        moved = environment.get(installation.home_variable or "")
+        if moved and not installation.variable_names_parent:
+            return moved
+        return os.path.join(moved or os.path.expanduser("~"), installation.home_folder)
 
 
 def failure_in(payload: Json) -> str:

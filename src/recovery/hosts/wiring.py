@@ -2,12 +2,12 @@
 
 import json
 import os
-import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from recovery.hosts import host_module
-from recovery.hosts.base import PRE_TOOL, Host
+from recovery.hosts.base import POWERSHELL, PRE_TOOL, SH, Host
+from recovery.hosts.shells import Call
 from recovery.jsonio import Json
 
 TIMEOUT_SECONDS = 20
@@ -28,6 +28,12 @@ class SharedJson:
     path: str
     entries: list[tuple[tuple[str, ...], object]]
     required: Json = field(default_factory=dict)
+    # The entries to use instead where the host has turned `hooks` into one array.
+    array_entries: list[Json] = field(default_factory=list)
+    # For a hook's name, the first version of the client that loads a file which has that name.
+    tolerated_from: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    # The names of hooks that the installed client is too old for, and that `init` takes out.
+    withheld: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,68 +79,64 @@ class Wiring:
             return os.path.normpath(os.path.join(self.host.home(os.environ), in_home))
         return os.path.normpath(os.path.join(self.root, in_project))
 
+    @property
+    def serves_windows(self) -> bool:
+        """A config with no path of this machine is shared, and so serves every system."""
+        return self.windows or self.program is None
+
+    @property
+    def serves_posix(self) -> bool:
+        return not self.windows or self.program is None
+
     def command(self, event: str) -> str:
-        """Return the hook command for the host's own shell. It exits 0 unless it denies."""
-        if not self.windows:
-            return self.posix(event)
-        # This much is the same in cmd.exe and Git Bash.
-        words = (
-            [f'"{part}"'.replace("\\", "/") for part in self.program]
-            if self.program
-            else ["recover"]
-        )
-        call = " ".join([*words, self._arguments(event)])
-        return call if self._needs_exit_code(event) else f"{call} || exit 0"
+        """Return the command for a host that has one field for all operating systems."""
+        installation = self.host.installation
+        shells = {SH} if self.serves_posix else set()
+        shells.update(installation.windows_shells if self.serves_windows else ())
+        is_spliced = installation.splices_payload or installation.is_run_by_splicing_host
+        return self._call(event).for_shells(shells, is_spliced)
 
     def posix(self, event: str) -> str:
-        # An IDE opened from the dock lacks the PATH entry where uv and pipx put programs.
-        program = (
-            shlex.join(self.program) if self.program else 'PATH="$PATH:$HOME/.local/bin" recover'
-        )
-        call = f"{program} {self._arguments(event)}"
-        if self._needs_exit_code(event):
-            return f"{call}; test $? -ne 2 || exit 2"
-        return f"{call} 2>/dev/null || exit 0"
+        return self._call(event).for_shells({SH})
 
     def powershell(self, event: str) -> str:
-        words = ["'{}'".format(part.replace("'", "''")) for part in self.program or ("recover",)]
-        denial = "; if ($LASTEXITCODE -eq 2) { exit 2 }" if self._needs_exit_code(event) else ""
-        return f"try {{ & {' '.join(words)} {self._arguments(event)}{denial} }} catch {{ }}; exit 0"
+        return self._call(event).for_shells({POWERSHELL})
 
     def grouped_hooks(
         self,
         matchers: Mapping[str, str],
-        timeout: int = TIMEOUT_SECONDS,
+        hook: Callable[[str], Json] | None = None,
         also: Mapping[str, str] | None = None,
     ) -> list[tuple[tuple[str, ...], object]]:
         """Return hook entries in the most common shape. `matchers` has each event's tools.
 
+        `hook` returns the fields in which an event's hook differs from the usual ones.
         `also` maps further hooks of the host to events, and those get no matcher.
         """
-        named = {name: event for event, name in self.host.hooks.events.items()} | dict(also or {})
-        return [
-            (
-                ("hooks", name),
-                (
-                    {"matcher": matchers[event]}
-                    if event in matchers and name not in (also or {})
-                    else {}
-                )
-                | {
-                    "hooks": [
-                        {"type": "command", "command": self.command(event), "timeout": timeout}
-                    ]
-                },
+        entries: list[tuple[tuple[str, ...], object]] = []
+        named = {name: event for event, name in self.host.hooks.events.items()}
+        for name, event in (named | dict(also or {})).items():
+            usual = {"type": "command", "command": self.command(event), "timeout": TIMEOUT_SECONDS}
+            group: Json = (
+                {"matcher": matchers[event]} if event in matchers and name in named else {}
             )
-            for name, event in named.items()
-        ]
+            group["hooks"] = [usual | (hook(event) if hook else {})]
+            entries.append((("hooks", name), group))
+        return entries
 
-    def _arguments(self, event: str) -> str:
+    def _call(self, event: str) -> Call:
         via = f"{self.scope}.{self.variant}" if self.variant else self.scope
-        return f"hook {self.host.name} {event} --via {via}"
+        return Call(
+            self._program(),
+            f"hook {self.host.name} {event} --via {via}",
+            denies=event == PRE_TOOL and self.host.hooks.denies_by_exit_code,
+        )
 
-    def _needs_exit_code(self, event: str) -> bool:
-        return event == PRE_TOOL and self.host.hooks.denies_by_exit_code
+    def _program(self) -> tuple[str, ...] | None:
+        """Return the program, with forward slashes where Git Bash may be what starts it."""
+        if self.program and self.windows and SH in self.host.installation.windows_shells:
+            return tuple(word.replace("\\", "/") for word in self.program)
+        return self.program
 
 
 def json_text(value: object) -> str:

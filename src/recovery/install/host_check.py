@@ -2,22 +2,27 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 
 from recovery import clock
 from recovery.hosts import GENERIC
 from recovery.hosts.base import PROMPT
-from recovery.hosts.wiring import ConfigFile, MarkedBlock
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, SharedJson
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import has_our_entries
 from recovery.install.outdated import missing_events
-from recovery.install.probe import probe
-from recovery.install.targets import SCOPES, Target, read_config, read_settings
+from recovery.install.probe import misfit, probe
+from recovery.install.switched_off import switched_off
+from recovery.install.targets import Target, read_config, read_settings
+from recovery.install.versions import client_version, spelled
 from recovery.jsonio import dig, parse_object
 from recovery.store.faults import last_fired
 from recovery.store.layout import ProjectRoot, Store
 from recovery.text import listed
+
+_INSTALL_IN_HOME = (
+    "Install recover in ~/.local/bin (uv tool install, or pipx), or run: recover init --scope local"
+)
 
 
 def check_host(
@@ -43,12 +48,36 @@ def check_host(
                 f"recover init --host {target.name}",
             )
         return
-    yield from _switched_off(project, target)
-    for concern in target.concerns(project.root):
-        level = PROBLEM if concern.may_stop_hooks and fired[PROMPT] is None else NOTE
-        yield Finding(level, target.name, concern.text, concern.fix)
+    findings = list(_obstacles(project, target, scopes, has_fired=fired[PROMPT] is not None))
     for scope in scopes:
-        yield from _wiring(project, target, scope)
+        findings += _wiring(project, target, scope)
+    if any(finding.level == PROBLEM for finding in findings):
+        # Beside a problem, "ok" would be taken to mean that the hooks run all the same.
+        yield from (finding for finding in findings if finding.level != OK)
+        return
+    yield from findings
+    yield from _firing(project, target, scopes, fired, now)
+
+
+def _obstacles(
+    project: ProjectRoot, target: Target, scopes: list[str], has_fired: bool
+) -> Iterator[Finding]:
+    yield from switched_off(target, project.root, scopes)
+    if old := target.client_too_old(project.root):
+        yield Finding(PROBLEM, target.name, old.text, old.fix)
+    for concern in target.concerns(project.root):
+        level = PROBLEM if concern.may_stop_hooks and not has_fired else NOTE
+        yield Finding(level, target.name, concern.text, concern.fix)
+
+
+def _firing(
+    project: ProjectRoot,
+    target: Target,
+    scopes: list[str],
+    fired: dict[str, str | None],
+    now: float,
+) -> Iterator[Finding]:
+    host = target.host
     times = ", ".join(
         f"{event} {clock.ago(at, now) if at else 'never'}" for event, at in fired.items()
     )
@@ -66,8 +95,20 @@ def check_host(
             "No config of recover's wires it now; a plugin or another host's hooks may. "
             f"Last fired: {times}.",
         )
+    elif host.installation.needs_approval and _changed_since(
+        project, target, scopes, fired[PROMPT]
+    ):
+        text = f"No prompt has come through it since its hooks changed. Last fired: {times}."
+        yield Finding(NOTE, target.name, text, host.installation.next_step)
     elif any(fired.values()):
         yield Finding(OK, target.name, f"Last fired: {times}.")
+
+
+def _changed_since(project: ProjectRoot, target: Target, scopes: list[str], at: str | None) -> bool:
+    paths = (target.files(scope, project.root)[0].path for scope in scopes)
+    # The stamp is rounded, so the file's time is rounded likewise.
+    changed = clock.stamp(max(map(os.path.getmtime, paths)))
+    return clock.epoch(changed) > clock.epoch_or_zero(at or "")
 
 
 def _lost_wiring(project: ProjectRoot, target: Target) -> Finding:
@@ -86,54 +127,53 @@ def _unreadable(target: Target, name: str, error: Exception) -> Finding:
     return Finding(PROBLEM, target.name, f"{name} cannot be read: {error}.", "Correct that file.")
 
 
-def _switched_off(project: ProjectRoot, target: Target) -> Iterator[Finding]:
-    """Yield a problem if the nearest file that sets the host's switch turns its hooks off."""
-    key = target.host.installation.off_switch
-    if key is None:
-        return
-    for path in (file.path for scope in SCOPES for file in target.files(scope, project.root)[:1]):
-        with suppress(Unparsable, OSError):
-            switch = dig(read_settings(path), key)
-            if switch is True:
-                text = f"{path} turns the hooks off."
-                yield Finding(PROBLEM, target.name, text, "Turn them on again there.")
-            if switch is not None:
-                return
-
-
 def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Finding]:
-    wanted = target.files(scope, project.root)
+    wanted, wiring = (
+        target.files_for_client(scope, project.root),
+        target.wiring(scope, project.root),
+    )
     fix = f"recover init --host {target.name} --scope {scope}"
     name = os.path.relpath(wanted[0].path, project.root) if scope != "user" else wanted[0].path
     try:
         flaws = [flaw for file in wanted if (flaw := _flaw_in(file, target))]
+        if not flaws and not isinstance(wanted[0], MarkedBlock):
+            settings = read_settings(wanted[0].path)
+            if reason := misfit(wiring, settings):
+                flaws.append((f"{name} {reason}.", None))
+            flaws += _too_new(project, target, scope, name, settings)
     except (Unparsable, OSError) as error:
         yield _unreadable(target, name, error)
         return
     for text, own_fix in flaws:
         yield Finding(PROBLEM, target.name, text, own_fix or fix)
-    if not flaws and target.is_outdated(scope, project.root):
-        text = f"{name} predates the hooks that observe an agent's work, so briefs say less."
+    is_outdated = not flaws and target.is_outdated(scope, project.root)
+    if is_outdated:
+        text = f"{name} predates today's hooks, so it may observe less, or fail on another system."
         yield Finding(NOTE, target.name, text, fix)
     if isinstance(wanted[0], MarkedBlock):
         yield Finding(OK, target.name, f"{name} has the protocol.")
     elif not flaws:
-        level, text = probe(project, target, scope, wanted[0].path)
-        is_on_path = scope == "project" and level == PROBLEM
-        advice = (
-            (
-                "Install recover in ~/.local/bin (uv tool install, or pipx), or run: "
-                "recover init --scope local"
-            )
-            if is_on_path
-            else fix
+        level, text = probe(project, wiring, wanted[0].path)
+        is_not_found = scope == "project" and level == PROBLEM and not is_outdated
+        advice = _INSTALL_IN_HOME if is_not_found else fix
+        text = f"Wired in {name} ({scope}); {text}."
+        yield Finding(level, target.name, text, None if level == OK else advice)
+
+
+def _too_new(
+    project: ProjectRoot, target: Target, scope: str, name: str, settings: object
+) -> Iterator[tuple[str, str | None]]:
+    """Yield a flaw, and its fix, if the file has a hook that makes this client ignore it."""
+    names = [n for n in target.hooks_too_new(scope, project.root) if dig(settings, "hooks", n)]
+    file = target.files(scope, project.root)[0]
+    version = client_version(target.host, project.root) if names else None
+    if version and isinstance(file, SharedJson):
+        text = (
+            f"{target.host.title} {spelled(version)} ignores all of {name}, "
+            f"because it does not know {listed(names)}."
         )
-        yield Finding(
-            level,
-            target.name,
-            f"Wired in {name} ({scope}); {text}.",
-            None if level == OK else advice,
-        )
+        upgrade = f"Upgrade it to {spelled(max(file.tolerated_from[n] for n in names))} or later."
+        yield text, upgrade if scope == "project" else None
 
 
 def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:

@@ -1,14 +1,15 @@
 """Putting our entries into someone's file and taking them out again, as text in and text out."""
 
 import json
+from dataclasses import replace
 
 from recovery.hosts.protocol import OWN_FILE_NOTICE
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson
 from recovery.install.blocks import with_block, without_block
-from recovery.install.commands import HOOK_COMMAND, hook_commands_in, is_as_installed
+from recovery.install.commands import HOOK_COMMAND, events_in, is_as_installed
 from recovery.install.jsonc import Document, Node, Unparsable
 from recovery.install.receipts import Receipt
-from recovery.jsonio import dig
+from recovery.jsonio import dig, first_text
 
 
 def has_our_entries(file: ConfigFile, text: str) -> bool:
@@ -19,6 +20,13 @@ def has_our_entries(file: ConfigFile, text: str) -> bool:
     return HOOK_COMMAND.search(text.replace('\\"', '"')) is not None
 
 
+def fitted(file: SharedJson, settings: object) -> SharedJson:
+    """Return the file's entries in the shape that its `hooks` has now."""
+    if file.array_entries and isinstance(dig(settings, "hooks"), list):
+        return replace(file, entries=[(("hooks",), entry) for entry in file.array_entries])
+    return file
+
+
 def receipt_for(file: ConfigFile, text: str | None) -> Receipt:
     receipt = Receipt(existed=text is not None)
     if text is not None and not text.strip("\ufeff \t\r\n"):
@@ -26,7 +34,7 @@ def receipt_for(file: ConfigFile, text: str | None) -> Receipt:
     elif text is not None and isinstance(file, SharedJson):
         document = _document(text)
         receipt.had = [key for key in file.required if document.root.child(key)]
-        for keys, value in file.entries:
+        for keys, value in fitted(file, document.root.value).entries:
             for depth in range(len(keys) + 1):
                 node = document.find(keys[:depth])
                 if node and not node.children:
@@ -47,8 +55,10 @@ def with_our_entries(file: ConfigFile, text: str | None) -> str:
     for key, value in file.required.items():
         if document.root.child(key) is None:
             document.add(document.root, value, key)
-    for keys, value in file.entries:
+    for keys, value in fitted(file, document.root.value).entries:
         _put(document, keys, value)
+    for name in file.withheld:
+        _take_out(document, ("hooks", name), [], Receipt())
     return document.text
 
 
@@ -60,7 +70,7 @@ def without_our_entries(file: ConfigFile, text: str, receipt: Receipt) -> str | 
         rest = without_block(file, text)
         return rest if rest or receipt.existed else None
     document = _document(text)
-    hooks = document.find(("hooks",))
+    file, hooks = fitted(file, document.root.value), document.find(("hooks",))
     places = [("hooks", str(child.key)) for child in hooks.children] if hooks else []
     added = [
         value
@@ -68,12 +78,20 @@ def without_our_entries(file: ConfigFile, text: str, receipt: Receipt) -> str | 
         if isinstance(value, str) and json.dumps(value) not in receipt.had
     ]
     for keys in dict.fromkeys([*places, *(keys for keys, _ in file.entries)]):
-        before = document.text
-        while (array := document.find(keys)) and (found := _first_of_ours(array, added)):
-            document.remove(*found)
-        if document.text != before:
-            _prune(document, keys, receipt)
+        _take_out(document, keys, added, receipt)
     return _without_required(file, document, receipt)
+
+
+def _take_out(
+    document: Document, keys: tuple[str, ...], strings: list[str], receipt: Receipt
+) -> None:
+    before = document.text
+    while (array := document.find(keys)) and (
+        found := _first_of_ours(array.children, array, strings)
+    ):
+        document.remove(*found)
+    if document.text != before:
+        _prune(document, keys, receipt)
 
 
 def _document(text: str) -> Document:
@@ -97,14 +115,19 @@ def _put(document: Document, keys: tuple[str, ...], value: object) -> None:
         container = found
     if any(child.value == value for child in container.children):
         return
-    outdated = None if isinstance(value, str) else _first_of_ours(container, [])
-    if outdated is None and any(hook_commands_in(container.value)):
+    # One array may hold the hooks of every event.
+    is_mixed = dig(value, "trigger") is not None
+    peers = [
+        c for c in container.children if not is_mixed or events_in(c.value) == events_in(value)
+    ]
+    outdated = None if isinstance(value, str) else _first_of_ours(peers, container, [])
+    if outdated is None and any(events_in(peer.value) for peer in peers):
         return  # The user's own call stands in for ours; both would log each event twice.
     # In its old place, because a host may tie its approval of a hook to that hook's index.
     if outdated is None:
         document.add(container, value)
     elif outdated[0] is container:
-        document.replace(outdated[1], value)
+        _update(document, outdated[1], value)
     elif isinstance(value, dict) and _matcher_over(container, outdated[0]) != value.get("matcher"):
         # The group is shared with the user's hooks, so its matcher is not ours to widen.
         document.remove(*outdated)
@@ -113,18 +136,30 @@ def _put(document: Document, keys: tuple[str, ...], value: object) -> None:
         document.replace(outdated[1], value["hooks"][0])
 
 
+def _update(document: Document, entry: Node, value: object) -> None:
+    """Replace an entry, but keep the name and the trigger that the host's upgrade gave it."""
+    if isinstance(value, dict) and "trigger" in value:
+        value = value | {
+            key: first_text(entry.value, key) or value[key] for key in ("name", "trigger")
+        }
+    if entry.value != value:
+        document.replace(entry, value)
+
+
 def _matcher_over(groups: Node, hooks: Node) -> object:
     return next(
         dig(group.value, "matcher") for group in groups.children if group.child("hooks") is hooks
     )
 
 
-def _first_of_ours(array: Node, strings: list[str]) -> tuple[Node, Node] | None:
-    """Return the first entry of ours, with its container.
+def _first_of_ours(
+    entries: list[Node], array: Node, strings: list[str]
+) -> tuple[Node, Node] | None:
+    """Return the first of these entries of the array that is ours, with its container.
 
     In a group shared with others' hooks, only our hook is ours.
     """
-    for child in array.children:
+    for child in entries:
         inner = child.child("hooks")
         ours = [hook for hook in inner.children if _is_our_hook(hook)] if inner else []
         if (
@@ -139,8 +174,8 @@ def _first_of_ours(array: Node, strings: list[str]) -> tuple[Node, Node] | None:
 
 
 def _is_our_hook(node: Node) -> bool:
-    command = node.child("command")
-    return command is not None and isinstance(command.value, str) and is_as_installed(command.value)
+    command = first_text(dig(node.value, "action") or node.value, "command")
+    return command is not None and is_as_installed(command)
 
 
 def _prune(document: Document, keys: tuple[str, ...], receipt: Receipt) -> None:

@@ -51,7 +51,14 @@ class Plan:
                 f"{target.name} has no user scope. Wire it in each project: "
                 f"recover init --host {target.name}"
             )
-        for file in target.files(scope, self.project.root):
+        if old := target.client_too_old(self.project.root):
+            self.warnings.append(f"{old.text} {old.fix}")
+        if scope == "project" and target.hooks_too_new(scope, self.project.root):
+            self.warnings.append(
+                f"The {target.host.title} on PATH is so old that it will ignore the project's "
+                f"file. Upgrade it, or run: recover init --scope local --host {target.name}"
+            )
+        for file in target.files_for_client(scope, self.project.root):
             receipt = self._put(file, scope == "user")
             if scope == "user" or isinstance(file, MarkedBlock):
                 continue

@@ -1,65 +1,106 @@
 """Running a stored hook command as a host would, with nothing logged."""
 
 import os
-import shlex
+import shutil
 import subprocess
-import sys
-from dataclasses import replace
+from pathlib import Path
 
-from recovery.hosts.base import PROBE_ANSWER, PROMPT
-from recovery.install.commands import hook_commands_in, is_as_installed
+from recovery.hosts.base import CMD, POWERSHELL, PROBE_ANSWER, PROMPT, SH
+from recovery.hosts.shells import COMMAND_KEYS_ELSEWHERE, COMMAND_KEYS_ON_WINDOWS
+from recovery.hosts.wiring import Wiring
+from recovery.install.commands import as_installed, hooks_in
 from recovery.install.findings import NOTE, OK, PROBLEM
 from recovery.install.plan import is_tracked_by_git
-from recovery.install.targets import Target, read_settings
+from recovery.install.targets import read_settings
+from recovery.jsonio import first_text
 from recovery.store.layout import ProjectRoot
 
 
-def probe(project: ProjectRoot, target: Target, scope: str, path: str) -> tuple[str, str]:
+def misfit(wiring: Wiring, settings: object) -> str | None:
+    """Return why the commands that `init` stored cannot work in the host's shell here, if so."""
+    shell, title = _shell_of(wiring), wiring.host.title
+    for command in _commands_for_this_system(wiring, settings):
+        if not command:
+            return "has no command for this operating system"
+        if (installed := as_installed(command)) is None:
+            continue
+        if shell not in installed.form.shells:
+            return f"has commands that are not valid in {shell}, where {title} runs them"
+        if wiring.host.installation.splices_payload and not installed.form.is_spliced:
+            return f"has commands that miss a payload which {title} puts in the command line"
+    return None
+
+
+def probe(project: ProjectRoot, wiring: Wiring, path: str) -> tuple[str, str]:
     """Run the stored hook command, and return a level and what happened.
 
     A command that a stranger's commit could have chosen is never run.
     """
-    wiring = target.wiring(scope, project.root)
-    commands = list(hook_commands_in(read_settings(path)))
-    stored = next((command for command in commands if f" {PROMPT}" in command), "")
-    programs = {command.partition(" hook ")[0] for command in commands if command[:5] != "try {"}
-    if len(programs) > 1 and all(map(is_as_installed, commands)):
+    commands = _commands_for_this_system(wiring, read_settings(path))
+    ours = {command: found.call for command in commands if (found := as_installed(command))}
+    if len({call.program for call in ours.values()}) > 1:
         return PROBLEM, "its commands do not all run the same program"
-    try:
-        words = shlex.split(stored.partition(" hook ")[0])
-    except ValueError:
-        words = []
-    trusted = (
-        [wiring]
-        if is_tracked_by_git(project, path)
-        else [wiring, replace(wiring, program=tuple(words))]
-    )
-    if sys.platform == "win32" and stored in (
-        candidate.powershell(PROMPT) for candidate in trusted
+    stored = next((command for command in ours if f" {PROMPT} " in ours[command].arguments), None)
+    if stored is None or (
+        not _is_own(ours[stored].program, wiring) and is_tracked_by_git(project, path)
     ):
-        shell: str | list[str] = ["powershell", "-NoProfile", "-Command", stored]
-    elif stored in (candidate.command(PROMPT) for candidate in trusted):
-        shell = stored
-    else:
         return NOTE, "its command is not one that this recover wrote, so it was not tried"
-    bare = (
-        dict(os.environ)
-        if sys.platform == "win32"
-        else {"PATH": "/usr/bin:/bin", "HOME": os.path.expanduser("~")}
-    )
+    bare = {"PATH": "/usr/bin:/bin", "HOME": os.path.expanduser("~")}
+    started = _command_line(wiring, stored)
     try:
         done = subprocess.run(
-            shell,
-            shell=isinstance(shell, str),
-            env=bare | {"RECOVER_PROBE": "1"},
+            started,
+            shell=isinstance(started, str),
+            env=(dict(os.environ) if wiring.windows else bare) | {"RECOVER_PROBE": "1"},
             cwd=project.root,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=20,
             check=False,
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except subprocess.TimeoutExpired:
         return PROBLEM, "its command did not finish"
+    except OSError:
+        return PROBLEM, f"{_shell_of(wiring)}, which runs its command, could not be started"
     if PROBE_ANSWER.encode() in done.stdout:
         return OK, "its command runs under a bare PATH"
     return PROBLEM, "its command does not run under a bare PATH"
+
+
+def _is_own(program: tuple[str, ...] | None, wiring: Wiring) -> bool:
+    return program is None or [*map(Path, program)] == [*map(Path, wiring.program or ())]
+
+
+def _commands_for_this_system(wiring: Wiring, settings: object) -> list[str]:
+    keys = COMMAND_KEYS_ON_WINDOWS if wiring.windows else COMMAND_KEYS_ELSEWHERE
+    return [first_text(hook, *keys) or "" for hook in hooks_in(settings)]
+
+
+def _shell_of(wiring: Wiring) -> str:
+    shells = wiring.host.installation.windows_shells
+    return shells[-1] if wiring.windows and not (SH in shells and _git_bash(wiring)) else SH
+
+
+def _command_line(wiring: Wiring, command: str) -> str | list[str]:
+    """Return what to start. A string goes to the system's own shell, sh or cmd.exe."""
+    shell = _shell_of(wiring)
+    if shell == POWERSHELL:
+        program = _on_path("pwsh") or _on_path("powershell") or "powershell.exe"
+        return [program, "-NoProfile", "-NonInteractive", "-Command", command]
+    bash = _git_bash(wiring) if wiring.windows and shell != CMD else None
+    return [bash, "-c", command] if bash else command
+
+
+def _git_bash(wiring: Wiring) -> str | None:
+    """Return Git for Windows' bash. The one on PATH is usually WSL's."""
+    git = _on_path("git")
+    places = [os.environ.get(wiring.host.installation.git_bash_variable or "", "")]
+    places += [str(folder / "bin/bash.exe") for folder in Path(git).parents[1:3]] if git else []
+    return next(filter(os.path.isfile, places), None)
+
+
+def _on_path(name: str) -> str | None:
+    """Return the program's path, but never one in the current folder, where Windows looks first."""
+    folders = filter(os.path.isabs, os.get_exec_path())
+    paths = (os.path.join(folder, name + end) for folder in folders for end in (".exe", ""))
+    return next(filter(shutil.which, paths), None)

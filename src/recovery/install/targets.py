@@ -4,20 +4,23 @@ import os
 import shutil
 import sys
 import sysconfig
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from recovery.decoding import to_text, wide_encoding
 from recovery.hosts import all_hosts, host_module
 from recovery.hosts.base import Host
-from recovery.hosts.wiring import Concern, ConfigFile, MarkedBlock, Wiring
-from recovery.install.commands import HOOK_COMMAND
+from recovery.hosts.switches import OffSwitch
+from recovery.hosts.wiring import Concern, ConfigFile, MarkedBlock, SharedJson, Wiring
+from recovery.install.commands import HOOK_COMMAND, hook_commands_in, hooks_in
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import has_our_entries
 from recovery.install.outdated import is_outdated
 from recovery.install.receipts import Receipts
+from recovery.install.versions import client_version, spelled
 from recovery.store.layout import ProjectRoot
 
 SCOPES = ("local", "project", "user")
+ON_WINDOWS = sys.platform == "win32"
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,33 @@ class Target:
 
     def wiring(self, scope: str, root: str) -> Wiring:
         program = None if scope == "project" else own_program()
-        return Wiring(self.host, scope, root, program, sys.platform == "win32", self.variant)
+        return Wiring(self.host, scope, root, program, ON_WINDOWS, self.variant)
 
     def files(self, scope: str, root: str) -> list[ConfigFile]:
         return self.wiring(scope, root).config_files()
+
+    def files_for_client(self, scope: str, root: str) -> list[ConfigFile]:
+        """Return the files without the hooks that the installed client is too old for.
+
+        A project's file is left whole, since teammates have other versions.
+        """
+        files = self.files(scope, root)
+        if scope != "project" and (names := self.hooks_too_new(scope, root)):
+            assert isinstance(files[0], SharedJson)
+            entries = [(keys, entry) for keys, entry in files[0].entries if keys[-1] not in names]
+            files[0] = replace(files[0], entries=entries, withheld=names)
+        return files
+
+    def hooks_too_new(self, scope: str, root: str) -> tuple[str, ...]:
+        """Return the names of the hooks that would make the installed client ignore the file."""
+        file = next(iter(self.files(scope, root)), None)
+        limits = file.tolerated_from if isinstance(file, SharedJson) else {}
+        version = client_version(self.host, root) if limits else None
+        return tuple(name for name, first in limits.items() if version and version < first)
+
+    def off_switches(self, scope: str, root: str) -> list[OffSwitch]:
+        find = getattr(host_module(self.host.name, "config"), "off_switches", None)
+        return list(find(self.wiring(scope, root))) if find else []
 
     def is_in_use(self, root: str) -> bool:
         host = self.host
@@ -63,8 +89,8 @@ class Target:
         ]
 
     def is_outdated(self, scope: str, root: str) -> bool:
-        """Return whether its hook file there lacks something that `init` would add today."""
-        file = self.files(scope, root)[0]
+        """Return whether its hook file there is not what `init` would write today."""
+        file = self.files_for_client(scope, root)[0]
         try:
             return not isinstance(file, MarkedBlock) and is_outdated(file, read_settings(file.path))
         except (OSError, Unparsable):
@@ -75,6 +101,15 @@ class Target:
         find = getattr(host_module(self.host.name, "config"), "concerns", None)
         return list(find(self.wiring("local", root))) if find else []
 
+    def client_too_old(self, root: str) -> Concern | None:
+        """Return a concern if the installed client is older than any that runs the hooks."""
+        oldest = self.host.installation.oldest_version
+        version = client_version(self.host, root) if oldest else None
+        if version is None or version >= oldest:
+            return None
+        text = f"{self.host.title} {spelled(version)} is too old for the hooks."
+        return Concern(text, f"Upgrade it to {spelled(oldest)} or later.", may_stop_hooks=True)
+
     def _is_wired(self, file: ConfigFile, scope: str) -> bool:
         try:
             text = read_config(file.path) or ""
@@ -82,8 +117,15 @@ class Target:
             return False
         if isinstance(file, MarkedBlock):
             return scope == "project" and has_our_entries(file, text)
+        if not has_our_entries(file, text):
+            return False
+        try:
+            # Only hooks count: a list of disabled ones may quote a command too.
+            commands = list(hook_commands_in(list(hooks_in(Document(text).root.value))))
+        except Unparsable:
+            commands = [text.replace('\\"', '"')]
         # Most hosts have one file for both scopes of a project, so the entry itself says which.
-        entries = [found[2] or scope for found in HOOK_COMMAND.finditer(text.replace('\\"', '"'))]
+        entries = [found[2] or scope for found in HOOK_COMMAND.finditer("\n".join(commands))]
         return any(scope in ("user", entry.partition(".")[0]) for entry in entries)
 
 

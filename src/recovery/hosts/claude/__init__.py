@@ -5,8 +5,10 @@ from __future__ import annotations
 from recovery.hosts.base import (
     END,
     POST_TOOL,
+    POWERSHELL,
     PRE_TOOL,
     PROMPT,
+    SH,
     START,
     STOP,
     TOOL_FAILED,
@@ -54,7 +56,11 @@ class Claude(Host):
         project_signs=(".claude", "CLAUDE.md"),
         programs=("claude",),
         needs_strict_json=True,
-        off_switch="disableAllHooks",
+        # Older ones ignore a file that has an allow rule with a wildcard.
+        oldest_version=(2, 0, 77),
+        windows_shells=(SH, POWERSHELL),
+        git_bash_variable="CLAUDE_CODE_GIT_BASH_PATH",
+        is_run_by_splicing_host=True,
     )
 
     def detect_host(self, payload: Json, environment: Environment) -> str:

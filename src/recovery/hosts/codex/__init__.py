@@ -33,6 +33,8 @@ class Codex(Host):
         home_variable="CODEX_HOME",
         project_signs=(".codex",),
         programs=("codex",),
+        oldest_version=(0, 124, 0),
+        needs_approval=True,
     )
 
 

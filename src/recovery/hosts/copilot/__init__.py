@@ -46,13 +46,16 @@ class Copilot(Host):
     name = "copilot"
     title = "GitHub Copilot"
     hooks = HookSupport(
-        events=_EVENTS, project_variable="COPILOT_PROJECT_DIR", starts_with_prompt=True
+        events=_EVENTS,
+        warning_events=(START, PROMPT, POST_TOOL),
+        project_variable="COPILOT_PROJECT_DIR",
+        starts_with_prompt=True,
     )
     agent = AgentTraits(
         write_tools=(
             *CLI_WRITES,
             *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
-            *("replace_string_in_file", "multi_replace_string_in_file"),
+            *("replace_string_in_file", "multi_replace_string_in_file", "edit_notebook_file"),
         ),
         resume_command="copilot --resume={}",
         session_variable="COPILOT_AGENT_SESSION_ID",
@@ -63,7 +66,6 @@ class Copilot(Host):
         home_variable="COPILOT_HOME",
         project_signs=(".github/hooks", ".github/copilot-instructions.md"),
         programs=("copilot",),
-        off_switch="disableAllHooks",
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
@@ -82,9 +84,6 @@ class Copilot(Host):
         # No start event follows a compaction, so the prompt after this one is briefed again.
         if event == START and "trigger" in payload:
             hook_input.is_compaction, hook_input.output_reaches_agent = True, False
-        is_vs_code = "COPILOT_CLI" not in environment and first_text(payload, *_EVENT_NAME_KEYS)
-        if event == PROMPT and is_vs_code:
-            hook_input.output_reaches_agent = False
         return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:

@@ -41,7 +41,10 @@ class Cursor(Host):
     name = "cursor"
     title = "Cursor"
     hooks = HookSupport(
-        events=_EVENTS, project_variable="CURSOR_PROJECT_DIR", starts_with_prompt=True
+        events=_EVENTS,
+        warning_events=(START, PROMPT, POST_TOOL),
+        project_variable="CURSOR_PROJECT_DIR",
+        starts_with_prompt=True,
     )
     agent = AgentTraits(
         write_tools=("Write", "Edit", "Delete"),
@@ -53,6 +56,7 @@ class Cursor(Host):
         home_folder=".cursor",
         project_signs=(".cursor", ".cursorrules"),
         programs=("cursor", "cursor-agent"),
+        splices_payload=True,
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:

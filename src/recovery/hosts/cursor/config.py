@@ -10,7 +10,7 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
         POST_TOOL: {"matcher": "Write|Delete|Shell"},
         TOOL_FAILED: {"matcher": "Shell"},
     }
-    command = wiring.powershell if wiring.windows else wiring.posix
+    command = wiring.command
     entries: list[tuple[tuple[str, ...], object]] = [
         (
             ("hooks", name),

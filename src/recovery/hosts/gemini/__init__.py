@@ -50,6 +50,8 @@ class Gemini(Host):
             "in a subfolder it loads no hooks."
         ),
         home_folder=".gemini",
+        home_variable="GEMINI_CLI_HOME",
+        variable_names_parent=True,
         project_signs=(".gemini", "GEMINI.md"),
         programs=("gemini",),
     )

@@ -7,6 +7,7 @@ import time
 
 from recovery.core.actor import WINDOW
 from recovery.hosts.base import (
+    CMD,
     END,
     POST_TOOL,
     PRE_TOOL,
@@ -37,6 +38,8 @@ _EVENTS = {
     END: "SessionEnd",
 }
 _PAYLOAD_KEYS = ("prompt", "session", "hook", "cwd", "workspace")
+# The `code` tool also searches, and can show a rewrite without making it.
+_CODE_REWRITES = ("pattern_rewrite", "rename_symbol", "format")
 _SESSION_FILE_TAIL = 4_000_000
 _SESSION_FILE_FRESH = 60
 
@@ -47,12 +50,16 @@ class Kiro(Host):
     hooks = HookSupport(
         events=_EVENTS,
         context_events=(START, PROMPT),
+        warning_events=(START, PROMPT),
         can_block_stop="maybe",
         denies_by_exit_code=True,
         payload_variable="USER_PROMPT",
     )
     agent = AgentTraits(
-        write_tools=("fs_write", "fs_append", "str_replace", "delete_file", "write"),
+        write_tools=(
+            *("fs_write", "fs_append", "str_replace", "delete_file", "write"),
+            *("smart_relocate", "smartRelocate", "semantic_rename", "semanticRename", "code"),
+        ),
         plan_files=(".kiro/specs",),
         brief_chars=2950,
         has_rule_file=True,
@@ -70,6 +77,7 @@ class Kiro(Host):
         project_signs=(".kiro",),
         programs=("kiro", "kiro-cli"),
         variants=("ide-0x", "cli-v2"),
+        windows_shells=(CMD,),
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
@@ -85,6 +93,12 @@ class Kiro(Host):
         if hook_input.session is None and (window := environment.get("VSCODE_PID")):
             hook_input.session = WINDOW + window
         return hook_input
+
+    def is_write(self, tool: object, arguments: object) -> bool:
+        if tool != "code":
+            return super().is_write(tool, arguments)
+        is_dry_run = True in (dig(arguments, "dry_run"), dig(arguments, "dryRun"))
+        return dig(arguments, "operation") in _CODE_REWRITES and not is_dry_run
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:
         if reply.deny:

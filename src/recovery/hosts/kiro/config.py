@@ -129,7 +129,8 @@ def _cli_v2(wiring: Wiring) -> list[ConfigFile]:
         POST_TOOL: "postToolUse",
         STOP: "stop",
     }
-    matchers = {PRE_TOOL: {"matcher": "fs_write"}, POST_TOOL: {"matcher": "*"}}
+    # A matcher is one glob here, and no glob names just the tools that write.
+    matchers = {PRE_TOOL: {"matcher": "*"}, POST_TOOL: {"matcher": "*"}}
     entries: list[tuple[tuple[str, ...], object]] = [
         (
             ("hooks", name),
@@ -141,6 +142,22 @@ def _cli_v2(wiring: Wiring) -> list[ConfigFile]:
         )
         for event, name in names.items()
     ]
+    # What /upgrade-agent makes of them.
+    upgraded: list[Json] = [
+        {
+            "name": f"{name}-0",
+            "trigger": name,
+            **matchers.get(event, {}),
+            "action": {"type": "command", "command": wiring.command(event)},
+            "timeout": TIMEOUT_SECONDS,
+        }
+        for event, name in names.items()
+    ]
     # No allowedTools or toolsSettings: V3 refuses a profile that has them without `permissions`.
-    profile = {"name": "recover", "tools": ["*"], "resources": ["file://.kiro/steering/**/*.md"]}
-    return [SharedJson(_path(wiring, "agents/recover.json"), entries, profile)]
+    profile = {
+        "name": "recover",
+        "tools": ["*"],
+        "includeMcpJson": True,
+        "resources": ["file://.kiro/steering/**/*.md"],
+    }
+    return [SharedJson(_path(wiring, "agents/recover.json"), entries, profile, upgraded)]

@@ -45,7 +45,7 @@ def observe(
             *_shell_result(text, dig(item, "Json")),
             first_text(given, "cwd", "working_dir"),
         )
-    elif tool in HOST.agent.write_tools and not _has_failed(call, result, text):
+    elif HOST.is_write(tool, given) and not _has_failed(call, result, text):
         named = re.fullmatch(_WRITTEN, text[:2000].strip())
         # Early builds name the file only in the response.
         yield from edits_in(given or {"path": named and (named[1] or named[2])})

@@ -34,7 +34,12 @@ class Windsurf(Host):
     name = "windsurf"
     title = "Windsurf"
     hooks = HookSupport(
-        events=_EVENTS, context_events=(), can_block_stop="no", denies_by_exit_code=True
+        events=_EVENTS,
+        context_events=(),
+        # `show_output` does not apply to its prompt and response hooks.
+        warning_events=(PRE_TOOL, POST_TOOL),
+        can_block_stop="no",
+        denies_by_exit_code=True,
     )
     agent = AgentTraits(plan_files=(".windsurf/plans",), has_rule_file=True, marks_its_shell=False)
     installation = Installation(

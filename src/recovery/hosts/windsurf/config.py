@@ -2,7 +2,7 @@
 
 import os
 
-from recovery.hosts.base import POST_TOOL, PROMPT
+from recovery.hosts.base import POST_TOOL
 from recovery.hosts.protocol import RULE_FILE, RULES
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson, Wiring
 from recovery.jsonio import Json
@@ -12,11 +12,12 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
     entries: list[tuple[tuple[str, ...], object]] = []
     for event, name in [*wiring.host.hooks.events.items(), (POST_TOOL, "post_run_command")]:
         entry: Json = {
-            "command": wiring.powershell(event) if wiring.windows else wiring.posix(event)
+            "command": wiring.posix(event) if wiring.serves_posix else wiring.powershell(event)
         }
-        if wiring.windows or not wiring.program:
+        if wiring.serves_windows:
             entry["powershell"] = wiring.powershell(event)
-        entries.append((("hooks", name), entry | {"show_output": event == PROMPT}))
+        entry["show_output"] = event in wiring.host.hooks.warning_events
+        entries.append((("hooks", name), entry))
     hooks = wiring.path(_project_path(wiring.root, "hooks.json"), "hooks.json")
     rules = wiring.path(
         f"{_project_path(wiring.root, 'rules')}/recover.md", "memories/global_rules.md"
