@@ -93,6 +93,7 @@ def test_prompt_is_logged_as_typed(project, name, text):
         ("gemini/SessionStart.startup", ("hookSpecificOutput", "additionalContext")),
         ("copilot/sessionStart.new", ("additionalContext",)),
         ("copilot-vscode/SessionStart", ("hookSpecificOutput", "additionalContext")),
+        ("copilot-vscode/UserPromptSubmit", ("hookSpecificOutput", "additionalContext")),
         ("cursor/sessionStart", ("additional_context",)),
         ("kiro-v1/SessionStart", ()),
         ("kiro-cli-v2/agentSpawn", ()),
@@ -127,6 +128,7 @@ def test_codex_gets_no_key_that_it_does_not_know(project):
         ("kiro-v1/PreToolUse", None),
         ("kiro-v1/PreToolUse.delete_file", None),
         ("kiro-v1/PreToolUse.str_replace", None),
+        ("kiro-v1/PreToolUse.smart_relocate", None),
         ("kiro-cli-v2/preToolUse", None),
         ("windsurf/pre_write_code", None),
     ],
@@ -164,6 +166,56 @@ def test_windsurf_is_never_spoken_to_and_its_shell_is_put_down_to_the_open_turn(
     project.write("a.py", "new")
     assert answer(project, "windsurf/post_cascade_response.guessed") == ""
     assert project.json("resume")["pending_prompts"] == []
+
+
+def test_vs_code_is_reminded_at_a_later_prompt(project):
+    project.run("task", "add", "Retry payments", "--start")
+    send(project, "copilot-vscode/UserPromptSubmit")
+    heard = answer(project, "copilot-vscode/UserPromptSubmit", prompt="more")
+    assert "Retry payments" in heard["hookSpecificOutput"]["additionalContext"]
+    assert "recover brief" not in heard["additionalContext"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "code"),
+    [
+        ("smart_relocate", {"sourcePath": "src/hash.py", "destinationPath": "a.py"}, 2),
+        ("smart_relocate", {"sourcePath": "a.py", "destinationPath": "src/hash.py"}, 2),
+        ("smartRelocate", {"source_path": "src/hash.py", "destination_path": "a.py"}, 2),
+        ("smart_relocate", {"sourcePath": "a.py", "destinationPath": "b.py"}, 0),
+        ("semantic_rename", {"path": "src/hash.py"}, 2),
+        ("code", {"operation": "pattern_rewrite", "file_path": "src/hash.py", "dry_run": False}, 2),
+        ("code", {"operation": "rename_symbol", "file_path": "src/hash.py"}, 2),
+        ("code", {"operation": "pattern_rewrite", "file_path": "src/hash.py", "dry_run": True}, 0),
+        ("code", {"operation": "pattern_search", "file_path": "src/hash.py"}, 0),
+    ],
+)
+def test_kiros_moves_and_rewrites_are_writes_and_its_searches_are_not(
+    project, tool, arguments, code
+):
+    project.run("init", "--host=kiro")
+    project.run("constraint", "add", "Frozen", "--path", "src/hash.py")
+    hooks = json.loads((project.root / ".kiro/hooks/recover.json").read_text())["hooks"]
+    assert re.search(next(h["matcher"] for h in hooks if h["trigger"] == "PreToolUse"), tool)
+    done = send(project, "kiro-v1/PreToolUse", tool_name=tool, tool_input=arguments)[1]
+    assert done.returncode == code
+
+
+def test_windsurf_shows_a_prompts_warning_once_at_the_next_write(project):
+    project.run("init", "--host=windsurf")
+    hooks = json.loads((project.root / ".devin/hooks.json").read_text())["hooks"]
+    shown = [name for name, (hook,) in hooks.items() if hook["show_output"]]
+    assert shown == ["pre_write_code", "post_write_code", "post_run_command"]
+    send(project, "windsurf/pre_user_prompt", tool_info={})
+    assert "a gap was recorded" in answer(project, "windsurf/pre_write_code")
+    assert answer(project, "windsurf/post_write_code") == ""
+
+
+@pytest.mark.parametrize("host", ["kiro", "cursor", "copilot"])
+def test_warning_from_a_stop_that_cannot_show_it_comes_with_the_next_prompt(project, host):
+    assert "payload" not in project.raw_hook(host, "stop", '{"session_id": "s1", ')
+    assert "Earlier: The host's payload" in project.prompt("next", host=host)
+    assert "Earlier" not in project.prompt("again", host=host)
 
 
 def test_cursor_running_claudes_hooks_too_is_logged_once_as_cursor(project):

@@ -29,7 +29,7 @@ from recovery.hosts.base import (
 )
 from recovery.redact import redact
 from recovery.store import files
-from recovery.store.faults import log_fault, note_fired
+from recovery.store.faults import log_fault, note_fired, note_unshown, take_unshown
 from recovery.store.layout import Store
 from recovery.text import one_line, storable
 from recovery.time_limit import TimeLimit
@@ -198,8 +198,20 @@ class _Hook:
         if context is None:
             return
         try:
+            self._carry_warning(context, reply, message)
             if message:
                 log_fault(context.store, f"{self.host.name} {self.event}", message)
             note_fired(context.store, self.host.name, self.event)
         except OSError:
             return  # The disk is the fault, and the user has been told.
+
+    def _carry_warning(self, context: HookContext, reply: Reply, message: str) -> None:
+        """Keep a warning that this event cannot show, or show one that was kept."""
+        if (shown_at := self.host.hooks.warning_events) == EVENTS:
+            return
+        if self.event in shown_at and context.input.output_reaches_agent and not reply.deny:
+            kept = take_unshown(context.store, self.host.name)
+            if kept and kept != message:
+                reply.warning = f"{reply.warning or 'recover:'} Earlier: {kept}"
+        elif message:
+            note_unshown(context.store, self.host.name)

@@ -9,6 +9,7 @@ from recovery.store.layout import Store
 
 FAULTS = "faults.jsonl"
 _LARGEST = 100_000
+_UNSHOWN = "unshown-fault"
 
 
 def log_fault(store: Store, where: str, redacted_message: str) -> None:
@@ -23,6 +24,20 @@ def log_fault(store: Store, where: str, redacted_message: str) -> None:
 def logged_faults(store: Store) -> list[Json]:
     rows = map(parse_object, (files.read(store.path(FAULTS)) or b"").splitlines())
     return [row for row in rows if row and row.keys() == {"at", "where", "message"}]
+
+
+def note_unshown(store: Store, host: str) -> None:
+    """Mark the host's latest fault as one that the user has yet to see."""
+    note_fired(store, host, _UNSHOWN)
+
+
+def take_unshown(store: Store, host: str) -> str | None:
+    """Return the fault that `note_unshown` marked, once."""
+    if files.signature(marker := _marker(store, host, _UNSHOWN)) is None:
+        return None
+    files.remove(marker)
+    faults = [row for row in logged_faults(store) if str(row["where"]).startswith(f"{host} ")]
+    return str(faults[-1]["message"]) if faults else None
 
 
 def note_fired(store: Store, host: str, event: str) -> None:
