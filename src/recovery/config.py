@@ -66,6 +66,9 @@ class Config(BaseModel):
         max_length=50,
         description="Task files that the board follows once they change during a turn.",
     )
+    restore_points: bool = Field(
+        default=True, description="Keep copies of uncommitted files, for recover restore."
+    )
 
     @field_validator("redact_patterns")
     @classmethod

@@ -1,4 +1,4 @@
-"""Asking git questions, with a deadline and without ever writing to the repository."""
+"""Running git, with a deadline and without ever writing to the user's repository."""
 
 import os
 import subprocess
@@ -9,7 +9,10 @@ from recovery.errors import Refusal
 from recovery.text import storable
 
 # Set while git runs its own hooks; they would point our questions at another index or tree.
-_REDIRECTING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+_REDIRECTING_VARIABLES = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"),
+)
 
 
 class GitUnavailable(Refusal):
@@ -28,8 +31,11 @@ class Commit:
 class Git:
     """Runs git in one folder. All questions to one instance share one deadline."""
 
-    def __init__(self, root: str, seconds: float = 20) -> None:
+    def __init__(self, root: str, seconds: float = 20, options: tuple[str, ...] = ()) -> None:
         self.root = root
+        self.options = options
+        # Config keys to override.
+        self.settings: dict[str, str] = {}
         self.deadline = time.monotonic() + seconds
 
     def ask(self, *args: str) -> str | None:
@@ -38,11 +44,15 @@ class Git:
         return os.fsdecode(done.stdout) if done.returncode == 0 else None
 
     def require(self, *args: str) -> str:
-        done = self._run(args)
-        if done.returncode != 0:
+        return os.fsdecode(self.feed(b"", *args))
+
+    def feed(self, stdin: bytes, *args: str, may_say_no: bool = False) -> bytes:
+        """Return the output as bytes. `may_say_no` takes exit code 1 for an answer."""
+        done = self._run(args, stdin)
+        if done.returncode not in (0, may_say_no):
             complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise GitUnavailable(f"git {args[0]} failed: {complaint}")
-        return os.fsdecode(done.stdout)
+        return done.stdout
 
     def line(self, *args: str) -> str | None:
         """Return a one-line answer, fit to be stored."""
@@ -68,15 +78,18 @@ class Git:
             for name, parents, email, made, subject in rows
         ]
 
-    def _run(self, args: tuple[str, ...]) -> subprocess.CompletedProcess[bytes]:
-        environment = {k: v for k, v in os.environ.items() if k not in _REDIRECTING_VARIABLES}
-        environment["LANGUAGE"] = "C"  # Some of git's complaints are recognised by their words.
+    def command(self, *args: str) -> list[str]:
+        settings = {"core.fsmonitor": "false"} | self.settings
+        overrides = (word for pair in settings.items() for word in ("-c", "=".join(pair)))
+        return ["git", "--no-optional-locks", *overrides, *self.options, *args]
+
+    def _run(self, args: tuple[str, ...], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         try:
             return subprocess.run(
-                ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *args],
+                self.command(*args),
                 cwd=self.root,
-                env=environment,
-                stdin=subprocess.DEVNULL,
+                env=git_environment(),
+                input=stdin,
                 capture_output=True,
                 timeout=max(0.01, self.deadline - time.monotonic()),
                 check=False,
@@ -85,3 +98,10 @@ class Git:
             raise GitUnavailable("git did not answer in time") from error
         except OSError as error:
             raise GitUnavailable(f"git could not be run ({error.strerror})") from error
+
+
+def git_environment() -> dict[str, str]:
+    """Return the environment for git."""
+    environment = {k: v for k, v in os.environ.items() if k not in _REDIRECTING_VARIABLES}
+    # Some of its complaints are recognised by their words, and a partial clone must not fetch.
+    return environment | {"LANGUAGE": "C", "GIT_NO_LAZY_FETCH": "1"}

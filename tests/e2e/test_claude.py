@@ -138,3 +138,28 @@ def test_constraint_of_the_main_checkout_holds_in_each_kind_of_worktree(repo, cl
     logs = (repo.root / ".git/recover/log").glob("*/*.jsonl")
     assert sum(log.read_text().count('"turn.ended"') for log in logs) == 1
     assert "cut off" not in repo.run("resume")
+
+
+def test_work_that_the_agents_shell_discards_is_restored(repo, client):
+    claude = client("claude")
+    repo.run("init")
+    repo.write("src/hash.py", "the user's edit")
+    pay = str(repo.root / "src/pay.py")
+    edit = {"file_path": pay, "old_string": "line 88", "new_string": "retry()"}
+    steps = [
+        {"tool": "Read", "input": {"file_path": pay}},
+        {"tool": "Edit", "input": edit},
+        claude.write("src/new.py"),
+        claude.shell("git checkout . && git clean -fd"),
+    ]
+    flags = ("--output-format", "stream-json", "--verbose", *UNATTENDED["claude"])
+    shown = claude.run("add retries, then tidy up", steps, flags)
+    assert repo.git("status", "--short") == ""
+    command = "recover restore src/hash.py src/new.py src/pay.py --from 2"
+    assert command in shown
+    claude.run("what happened?")
+    assert command in claude.heard(0)
+    repo.run(*command.split()[1:])
+    assert (repo.root / "src/hash.py").read_text() == "the user's edit"
+    assert (repo.root / "src/new.py").read_text() == "new\n"
+    assert "line 87\nretry()\n" in (repo.root / "src/pay.py").read_text()

@@ -161,6 +161,7 @@ def test_stop_check_in_each_documented_dialect(project, prompt, stop, key):
 
 
 def test_windsurf_is_never_spoken_to_and_its_shell_is_put_down_to_the_open_turn(project):
+    project.configure("restore_points = false")
     assert answer(project, "windsurf/pre_user_prompt") == ""
     project.run("task", "add", "Retry", "--start")
     project.write("a.py", "new")
@@ -205,7 +206,7 @@ def test_windsurf_shows_a_prompts_warning_once_at_the_next_write(project):
     project.run("init", "--host=windsurf")
     hooks = json.loads((project.root / ".devin/hooks.json").read_text())["hooks"]
     shown = [name for name, (hook,) in hooks.items() if hook["show_output"]]
-    assert shown == ["pre_write_code", "post_write_code", "post_run_command"]
+    assert shown == ["pre_write_code", "post_write_code", "pre_run_command", "post_run_command"]
     send(project, "windsurf/pre_user_prompt", tool_info={})
     assert "a gap was recorded" in answer(project, "windsurf/pre_write_code")
     assert answer(project, "windsurf/post_write_code") == ""

@@ -34,7 +34,7 @@ def test_shell_change_in_a_submodule_gets_the_stop_check_and_is_a_breach(project
 def test_second_change_to_a_dirty_submodule_is_seen_and_an_earlier_one_is_not(project, library):
     library.write("src/pay.py", "one")
     project.prompt("talk")
-    assert project.hook("stop") == ""
+    assert "reason" not in json.loads(project.hook("stop"))
     project.prompt("change it")
     library.write("src/pay.py", "two")
     assert "(vendor/my lib/src/pay.py)" in json.loads(project.hook("stop"))["reason"]

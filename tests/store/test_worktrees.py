@@ -106,7 +106,7 @@ def test_task_on_the_entered_worktrees_board_satisfies_the_stop_check(project, s
     side.as_agent("task", "add", "Tax", "--start")
     assert denial(side, "src/tax.py") == ""
     side.write("src/tax.py", "tax")
-    assert side.hook("stop") == ""
+    assert "reason" not in json.loads(side.hook("stop"))
 
 
 def test_next_turn_belongs_to_the_worktree_and_a_queued_prompt_ends_both(project, side):

@@ -70,6 +70,8 @@ class Project:
         return [self.program, *args]
 
     def execute(self, argv, *, stdin=b"", env=None, cwd=None, **options):
+        if "preexec_fn" in options:  # Under a limit on file size, half a .pyc would be left.
+            env = {"PYTHONDONTWRITEBYTECODE": "1"} | (env or {})
         done = subprocess.run(
             argv,
             input=stdin.encode() if isinstance(stdin, str) else stdin,

@@ -82,6 +82,12 @@ def sections(brief: Brief) -> list[Section]:
     ]
     done = _listing("Done", [] if is_idle else brief.done[:5], done_line, "task list --all", 2)
     done.total = 0 if is_idle else brief.done_total
+    # Its command is of no use once cut, and the choice to run it is the user's.
+    discarded = [
+        fixed(f"{found.text} (ask the user first)", rank=0)
+        for found in brief.drift
+        if found.kind == "discarded"
+    ]
     hint = None if brief.next else likely_next(brief)
     return [
         Section("Goal", goal, "recover resume", if_empty="goal"),
@@ -92,9 +98,10 @@ def sections(brief: Brief) -> list[Section]:
             "Next, by what was observed", [fixed(hint, rank=1)] if hint else [], "recover resume"
         ),
         _listing("Blockers", brief.blockers, blocker, "task list", 0, "blockers"),
+        Section("Discarded", discarded, "recover restore --list"),
         _listing(
             "Drift",
-            brief.drift,
+            [found for found in brief.drift if found.kind != "discarded"],
             lambda found, width: one_line(found.text, 2 * width),
             "resume --json",
             1,

@@ -1,6 +1,7 @@
 """How the project differs now from what was recorded."""
 
 import os
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,7 +14,8 @@ from recovery.core.tasks import PLANNING, STALE, evidence_label, file_of
 from recovery.git import Git, GitUnavailable
 from recovery.memory.summaries import RecordSummary
 from recovery.redact import MARK
-from recovery.text import counted, listed, one_line
+from recovery.restore.discarded import loss_text, losses
+from recovery.text import counted, listed, one_line, storable
 from recovery.workspace.snapshots import breaches, changed_since, unreverted_breaches
 from recovery.workspace.view import StoreView
 from recovery.worktree import Worktree, WorktreeStatus
@@ -39,7 +41,7 @@ def find_drift(
     state, store = view.state, view.store
     worktree = view.worktree(_GIT_SECONDS)
     changed = changed_since(worktree, state.snapshot, tree_status)
-    drift = list(_constrained(state, constraints, worktree, tree_status, changed))
+    drift = [*_discarded(view), *_constrained(state, constraints, worktree, tree_status, changed)]
     for marker, name in _OPERATIONS.items():
         if store.git_dir and os.path.exists(os.path.join(store.git_dir, marker)):
             drift.append(Drift("operation", f"a {name} is in progress"))
@@ -57,6 +59,16 @@ def find_drift(
     drift += _checks(view, worktree)
     drift += _references(view, decisions)
     return drift
+
+
+def _discarded(view: StoreView) -> Iterator[Drift]:
+    try:
+        lost = losses(view.store, time.time(), _GIT_SECONDS)
+    except (GitUnavailable, OSError):
+        return  # git's failure is reported with the files.
+    if lost:
+        paths = [view.settings.redact(storable(loss.path)) for loss in lost]
+        yield Drift("discarded", view.settings.redact(loss_text(lost)), paths)
 
 
 def _constrained(

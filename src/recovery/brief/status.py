@@ -11,7 +11,7 @@ from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
 from recovery.text import one_line
 
 _MOST_ATTENTION = 3
-_URGENT_DRIFT = ("constrained", "operation", "rewritten", "branch", "missing")
+_URGENT_DRIFT = ("discarded", "constrained", "operation", "rewritten", "branch", "missing")
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ COMMANDS = {
         "resume": "resume",
         "status": "resume",
         "dismiss": "resume",
+        "diff": "restore",
+        "restore": "restore",
         "handoff": "handoff",
         "import": "importing",
     },

@@ -57,6 +57,10 @@ def dismiss(session: str | None, as_json: bool) -> None:
     """
     with access.write() as workspace:
         dismissed = dismissal.dismiss(workspace, session)
+    if session is None:
+        from recovery.operations.restore import dismiss_losses
+
+        dismiss_losses(workspace.store)
     show(
         as_json,
         {"dismissed": [{"host": one.host, "session": one.id} for one in dismissed]},

@@ -30,6 +30,8 @@ class HookContext:
         self.at = clock.stamp(moment)
         self.reply = Reply()
         self.faults: list[str] = []
+        # What the user is told that is no fault, and so is not kept for `doctor`.
+        self.messages: list[str] = []
         self.is_malformed = False
         self.payload: Json = {}
         # Another work tree of the repository, if the agent has moved there in this turn.

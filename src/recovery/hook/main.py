@@ -187,20 +187,16 @@ class _Hook:
             sys.modules[module].handle(context)
 
     def _report(self, context: HookContext | None, reply: Reply) -> None:
-        message = " ".join(dict.fromkeys(self.faults))
-        if message:
-            try:
-                safe = context.settings.redact(message) if context else redact(message, [])
-            except SlowConfig:
-                safe = redact(message, [])
-            message = one_line(storable(safe), _LONGEST_WARNING)
-            reply.warning = f"recover: {message}"
+        fault = _worded(context, self.faults)
+        messages = [_worded(context, [text]) for text in context.messages] if context else []
+        said = "\nrecover: ".join(filter(None, [fault, *messages]))
+        reply.warning = said and f"recover: {said}"
         if context is None:
             return
         try:
-            self._carry_warning(context, reply, message)
-            if message:
-                log_fault(context.store, f"{self.host.name} {self.event}", message)
+            self._carry_warning(context, reply, said)
+            if fault:
+                log_fault(context.store, f"{self.host.name} {self.event}", fault)
             note_fired(context.store, self.host.name, self.event)
         except OSError:
             return  # The disk is the fault, and the user has been told.
@@ -214,4 +210,16 @@ class _Hook:
             if kept and kept != message:
                 reply.warning = f"{reply.warning or 'recover:'} Earlier: {kept}"
         elif message:
-            note_unshown(context.store, self.host.name)
+            note_unshown(context.store, self.host.name, message)
+
+
+def _worded(context: HookContext | None, texts: list[str]) -> str:
+    """Return the texts as one redacted line."""
+    line = " ".join(dict.fromkeys(texts))
+    if not line:
+        return ""
+    try:
+        safe = context.settings.redact(line) if context else redact(line, [])
+    except SlowConfig:
+        safe = redact(line, [])
+    return one_line(storable(safe), _LONGEST_WARNING)

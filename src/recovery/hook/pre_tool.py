@@ -1,6 +1,6 @@
 """Denies file tools the record, constrained paths and, if so configured, work with no task.
 
-It is a guard rail: a shell gets round it.
+It is a guard rail: a shell gets round it. A call that is let through may get a restore point first.
 """
 
 import os
@@ -8,6 +8,7 @@ import os
 from recovery import globs
 from recovery.errors import Refusal, describe
 from recovery.hook.context import HookContext
+from recovery.hook.restore_points import point_before_tool
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import (
     BACKLOG,
@@ -43,6 +44,7 @@ def handle(context: HookContext) -> None:
             if denial := _denial(context, project, place):
                 context.reply.deny = f"recover: {denial}."
                 return
+    point_before_tool(context)
 
 
 def _places(context: HookContext) -> list[str]:

@@ -12,6 +12,7 @@ from recovery.errors import Busy, SlowConfig
 from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, marker_row, session_rows
 from recovery.hook.record import event_of, report_spooled
+from recovery.hook.restore_points import point_at_turn_end
 from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of
 from recovery.sentences import reply_excerpt
@@ -65,11 +66,13 @@ def handle(context: HookContext) -> None:
             hold, end.seq = _end_turn(context, workspace, tree_status, ended)
     except Busy as error:
         _spool(context, ended, error)
+        point_at_turn_end(context, False)
     else:
         # Only now is the asking on record, and so sure not to be repeated.
         context.reply.hold = hold
         if not end.seq:
             return
+        point_at_turn_end(context, bool(ended.changed))
     end.text = cut_reply(reply)
     append_activity(context, [end])
     prune(context.store, context.settings.activity_days, context.moment)

@@ -6,6 +6,7 @@ from recovery.core.schema import TurnEnd, TurnFailed, TurnInterrupted
 from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, turn_rows
 from recovery.hook.record import record
+from recovery.hook.restore_points import point_at_turn_end
 from recovery.store.safe_event import redact_both_ends
 from recovery.store.writer import DUPLICATE
 from recovery.text import clip
@@ -25,6 +26,7 @@ def handle(context: HookContext) -> None:
     ended.edited, ended.checks = edited_summary(rows), checks_summary(rows)
     if record(context, ended, editor=context.actor) != DUPLICATE:
         append_activity(context, [stream.Row(stream.END)])
+        point_at_turn_end(context, bool(ended.edited))
 
 
 def cause_of(context: HookContext, failure: str) -> str:

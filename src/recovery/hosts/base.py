@@ -48,6 +48,9 @@ class HookInput:
         self.transcript = first_text(payload, "transcript_path", "transcriptPath")
         self.prompt: object = payload.get("prompt")
         self.paths: list[str] = []
+        # True where the tool removes or moves those files; and a shell tool's command line.
+        self.removes_files = False
+        self.command: str | None = None
         self.reply = first_text(payload, "last_assistant_message")
         self.reason = first_text(payload, "reason")
         # Why the turn failed, where that is what this call reports.
@@ -113,6 +116,7 @@ class AgentTraits(Fields):
     """How a host's agent writes files, is briefed, and is recognised in its shell."""
 
     write_tools: tuple[str, ...] = ()
+    shell_tools: tuple[str, ...] = ()
     # Where it writes plans, which `require_task` lets it do.
     plan_files: tuple[str, ...] = ()
     brief_chars: int | None = None
@@ -176,9 +180,18 @@ class Host:
         hook_input = HookInput(payload)
         if event == TURN_FAILED:
             hook_input.failure = failure_in(payload)
-        if self.is_write(payload.get("tool_name"), payload.get("tool_input")):
-            hook_input.paths = written_paths(payload.get("tool_input"))
+        self.read_tool(hook_input, payload.get("tool_name"), payload.get("tool_input"))
         return hook_input
+
+    def read_tool(self, hook_input: HookInput, tool: object, arguments: object) -> None:
+        """Note the files that a tool call writes, or the command that it runs."""
+        if tool in self.agent.shell_tools:
+            hook_input.command = first_text(arguments, "command")
+        elif self.is_write(tool, arguments):
+            hook_input.paths = written_paths(arguments)
+            name, patch = str(tool).lower(), patch_in(arguments)
+            is_removal = "*** Delete File:" in patch or "*** Move to:" in patch
+            hook_input.removes_files = is_removal or "delete" in name or "relocate" in name
 
     def is_write(self, tool: object, arguments: object) -> bool:
         return tool in self.agent.write_tools
@@ -218,15 +231,17 @@ def written_paths(arguments: object) -> list[str]:
     several = dig(arguments, "files") or dig(arguments, "replacements")
     for entry in several if isinstance(several, list) else ():
         paths += filter(None, [entry if isinstance(entry, str) else first_text(entry, *_PATH_KEYS)])
-    patch = (
-        arguments
-        if isinstance(arguments, str)
-        else first_text(arguments, "command", "input", "patch")
-    )
-    lines = (line.strip() for line in (patch or "").split("\n"))
+    lines = (line.strip() for line in patch_in(arguments).split("\n"))
     return paths + [
         line.partition(":")[2].strip() for line in lines if line.startswith(_PATCH_VERBS)
     ]
+
+
+def patch_in(arguments: object) -> str:
+    """Return the argument of a writing tool that may be patch text."""
+    if isinstance(arguments, str):
+        return arguments
+    return first_text(arguments, "command", "input", "patch") or ""
 
 
 def plain_text(reply: Reply) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recovery.core.observed import Edit, Todo, Todos
-from recovery.hosts.base import written_paths
+from recovery.hosts.base import patch_in, written_paths
 from recovery.jsonio import dig, first_text, list_at
 
 TYPE_CHECKING = False
@@ -20,12 +20,7 @@ _STATUS_WITHIN = 500
 
 def edits_in(arguments: object, line: int | None = None) -> Iterator[Edit]:
     """Yield an edit for each file that a writing tool's arguments name."""
-    patch = (
-        arguments
-        if isinstance(arguments, str)
-        else first_text(arguments, "command", "input", "patch")
-    )
-    if patch and "*** Begin Patch" in patch:
+    if "*** Begin Patch" in (patch := patch_in(arguments)):
         yield from _edits_in_patch(patch)
         return
     change = [arguments, *list_at(arguments, "edits")][-1]

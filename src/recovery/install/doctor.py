@@ -12,6 +12,7 @@ from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.git_check import check_git
 from recovery.install.host_check import check_host
+from recovery.install.points_check import check_points
 from recovery.install.targets import all_targets, own_program
 from recovery.store import files, spool
 from recovery.store.checkpoint import load_checkpoint
@@ -142,6 +143,7 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
             OK, "store", f"{counted(verdict.events, 'event')}; the chain and the views are sound."
         )
     yield from _unheard_prompts(store, now)
+    yield from check_points(store, load_settings(store, load_checkpoint(store)))
     recent = [
         fault
         for fault in logged_faults(store)

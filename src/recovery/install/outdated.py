@@ -28,8 +28,8 @@ def missing_events(file: ConfigFile, settings: object) -> tuple[set[str], set[st
             (withheld_once if keys[-1] in file.tolerated_from else missing).update(lacking)
     else:
         missing = events_in(json.loads(file.text)) - events_in(settings)
-    # Further hooks of a host have come to feed post-tool, beside its first one.
-    later = {TOOL_FAILED, TURN_FAILED} | {POST_TOOL} & events_in(settings)
+    # Further hooks of a host have come to feed the tool events, beside its first ones.
+    later = {TOOL_FAILED, TURN_FAILED} | {PRE_TOOL, POST_TOOL} & events_in(settings)
     return missing - later, missing & later | withheld_once
 
 

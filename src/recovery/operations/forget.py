@@ -4,6 +4,7 @@ import os
 
 from recovery.memory.erase import erase_from_memory
 from recovery.memory.folders import MemoryFolder, global_memory, project_memory
+from recovery.restore.erase import erase_from_points
 from recovery.store.kept_files import GONE, KEPT
 from recovery.store.layout import Store, relative_to
 from recovery.text import storable
@@ -20,6 +21,9 @@ def forget(store: Store, eraser: Eraser) -> Erased:
         for folder in _memory_folders([store, *reach.stores], reach.copies):
             with noting_miss(folder.folder, result):
                 erase_from_memory(folder, eraser, result)
+    if eraser.seqs is None:
+        with noting_miss("The restore points", result):
+            erase_from_points(store, eraser, result)
     for copy in reach.copies:
         with noting_miss(copy, result):
             erase_from_removed(copy, eraser, result)

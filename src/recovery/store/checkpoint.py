@@ -108,7 +108,7 @@ class Checkpoint:
             return False
         text = payload.text if isinstance(payload, PromptSent) else ""
         key = files.checksum(f"{event.type} {event.host} {event.session} {text}".encode())
-        moment = time.time() if payload.spool is None else clock.epoch(event.at)
+        moment = _moment_of(event)
         self.recent_deliveries = [
             delivery
             for delivery in self.recent_deliveries[-_KEPT:]
@@ -134,7 +134,7 @@ class Checkpoint:
         is_start = isinstance(payload, SessionStarted) and not payload.mid_turn
         if is_start or (isinstance(payload, PromptSent) and not payload.imported):
             self.turns.pop(key, None)
-            begun = (clock.epoch(event.at), not is_start)
+            begun = (_moment_of(event), not is_start)
             self.turns = dict([*self.turns.items(), (key, begun)][-_KEPT:])
         elif isinstance(payload, TurnEnd | SessionEnded) and key in self.turns:
             self.turns[key] = (self.turns[key][0], False)
@@ -164,6 +164,11 @@ class Checkpoint:
 
 
 _SHAPE = " ".join(vars(Checkpoint()))
+
+
+def _moment_of(event: Event) -> float:
+    """Return when it happened. Only a spooled event's time is parsed, which needs `datetime`."""
+    return time.time() if event.payload.spool is None else clock.epoch(event.at)
 
 
 def load_checkpoint(store: Store) -> Checkpoint | None:

@@ -8,6 +8,7 @@ from recovery.store import files
 from recovery.store.layout import Store
 
 FAULTS = "faults.jsonl"
+_MOST_UNSHOWN = 3
 _LARGEST = 100_000
 _UNSHOWN = "unshown-fault"
 
@@ -26,18 +27,19 @@ def logged_faults(store: Store) -> list[Json]:
     return [row for row in rows if row and row.keys() == {"at", "where", "message"}]
 
 
-def note_unshown(store: Store, host: str) -> None:
-    """Mark the host's latest fault as one that the user has yet to see."""
-    note_fired(store, host, _UNSHOWN)
+def note_unshown(store: Store, host: str, redacted_message: str) -> None:
+    """Keep a message that the user has yet to see, with the latest few before it."""
+    marker = _marker(store, host, _UNSHOWN)
+    lines = [*(files.read(marker) or b"").splitlines(), *redacted_message.encode().splitlines()]
+    files.save(marker, b"\n".join(list(dict.fromkeys(lines))[-_MOST_UNSHOWN:]))
 
 
 def take_unshown(store: Store, host: str) -> str | None:
-    """Return the fault that `note_unshown` marked, once."""
-    if files.signature(marker := _marker(store, host, _UNSHOWN)) is None:
+    """Return what `note_unshown` kept, once."""
+    if (kept := files.read(marker := _marker(store, host, _UNSHOWN))) is None:
         return None
     files.remove(marker)
-    faults = [row for row in logged_faults(store) if str(row["where"]).startswith(f"{host} ")]
-    return str(faults[-1]["message"]) if faults else None
+    return kept.decode(errors="replace")
 
 
 def note_fired(store: Store, host: str, event: str) -> None:

@@ -126,20 +126,21 @@ def find_project(start: str) -> ProjectRoot:
     inner = project = innermost_project(start)
     while project.git_dir and not project.has_consent():
         outer = innermost_project(os.path.dirname(project.root))
-        if outer.root == project.root or not _has_submodule(outer, project.root):
+        path = relative_to(outer.root, project.root)
+        if outer.git_dir is None or path == "." or path not in submodule_paths(outer.root):
             return inner
         project = outer
     return project
 
 
-def _has_submodule(outer: ProjectRoot, root: str) -> bool:
+def submodule_paths(root: str) -> list[str]:
+    """Return the paths that the work tree's `.gitmodules` names."""
     try:
-        with open(os.path.join(outer.root, ".gitmodules"), "rb") as file:
+        with open(os.path.join(root, ".gitmodules"), "rb") as file:
             settings = [os.fsdecode(line).partition("=") for line in file.readlines(1_000_000)]
     except OSError:
-        return False
-    paths = [value.strip().strip('"/') for key, _, value in settings if key.strip() == "path"]
-    return outer.git_dir is not None and relative_to(outer.root, root) in paths
+        return []
+    return [value.strip().strip('"/') for key, _, value in settings if key.strip() == "path"]
 
 
 def innermost_project(start: str) -> ProjectRoot:

@@ -30,6 +30,7 @@ class Settings:
     stop_check_every: int
     require_task: bool
     follow_task_files: list[str]
+    restore_points: bool
 
     def __init__(self, cached: Json) -> None:
         self.cached = cached

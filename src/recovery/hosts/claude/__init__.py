@@ -45,6 +45,7 @@ class Claude(Host):
     hooks = HookSupport(events=_EVENTS, project_variable="CLAUDE_PROJECT_DIR")
     agent = AgentTraits(
         write_tools=("Write", "Edit", "MultiEdit", "NotebookEdit"),
+        shell_tools=SHELL_TOOLS,
         plan_files=(".claude/plans",),
         resume_command="claude --resume {}",
         session_variable="CLAUDE_CODE_SESSION_ID",

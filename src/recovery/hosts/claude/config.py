@@ -22,7 +22,7 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
     writes = "|".join(wiring.host.agent.write_tools)
     shells = "|".join(SHELL_TOOLS)
     matchers = {
-        PRE_TOOL: writes,
+        PRE_TOOL: f"{writes}|{shells}",
         POST_TOOL: f"{writes}|{shells}|{_PLANNING_TOOLS}",
         TOOL_FAILED: shells,
     }

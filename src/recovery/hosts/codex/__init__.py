@@ -21,6 +21,7 @@ class Codex(Host):
     hooks = HookSupport(events=_EVENTS)
     agent = AgentTraits(
         write_tools=("apply_patch",),
+        shell_tools=("Bash",),
         resume_command="codex resume {}",
         session_variable="CODEX_SESSION_ID",
     )

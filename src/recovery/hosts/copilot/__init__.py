@@ -20,7 +20,6 @@ from recovery.hosts.base import (
     Reply,
     failure_in,
     plain_text,
-    written_paths,
 )
 from recovery.jsonio import Json, dig, first_text, parse_object
 
@@ -52,6 +51,7 @@ class Copilot(Host):
         starts_with_prompt=True,
     )
     agent = AgentTraits(
+        shell_tools=("bash", "Bash", "powershell", "PowerShell", "run_in_terminal"),
         write_tools=(
             *CLI_WRITES,
             *("Write", "Edit", "editFiles", "create_file", "insert_edit_into_file"),
@@ -79,8 +79,8 @@ class Copilot(Host):
             "model_call",
         ):
             hook_input.failure = _failure_in(payload)
-        if first_text(payload, "toolName", "tool_name") in self.agent.write_tools:
-            hook_input.paths = written_paths(tool_arguments(payload))
+        if tool := first_text(payload, "toolName", "tool_name"):
+            self.read_tool(hook_input, tool, tool_arguments(payload))
         # No start event follows a compaction, so the prompt after this one is briefed again.
         if event == START and "trigger" in payload:
             hook_input.is_compaction, hook_input.output_reaches_agent = True, False

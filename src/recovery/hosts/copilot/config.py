@@ -12,7 +12,7 @@ from recovery.jsonio import Json
 def config_files(wiring: Wiring) -> list[ConfigFile]:
     writes = "|".join(CLI_WRITES)
     matchers = {
-        PRE_TOOL: {"matcher": writes},
+        PRE_TOOL: {"matcher": f"{writes}|bash|powershell"},
         POST_TOOL: {"matcher": f"{writes}|bash|powershell|sql|ask_user"},
         TOOL_FAILED: {"matcher": "bash|powershell"},
     }

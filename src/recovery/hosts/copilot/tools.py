@@ -21,8 +21,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-_SHELL_TOOLS = ("bash", "powershell", "run_in_terminal")
-
 
 def observe(
     payload: Json, hook_input: HookInput, todos: Callable[[], list[Todo]]
@@ -34,7 +32,7 @@ def observe(
         or first_text(payload, "tool_response", "error")
         or ""
     )
-    if tool.lower() in _SHELL_TOOLS and (command := first_text(given, "command")):
+    if tool in HOST.agent.shell_tools and (command := first_text(given, "command")):
         yield Command(command, *split_status(text, r"<[^<>\n]{0,80}with exit code (-?\d{1,10})>"))
     elif "error" in payload or first_text(result, "resultType", "result_type") not in (
         None,

@@ -48,6 +48,7 @@ class Cursor(Host):
     )
     agent = AgentTraits(
         write_tools=("Write", "Edit", "Delete"),
+        shell_tools=("Shell",),
         plan_files=(".cursor/plans",),
         marks_its_shell=False,
     )

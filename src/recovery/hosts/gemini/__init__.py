@@ -40,6 +40,7 @@ class Gemini(Host):
     hooks = HookSupport(events=_EVENTS, project_variable="GEMINI_PROJECT_DIR")
     agent = AgentTraits(
         write_tools=("write_file", "replace"),
+        shell_tools=("run_shell_command",),
         plan_files=(".gemini/plans",),
         resume_command="gemini --resume {}",
         marker_variable="GEMINI_CLI",

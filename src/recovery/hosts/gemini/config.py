@@ -8,8 +8,8 @@ from recovery.hosts.wiring import TIMEOUT_SECONDS, ConfigFile, SharedJson, Wirin
 
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
-    writes = "|".join(wiring.host.agent.write_tools)
-    matchers = {PRE_TOOL: writes, POST_TOOL: f"{writes}|run_shell_command|write_todos|ask_user"}
+    acting = "|".join((*wiring.host.agent.write_tools, *wiring.host.agent.shell_tools))
+    matchers = {PRE_TOOL: acting, POST_TOOL: f"{acting}|write_todos|ask_user"}
     entries = wiring.grouped_hooks(matchers, lambda _: {"timeout": TIMEOUT_SECONDS * 1000})
     return [SharedJson(wiring.path(".gemini/settings.json", "settings.json"), entries)]
 

@@ -16,6 +16,7 @@ from recovery.hosts.base import (
     plain_text,
     written_paths,
 )
+from recovery.jsonio import first_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +40,8 @@ class Generic(Host):
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = HookInput(payload)
-        hook_input.paths = written_paths(payload.get("tool_input", payload))
+        hook_input.paths = written_paths(given := payload.get("tool_input", payload))
+        hook_input.command = first_text(given, "command")
         hook_input.failure = failure_in(payload) if event == TURN_FAILED else None
         return hook_input
 

@@ -60,6 +60,7 @@ class Kiro(Host):
             *("fs_write", "fs_append", "str_replace", "delete_file", "write"),
             *("smart_relocate", "smartRelocate", "semantic_rename", "semanticRename", "code"),
         ),
+        shell_tools=("execute_bash", "execute_pwsh", "execute_cmd", "shell"),
         plan_files=(".kiro/specs",),
         brief_chars=2950,
         has_rule_file=True,

@@ -66,7 +66,7 @@ def _path(wiring: Wiring, name: str) -> str:
 def _v1(wiring: Wiring) -> list[ConfigFile]:
     # Tool tags need a recent Kiro; an anchored list of ids works in all.
     writes = "|".join(wiring.host.agent.write_tools)
-    matchers = {PRE_TOOL: f"^({writes})$", POST_TOOL: f"^({writes}|execute_bash|execute_pwsh)$"}
+    matchers = dict.fromkeys((PRE_TOOL, POST_TOOL), f"^({writes}|execute_bash|execute_pwsh)$")
 
     def hook_file(name: str, triggers: dict[str, str]) -> OwnFile:
         hooks = [

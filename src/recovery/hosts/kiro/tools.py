@@ -26,7 +26,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-_SHELL_TOOLS = ("execute_bash", "execute_pwsh", "execute_cmd", "shell")
 _WRITTEN = r"(?:Created the|Appended the text to the) (.+) file\.|Replaced text in (.+)"
 
 
@@ -39,7 +38,7 @@ def observe(
     result = call.get("tool_response", call.get("toolResult"))
     item = [None, *list_at(result, "items")][-1]
     text = result if isinstance(result, str) else first_text(item, "Text") or ""
-    if tool in _SHELL_TOOLS and (command := first_text(given, "command")):
+    if tool in HOST.agent.shell_tools and (command := first_text(given, "command")):
         yield Command(
             command,
             *_shell_result(text, dig(item, "Json")),

@@ -58,6 +58,7 @@ class Windsurf(Host):
         hook_input.prompt = dig(details, "user_prompt")
         hook_input.reply = _last_response(first_text(details, "response") or "") or None
         hook_input.paths = written_paths(details)
+        hook_input.command = first_text(details, "command_line")
         return hook_input
 
     def answer(self, event: str, reply: Reply, payload: Json) -> Output:

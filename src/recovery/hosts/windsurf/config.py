@@ -2,7 +2,7 @@
 
 import os
 
-from recovery.hosts.base import POST_TOOL
+from recovery.hosts.base import POST_TOOL, PRE_TOOL
 from recovery.hosts.protocol import RULE_FILE, RULES
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson, Wiring
 from recovery.jsonio import Json
@@ -10,7 +10,8 @@ from recovery.jsonio import Json
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
     entries: list[tuple[tuple[str, ...], object]] = []
-    for event, name in [*wiring.host.hooks.events.items(), (POST_TOOL, "post_run_command")]:
+    around_commands = [(PRE_TOOL, "pre_run_command"), (POST_TOOL, "post_run_command")]
+    for event, name in [*wiring.host.hooks.events.items(), *around_commands]:
         entry: Json = {
             "command": wiring.posix(event) if wiring.serves_posix else wiring.powershell(event)
         }

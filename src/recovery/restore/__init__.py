@@ -1,0 +1,1 @@
+"""Restore points: copies of uncommitted files, in a private git object store."""
