@@ -10,7 +10,7 @@ from tests.support.project import PAYLOADS, made_up_key
 def place(project, name, text):
     path = project.home / name
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text.replace("/home/dev/shop", str(project.root)))
+    path.write_text(text.replace("/home/dev/shop", project.root.as_posix()))
 
 
 def sample(name):

@@ -6,7 +6,7 @@ import click
 
 from recovery.cli.context import access
 from recovery.cli.output import json_option, progress_bar, show
-from recovery.importers.history import HOSTS, import_history
+from recovery.importers.history import HOSTS, UnreadableFile, import_history
 from recovery.importers.tasks import ImportedTasks
 from recovery.jsonio import Json
 from recovery.operations.imports import (
@@ -105,8 +105,9 @@ def history(hosts: tuple[str, ...], as_json: bool) -> None:
         f"{result.already_there:,} already logged."
     ]
     if not result.files:
+        readable = " that could be read" if result.unreadable_files else ""
         lines = [
-            f"No session file of {', '.join(hosts or HOSTS)} has a prompt typed in "
+            f"No session file of {', '.join(hosts or HOSTS)}{readable} has a prompt typed in "
             f"{view.store.root}."
         ]
     lines += (
@@ -114,7 +115,15 @@ def history(hosts: tuple[str, ...], as_json: bool) -> None:
         if result.unreadable_lines
         else []
     )
+    lines += _unreadable_files_lines(result.unreadable_files)
     show(as_json, result, "\n".join([*lines, *result.warnings]))
+
+
+def _unreadable_files_lines(files: list[UnreadableFile]) -> list[str]:
+    lines = [f"  {file.path}: {file.reason}" for file in files[:_LISTED]]
+    if len(files) > _LISTED:
+        lines.append(f"  and {len(files) - _LISTED} more; --json lists them all")
+    return [f"Could not read {counted(len(files), 'session file')}:", *lines] if files else []
 
 
 @import_group.command("handoff", epilog="Example: recover import handoff handoff.md")

@@ -1,10 +1,12 @@
 """What the hosts' readers of past prompts share.
 
-Session files are internal to each host, so a row of any unexpected shape is passed over.
+Session files are internal to each host, so a row of any unexpected shape is passed over. A
+reader raises `UnreadableSession` if it understands too little to tell whether a file has prompts.
 """
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +14,13 @@ from recovery import clock
 from recovery.core.prompts import is_from_host
 from recovery.jsonio import Json, first_text, parse_object
 from recovery.store.layout import find_project
+
+NO_FOLDER = "it does not say which folder it belongs to"
+UNKNOWN_FORM = "it holds no prompt in a form that this version knows"
+
+
+class UnreadableSession(Exception):
+    """A session file may hold prompts of this project that cannot be read. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -33,19 +42,31 @@ class SessionFiles:
         self._is_ours: dict[str, bool] = {}
 
     def rows(self, path: Path) -> Iterator[Json]:
+        has_rows, before = False, self.unreadable_lines
         with path.open("rb") as file:
             for line in file:
                 if (row := parse_object(line)) is not None:
+                    has_rows = True
                     yield row
                 elif line.strip():
                     self.unreadable_lines += 1
+        if not has_rows and self.unreadable_lines > before:
+            raise UnreadableSession("none of its lines is a JSON object")
+
+    def belongs_here(self, *folders: object) -> bool:
+        """Return whether a session that names these folders is this project's."""
+        if not any(isinstance(folder, str) and folder for folder in folders):
+            raise UnreadableSession(NO_FOLDER)
+        return any(map(self.is_this_project, folders))
 
     def is_this_project(self, folder: object) -> bool:
         """Return whether the folder is in this project, and in no nested repository."""
         if not isinstance(folder, str) or "\0" in folder or not os.path.isabs(folder):
             return False
         if folder not in self._is_ours:
-            self._is_ours[folder] = find_project(folder).root == self.root
+            # Some hosts write a Windows path in its extended form.
+            root = find_project(re.sub(r"^\\\\\?\\(?=\w:)", "", folder)).root
+            self._is_ours[folder] = os.path.normcase(root) == os.path.normcase(self.root)
         return self._is_ours[folder]
 
 
@@ -62,6 +83,23 @@ def typed_prompt(
     """Yield the prompt, unless it is empty or the host made it."""
     if text and text.strip() and not is_from_host(text):
         yield TranscriptPrompt(session, moment_of(when) or path.stat().st_mtime, text, row_id)
+
+
+def prompts_among(
+    path: Path,
+    session: str | None,
+    rows: Iterable[Json],
+    text_of: Callable[[Json], str | None],
+    is_reply: Callable[[Json], bool],
+) -> Iterator[TranscriptPrompt]:
+    """Yield the prompts of a host that gives each one row. `text_of` is None for any other row."""
+    has_prompt = has_reply = False
+    for row in rows:
+        text = text_of(row)
+        has_prompt, has_reply = has_prompt or text is not None, has_reply or is_reply(row)
+        yield from typed_prompt(path, session, row.get("timestamp"), text, first_text(row, "id"))
+    if has_reply and not has_prompt:
+        raise UnreadableSession(UNKNOWN_FORM)
 
 
 def moment_of(when: object) -> float | None:

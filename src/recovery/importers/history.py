@@ -12,11 +12,12 @@ from recovery.core.events import ERASED, Event, source_key
 from recovery.core.schema import PromptSent
 from recovery.errors import Busy, describe
 from recovery.hosts import HOST_NAMES, host_module, host_named
-from recovery.hosts.session_files import SessionFiles, TranscriptPrompt
+from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, UnreadableSession
 from recovery.store.history import LAYOUT
 from recovery.store.lock import Lock
 from recovery.store.reader import Log
 from recovery.store.safe_event import SafeEvent, redact_event
+from recovery.text import storable
 from recovery.workspace.transaction import read, transaction
 from recovery.workspace.view import StoreView
 
@@ -28,12 +29,20 @@ _BATCH = 200
 _SAME_MOMENT = 10
 
 
+@dataclass(frozen=True)
+class UnreadableFile:
+    host: str
+    path: str
+    reason: str
+
+
 @dataclass
 class ImportedHistory:
     files: int = 0
     added: int = 0
     already_there: int = 0
     unreadable_lines: int = 0
+    unreadable_files: list[UnreadableFile] = field(default_factory=list)
     by_host: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -52,9 +61,9 @@ def import_history(
     for done, (host, path) in enumerate(sources, 1):
         try:
             prompts = list(_READERS[host].past_prompts(files, path))
-        except OSError as error:
-            result.warnings.append(describe(error))
-            continue
+        except (OSError, UnreadableSession) as error:
+            prompts, reason = [], getattr(error, "strerror", None) or str(error)
+            result.unreadable_files.append(UnreadableFile(host, storable(str(path)), reason))
         result.files += bool(prompts)
         for index, prompt in enumerate(prompts):
             found.setdefault((host, prompt.row_id or (path, index)), (host, prompt))

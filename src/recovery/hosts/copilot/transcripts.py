@@ -4,23 +4,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recovery.hosts.copilot import as_typed
-from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, joined_text, typed_prompt
+from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, joined_text, prompts_among
 from recovery.hosts.transcript import AGENT, FAILURE, REJECTION, USER, TranscriptEntry
 from recovery.jsonio import Json, dig, first_text
 
 
 def file_patterns(_root: str) -> list[str]:
-    return ["session-state/*/events.jsonl"]
+    return ["session-state/*/events.jsonl", "session-state/*.jsonl"]
 
 
 def past_prompts(files: SessionFiles, path: Path) -> Iterator[TranscriptPrompt]:
     rows = files.rows(path)
-    meta = dig(next(rows, None), "data")
-    session = first_text(meta, "sessionId")
-    for row in rows if files.is_this_project(dig(meta, "context", "cwd")) else ():
-        yield from typed_prompt(
-            path, session, row.get("timestamp"), _typed_text(row), first_text(row, "id")
-        )
+    first = next(rows, None)
+    if first is not None and files.belongs_here(dig(first, "data", "context", "cwd")):
+        session = first_text(first.get("data"), "sessionId")
+        yield from prompts_among(path, session, rows, _typed_text, _is_reply)
 
 
 def entries_in(row: Json) -> Iterator[TranscriptEntry]:
@@ -40,6 +38,10 @@ def entries_in(row: Json) -> Iterator[TranscriptEntry]:
 def _typed_text(row: Json) -> str | None:
     is_typed = row.get("type") == "user.message" and not _is_subagents(row)
     return as_typed(joined_text(dig(row, "data", "content"))) if is_typed else None
+
+
+def _is_reply(row: Json) -> bool:
+    return row.get("type") == "assistant.message"
 
 
 def _is_subagents(row: Json) -> bool:
