@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 READY = $(VENV)/.ready
 
-.PHONY: test demo lint e2e bench fuzz redaction generate samples
+.PHONY: test demo lint e2e windows bench fuzz redaction generate samples
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto --dist worksteal
@@ -21,6 +21,9 @@ lint: $(READY)
 e2e: $(READY) .clients/.ready
 	scripts/loopback-only $(BIN)/pytest -q -m e2e --ignore tests/e2e/test_packaging.py tests/e2e
 	$(BIN)/pytest -q -m e2e tests/e2e/test_packaging.py
+
+windows: $(READY) .windows/.ready
+	VENV=$(VENV) scripts/windows test $(TESTS)
 
 bench: $(READY)
 	$(BIN)/python -m scripts.bench
@@ -44,6 +47,10 @@ $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet "pip>=25.1"
 	$(BIN)/pip install --quiet --group dev -e .
+	touch $@
+
+.windows/.ready: pyproject.toml scripts/windows | $(READY)
+	VENV=$(VENV) scripts/windows install
 	touch $@
 
 .clients/.ready: tests/e2e/clients.txt

@@ -17,7 +17,8 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 def hook_files():
     def written(host, scope, variant=None):
         wiring = Wiring(host_named(host), scope, "", None, variant=variant)
-        return {file.path: with_our_entries(file, None) for file in wiring.config_files()}
+        files = wiring.config_files()
+        return {Path(file.path).as_posix(): with_our_entries(file, None) for file in files}
 
     about = {"name": "recover", "description": "Makes AI coding sessions recoverable."}
     maker = {"name": "session-recovery"}

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.agent import Agent
+from tests.support.needs import needs_of
 from tests.support.project import Project, empty_environment
+from tests.support.system import GIT_PROGRAM, has, require
 
 settings.register_profile(
     "seeded",
@@ -30,6 +32,11 @@ def pytest_xdist_auto_num_workers():
 def pytest_collection_finish():
     """Keep the collector from walking every imported module again and again."""
     gc.freeze()
+
+
+def pytest_runtest_setup(item):
+    for need in needs_of(f"{item.path.name}::{item.name}"):
+        require(need)
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +65,8 @@ def folder(tmp_path, request):
 def templates(tmp_path_factory):
     """A repository before and after `init`. Copying one is far quicker than making it."""
     place = tmp_path_factory.mktemp("templates")
-    made = Project(place / "project", place / "home").with_git()
+    made = Project(place / "project", place / "home")
+    made = made.with_git() if has(GIT_PROGRAM) else made.with_sources()
     for sample in made.root.glob(".git/hooks/*"):
         sample.unlink()
     shutil.copytree(made.root, place / "repo")
@@ -68,7 +76,7 @@ def templates(tmp_path_factory):
 
 @pytest.fixture
 def repo(folder, templates):
-    """One commit, and no store."""
+    """One commit, and no store. On Windows without git, only that commit's files."""
     shutil.copytree(templates / "repo", folder.root, dirs_exist_ok=True)
     return folder
 
@@ -79,7 +87,8 @@ def project(folder, templates):
     shutil.copytree(templates / "project", folder.root, dirs_exist_ok=True)
     # These two say where a store was made.
     (folder.store / "made-here").write_text(str(folder.store.stat().st_ino))
-    next(folder.root.glob(".git/recover/log/*/worktree")).write_text(str(folder.root))
+    if has(GIT_PROGRAM):
+        next(folder.root.glob(".git/recover/log/*/worktree")).write_text(str(folder.root))
     return folder
 
 

@@ -42,3 +42,6 @@ jobs:
       - run: python -m pip install --upgrade pip
       - run: python -m pip install --group test --editable .
       - run: python -m pytest -q -n auto --dist worksteal
+        env:
+          # For the tests' own reads and writes. The processes that they start do not get it.
+          PYTHONUTF8: "1"

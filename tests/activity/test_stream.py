@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import stat
 import time
 
@@ -12,6 +11,7 @@ from recovery.hosts import HOST_NAMES, host_module, host_named
 from recovery.store.layout import find_project
 from recovery.store.settings import load_settings
 from tests.support.agent import Agent, observed
+from tests.support.faults import room_for
 from tests.support.project import PAYLOADS, made_up_key, warning_of
 
 DAY = 86_400
@@ -207,7 +207,7 @@ def with_each_value_replaced(value):
 def test_full_disk_fails_no_tool_hook_and_says_so(project, agent):
     agent.prompt("go")
     agent.shell("ls")
-    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))}
+    full = room_for(10)
     payload = project.payload(tool_name="Bash", tool_input={"command": "pytest"})
     output = project.raw_hook("claude", "post-tool", payload, **full)
     assert "activity was not recorded" in warning_of(output)

@@ -1,11 +1,11 @@
 import json
 import os
-import resource
 import time
 
 import pytest
 
 from recovery.hosts import HOST_NAMES
+from tests.support.faults import limited
 from tests.support.project import warning_of
 
 pytestmark = pytest.mark.hook_processes
@@ -126,11 +126,8 @@ def test_prompt_over_the_limit_is_clipped_with_a_marker(project):
 
 
 def test_endless_input_is_refused_in_bounded_memory(project):
-    def limit_memory():
-        resource.setrlimit(resource.RLIMIT_DATA, (400_000_000, 400_000_000))
-
     command = """(printf '{"prompt": "start '; yes) | recover hook claude prompt-submit"""
-    done = project.execute(["sh", "-c", command], preexec_fn=limit_memory)
+    done = project.execute(["sh", "-c", command], **limited("RLIMIT_DATA", 400_000_000))
     assert "over 64 MB" in warning_of(done.stdout)
     assert project.prompts()[0].startswith("start y\ny")
 

@@ -5,10 +5,11 @@ import re
 
 import pytest
 
-from recovery.install.commands import hook_commands_in
+from recovery.install.commands import HOOK_COMMAND, hook_commands_in
 from recovery.install.targets import all_targets
 from tests.support.agent import observed
 from tests.support.project import PAYLOADS
+from tests.support.system import IS_WINDOWS
 
 SESSION_KEYS = ("session_id", "sessionId", "conversation_id", "trajectory_id")
 FAILURE = "FAILED tests/test_cart.py::test_total - assert 1 == 2"
@@ -23,7 +24,7 @@ class Host:
 
     def sample(self, name, *replacements):
         text = next(PAYLOADS.glob(f"*/activity/{self.name}/{name}.json")).read_text()
-        for old, new in (("/home/dev/shop", str(self.project.root)), *replacements):
+        for old, new in (("/home/dev/shop", self.project.root.as_posix()), *replacements):
             text = text.replace(old, new)
         return json.loads(text)
 
@@ -35,7 +36,11 @@ class Host:
         }
         tool = payload.get("tool_name", payload.get("toolName"))
         (command,) = self._commands(name.split(".")[0], tool)
-        done = self.project.execute(["sh", "-c", command], stdin=json.dumps(payload | changes))
+        stdin = json.dumps(payload | changes)
+        if IS_WINDOWS:  # The shell there is the host's choice, so only the arguments are tried.
+            done = self.project.attempt(*HOOK_COMMAND.search(command)[0].split()[1:], stdin=stdin)
+        else:
+            done = self.project.execute(["sh", "-c", command], stdin=stdin)
         assert "recover: Internal" not in done.stdout
         return done.stdout
 

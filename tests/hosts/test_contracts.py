@@ -32,7 +32,7 @@ def send(project, name, entry=None, **changes):
         e for e, names in EVENT_OF.items() if path.name.split(".")[0].lower() in names.split()
     )
     entry = entry or ("claude" if "via-claude" in name else re.match("[a-z]+", name)[0])
-    text = re.sub("/home/dev/(shop|app)", str(project.root), path.read_text())
+    text = re.sub("/home/dev/(shop|app)", project.root.as_posix(), path.read_text())
     payload = json.loads(text.lstrip("\ufeff"))
     if "stdin" not in payload:
         env = {"COPILOT_CLI": "1"} if "copilot" in name and "vscode" not in name else {}

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests.support.project import PAYLOADS, RECOVER
+from tests.support.system import IS_WINDOWS
 
 LOCAL = ".claude/settings.local.json"
 PROFILE = ".kiro/agents/recover.json"
@@ -15,10 +16,14 @@ GEMINI_OFF = '{"hooksConfig": {"enabled": false}}'
 
 
 def install_client(repo, name, says, folder=None):
-    program = repo.write(f"{folder or '../home/bin'}/{name}", f"#!/bin/sh\necho '{says}'\n")
+    path = f"{folder or '../home/bin'}/{name}"
+    if IS_WINDOWS:
+        program = repo.write(f"{path}.cmd", f"@echo {says}\n")
+    else:
+        program = repo.write(path, f"#!/bin/sh\necho '{says}'\n")
     program.chmod(0o755)
     os.utime(program, ns=(0, hash(says) % 10**18))
-    repo.env["PATH"] = f"{program.parent.resolve()}:{repo.env['PATH']}"
+    repo.env["PATH"] = f"{program.parent.resolve()}{os.pathsep}{repo.env['PATH']}"
 
 
 def the_problem(repo, host, **options):
@@ -46,7 +51,8 @@ def test_init_takes_out_the_hooks_that_make_an_old_claude_ignore_the_file(projec
     every = hook_names(project)
     install_client(project, "claude", says)
     if left_out:
-        assert f"{says.split()[0]} ignores all of {LOCAL}" in the_problem(project, "claude")[0]
+        text, _ = the_problem(project, "claude")
+        assert f"{says.split()[0]} ignores all of {os.path.normpath(LOCAL)}" in text
     project.run("init")
     assert every - hook_names(project) == left_out
     assert "predates" not in project.run("doctor")

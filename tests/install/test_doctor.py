@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_healthy_install_passes_and_the_probe_logs_nothing(project):
 
 
 def test_moved_program_is_a_problem_that_its_fix_mends(repo):
-    program = shutil.copy(RECOVER, repo.home / "recover")
+    program = Path(shutil.copy(RECOVER, repo.home))
     repo.execute([program, "init", "--host=claude"])
     program.unlink()
     ((text, fix),) = problems(repo)
@@ -44,7 +45,7 @@ def test_moved_program_is_a_problem_that_its_fix_mends(repo):
         ("{", "{{", "cannot be read"),
         ("hook claude stop", "x", "lacks the hook for stop"),
         ('"Stop"', '"Stopp"', "lacks the hook for stop"),
-        (f"{RECOVER} hook claude stop", "/gone/recover hook claude stop", "the same program"),
+        (Path(RECOVER).parent.as_posix(), "/gone", "the same program"),
     ],
 )
 def test_config_that_would_silently_not_run_is_a_problem(project, old, new, words):

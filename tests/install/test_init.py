@@ -7,6 +7,7 @@ import stat
 import pytest
 
 from recovery.hosts.wiring import Wiring
+from recovery.install.commands import hook_commands_in
 from recovery.install.targets import all_targets
 from tests.support.project import RECOVER
 
@@ -94,7 +95,8 @@ def test_command_that_the_user_wrote_is_never_replaced_or_removed(repo, command)
     path = repo.write(LOCAL, text := json.dumps(settings))
     repo.run("init", "--host=claude")
     assert command in path.read_text()
-    assert path.read_text().count("recover hook claude stop") == 1
+    stored = hook_commands_in(json.loads(path.read_text()))
+    assert sum(" hook claude stop" in command for command in stored) == 1
     assert ("Remove that by hand" in repo.run("uninstall")) == ("disaster" not in command)
     assert path.read_text() == text
 

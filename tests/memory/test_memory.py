@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.system import IS_WINDOWS
+
 DECISIONS = ".recovery/memory/decisions.jsonl"
 
 
@@ -236,8 +238,8 @@ def test_topic_is_a_name_never_a_path(project, topic):
 
 
 def test_global_memory_is_labelled_in_lists_search_and_brief_but_not_audited(project):
-    (project.home / ".config/recover").mkdir(parents=True)
-    (project.home / ".config/recover/config.toml").write_text('global_memory = "~/.claude/data"')
+    settings = "AppData/Local" if IS_WINDOWS else ".config"
+    project.write(f"../home/{settings}/recover/config.toml", 'global_memory = "~/.claude/data"')
     project.run(
         "decision", "add", "Always pin versions", "--why", "habit", "--global", cwd=project.home
     )

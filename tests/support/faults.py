@@ -1,11 +1,12 @@
 """Things that happen to a store: backups, flipped bits, full disks and kills."""
 
 import os
-import resource
 import shutil
 import sys
 import tempfile
 from pathlib import Path
+
+from tests.support.system import POSIX, require
 
 KILLER = str(Path(__file__).with_name("kill_at_step.py"))
 
@@ -30,13 +31,22 @@ def flip_bit(path, place, bit, keep_time=False):
 
 def room_for(size):
     """A file size limit fails a write half way, as a full disk does, and needs no root."""
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    return limited("RLIMIT_FSIZE", size)
 
 
 def memory_of(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))}
+    return limited("RLIMIT_AS", size)
+
+
+def limited(name, size):
+    """Return the options that start a process under that resource limit."""
+    require(POSIX)
+    import resource
+
+    return {"preexec_fn": lambda: resource.setrlimit(getattr(resource, name), (size, size))}
 
 
 def killed_at(project, step, *arguments, **options):
     """Run recover until its Nth change to a file."""
+    require(POSIX)
     return project.execute([sys.executable, KILLER, str(step), *arguments], **options)

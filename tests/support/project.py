@@ -9,9 +9,18 @@ import time
 from pathlib import Path
 
 from tests.support.in_process import run_in_process
+from tests.support.system import (
+    GIT,
+    HAS_POWERSHELL,
+    IS_WINDOWS,
+    POWERSHELL_FOLDER,
+    SYSTEM_ROOT,
+    require_doctors_shell,
+    require_program,
+)
 
 SCRIPTS = sysconfig.get_path("scripts")
-RECOVER = str(Path(SCRIPTS) / "recover")
+RECOVER = Path(SCRIPTS, "recover.exe" if IS_WINDOWS else "recover").as_posix()
 CHECKOUT = Path(__file__).resolve().parents[2]
 PAYLOADS = CHECKOUT / "tests" / "payloads"
 
@@ -19,16 +28,36 @@ PAYLOADS = CHECKOUT / "tests" / "payloads"
 def empty_environment(home):
     return {
         "HOME": str(home),
-        # Windows names the home folder thus. platformdirs asks the system unless overridden.
-        "USERPROFILE": str(home),
-        "APPDATA": str(Path(home, "AppData", "Roaming")),
-        "LOCALAPPDATA": str(Path(home, "AppData", "Local")),
-        "WIN_PD_OVERRIDE_APPDATA": str(Path(home, "AppData", "Roaming")),
-        "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(Path(home, "AppData", "Local")),
         "PATH": f"{SCRIPTS}:/usr/bin:/bin",
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_CEILING_DIRECTORIES": str(Path(home).parent),
+    } | (_windows_variables(Path(home)) if IS_WINDOWS else {})
+
+
+def _windows_variables(home):
+    roaming, local = str(home / "AppData/Roaming"), str(home / "AppData/Local")
+    programs = [SCRIPTS, Path(sys.executable).parent, Path(SYSTEM_ROOT, "System32")]
+    programs += [POWERSHELL_FOLDER] if HAS_POWERSHELL else []
+    # `true`, `false` and `echo`, for tests to run as checks.
+    programs.append(Path(__file__).with_name("windows_programs"))
+    return {
+        "USERPROFILE": str(home),
+        "HOMEDRIVE": home.drive,
+        "HOMEPATH": str(home).removeprefix(home.drive),
+        "APPDATA": roaming,
+        "LOCALAPPDATA": local,
+        # platformdirs asks the shell's API, whatever the two above say, unless these are set.
+        "WIN_PD_OVERRIDE_APPDATA": roaming,
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": local,
+        "PROGRAMDATA": str(home.parent / "system"),
+        "PROGRAMFILES": str(home.parent / "system"),
+        "TEMP": str(home.parent),
+        "TMP": str(home.parent),
+        "PATH": ";".join(map(str, programs + ([Path(GIT).parent] if GIT else []))),
+        "PATHEXT": ".COM;.EXE;.BAT;.CMD",
+        "SYSTEMROOT": SYSTEM_ROOT,
+        "COMSPEC": str(Path(SYSTEM_ROOT, "System32", "cmd.exe")),
     }
 
 
@@ -38,7 +67,7 @@ class Project:
         assert CHECKOUT not in (self.root, *self.root.parents), "tests run in scratch folders only"
         self.root.mkdir(parents=True, exist_ok=True)
         self.home.mkdir(parents=True, exist_ok=True)
-        (self.home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
+        (self.home / ".gitconfig").write_bytes(b"[user]\nname = Dev\nemail = dev@example.com\n")
         self.env = empty_environment(self.home)
         self.store = self.root / ".recovery"
         self.board = self.store / "CURRENT_SESSION_TASKS.md"
@@ -51,9 +80,12 @@ class Project:
 
     def with_git(self):
         self.git("init", "-q", "-b", "main")
+        self.with_sources().commit("First")
+        return self
+
+    def with_sources(self):
         self.write("src/pay.py", "".join(f"line {n}\n" for n in range(100)))
         self.write("src/hash.py", "fragile\n")
-        self.commit("First")
         return self
 
     def beside(self, name):
@@ -72,6 +104,7 @@ class Project:
     def execute(self, argv, *, stdin=b"", env=None, cwd=None, **options):
         if "preexec_fn" in options:  # Under a limit on file size, half a .pyc would be left.
             env = {"PYTHONDONTWRITEBYTECODE": "1"} | (env or {})
+        require_program(argv)
         done = subprocess.run(
             argv,
             input=stdin.encode() if isinstance(stdin, str) else stdin,
@@ -86,6 +119,7 @@ class Project:
         return done
 
     def spawn(self, *args, env=None, **options):
+        require_program(self.argv(*args))
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
             self.argv(*args), env=self.env | (env or {}), cwd=self.root, **pipes | options
@@ -105,6 +139,7 @@ class Project:
                 self._clock(),
             )
         assert "Traceback" not in done.stderr and "Internal error" not in done.stderr, done.stderr
+        require_doctors_shell(done.stdout)
         return done
 
     def _needs_process(self, words, options):
@@ -218,7 +253,7 @@ class Project:
     def snapshot(self, folder=None):
         folder = folder or self.root
         return {
-            str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None
+            path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
             for path in folder.rglob("*")
         }
 

@@ -1,11 +1,11 @@
 """Running recover on a pseudo-terminal."""
 
-import fcntl
 import os
 import select
 import struct
-import termios
 from contextlib import contextmanager
+
+import pytest
 
 
 class Terminal:
@@ -13,6 +13,9 @@ class Terminal:
         self.process, self.descriptor = process, descriptor
 
     def resize(self, columns):
+        import fcntl
+        import termios
+
         fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("4H", 30, columns, 0, 0))
 
     def read_until(self, text):
@@ -25,6 +28,7 @@ class Terminal:
 
 @contextmanager
 def on_a_terminal(project, *args, **env):
+    pytest.importorskip("termios", reason="needs POSIX")
     ours, theirs = os.openpty()
     Terminal(None, ours).resize(80)
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)

@@ -1,0 +1,60 @@
+"""Tests that need something without plainly asking for it, by `FILE::NAME` patterns.
+
+A test that runs git or `sh`, or limits a process, is skipped at that point and need not be here.
+"""
+
+from fnmatch import fnmatchcase
+
+from tests.support.system import GIT_PROGRAM, LINKS, POSIX, SHELL
+
+NEEDS = {
+    # The product is expected to ask git, or to keep the log's second copy in git's folder.
+    GIT_PROGRAM: (
+        "test_second_copy.py::*",
+        "test_faults_mixed.py::*",
+        "test_clients.py::test_user_scope_follows_the_variable_*",
+        "test_doctor.py::test_no_wired_host_and_an_unsound_store_*",
+        "test_drift.py::test_constrained_path_shows_*",
+        "test_drift.py::test_edit_inside_an_untracked_file*",
+        "test_drift.py::test_nothing_is_written_to_gits_*",
+        "test_init.py::test_second_run_changes_nothing_*user?",
+        "test_location.py::test_hooks_do_nothing_without_consent_*",
+        "test_location.py::test_log_cut_short_*",
+        "test_location.py::test_log_that_alone_was_deleted_*",
+        "test_memory.py::test_journal_opens_with_its_schema_*",
+        "test_prompts.py::test_cyrillic_survives_*",
+        "test_task_files.py::test_configured_pattern_is_followed?[*][*]/*",
+        "test_typed_input.py::test_place_is_resolved",
+        "test_typed_input.py::test_place_that_is_no_one_file_*could be*",
+        "test_verify.py::test_verify_does_not_restore_a_deleted_log",
+        "test_verify.py::test_verify_names_the_first_bad_event_*",
+    ),
+    # A script, or hook commands that an earlier release wrote for sh.
+    SHELL: (
+        "test_drift.py::test_git_that_hangs_*",
+        "test_released_hooks.py::test_released_command_that_still_works_*",
+        "test_upgrade.py::test_doctor_says_that_a_config_predates_*",
+        "test_upgrade.py::test_released_hooks_are_no_problem_*",
+    ),
+    # Signals, file modes, FIFOs, `preexec_fn`, and time zones in TZ.
+    POSIX: (
+        "test_bad_input.py::test_closed_stdin_and_stdout_*",
+        "test_init.py::test_files_identity_survives*",
+        "test_stream.py::test_tool_calls_stay_out_of_the_log_*",
+        "test_stream.py::test_unusable_transcript_*fifo?",
+        "test_survival.py::test_*_killed_at_each_step*",
+        "test_survival.py::test_held_lock_*",
+        "test_survival.py::test_midnight_daylight_saving_*",
+        "test_survival.py::test_read_only_store_*",
+        "test_time_limits.py::test_hook_that_reaches_its_deadline_*blocked?",
+    ),
+    LINKS: (
+        "test_guard.py::test_record_and_constrained_paths_*",
+        "test_location.py::test_no_link_in_the_store_*",
+        "test_stream.py::test_unusable_transcript_*link?",
+    ),
+}
+
+
+def needs_of(name):
+    return [need for need, tests in NEEDS.items() if any(fnmatchcase(name, t) for t in tests)]
