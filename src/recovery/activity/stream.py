@@ -94,9 +94,11 @@ def append_rows(store: Store, actor: Actor, rows: list[Row]) -> None:
     size = files.size_of(path)
     if size > LARGEST_HALF:
         try:
-            files.move(path, older)
+            files.rename(path, older)
         except FileNotFoundError:
             size = 0  # A hook beside this one has just moved it.
+        except PermissionError:
+            pass  # On Windows a reader has it open, so a later hook moves it.
     # A killed hook may have left half a line.
     is_torn = size and files.read(path, size - 1, 1) not in (b"\n", None, b"")
     files.append(path, b"\n" * bool(is_torn) + b"".join(row.line_of_json() for row in rows))

@@ -44,7 +44,7 @@ def _erase_topic(place: MemoryFolder, name: str, eraser: Eraser, result: Erased)
         path, fresh = place.path(name), f"erased-{os.urandom(2).hex()}"
         content = (files.read(place.file(name)) or b"").replace(topic.encode(), fresh.encode())
         files.save(place.file(name), content, sync=True, mode=os.stat(path).st_mode & 0o777)
-        files.move(path, renamed := place.path("facts", f"{fresh}.md"))
+        files.rename(path, renamed := place.path("facts", f"{fresh}.md"))
         result.files = [*(known for known in result.files if known != path), renamed]
 
 

@@ -119,7 +119,7 @@ def _move_own_board(project: ProjectRoot) -> str | None:
     if project.bound_id() or project.ids_on_disk() or not files.read(project.path(BOARD), size=1):
         return None
     files.make_folder(project.path("edits"))
-    os.replace(project.path(BOARD), kept := project.path("edits", f"before-init__{BOARD}"))
+    files.rename(project.path(BOARD), kept := project.path("edits", f"before-init__{BOARD}"))
     return kept
 
 

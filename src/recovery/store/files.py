@@ -7,8 +7,20 @@ import sys
 import time
 import zlib
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Result = TypeVar("Result")
+
 PRIVATE = 0o600
 SHARED = 0o666
+
+# Windows refuses to replace or remove a file that is open, and to open one that is being replaced.
+_SHARING_WAIT = 1.0
+# Far beyond any file's end, because a locked byte cannot be read.
+_APPENDERS_BYTE = 2**31 - 2
 
 if sys.platform == "win32":
     _FLAGS = os.O_BINARY
@@ -21,13 +33,13 @@ def open_file(path: str, flags: int, mode: int = PRIVATE) -> int:
     if sys.platform == "win32" and os.path.islink(path):
         raise OSError(errno.ELOOP, "Is a symbolic link", path)
     try:
-        return os.open(path, flags | _FLAGS, mode)
+        return _retried(lambda: _open(path, flags, mode))
     except FileNotFoundError:
         if not flags & os.O_CREAT:
             raise
     # One level only: a store that was deleted meanwhile must not come back.
     make_folder(os.path.dirname(path))
-    return os.open(path, flags | _FLAGS, mode)
+    return _retried(lambda: _open(path, flags, mode))
 
 
 def make_folder(path: str) -> None:
@@ -42,7 +54,7 @@ def read(path: str, start: int = 0, size: int = -1) -> bytes | None:
     try:
         descriptor = open_file(path, os.O_RDONLY)
     except OSError as error:
-        if error.errno in (errno.ENOENT, errno.ELOOP, errno.ENOTDIR):
+        if error.errno in (errno.ENOENT, errno.ELOOP, errno.ENOTDIR, errno.EISDIR):
             return None
         raise
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
@@ -56,13 +68,17 @@ def read(path: str, start: int = 0, size: int = -1) -> bytes | None:
 def append(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE) -> None:
     """Add all of `content` or, short of a kill, none of it."""
     descriptor = open_file(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, mode)
-    before = os.fstat(descriptor).st_size
     try:
-        write_all(descriptor, content)
-        if sync:
-            os.fsync(descriptor)
+        _lock_for_appending(descriptor)
+        before = os.fstat(descriptor).st_size
+        try:
+            write_all(descriptor, content)
+            if sync:
+                os.fsync(descriptor)
+        except OSError:
+            os.ftruncate(descriptor, before)
+            raise
     except OSError as error:
-        os.ftruncate(descriptor, before)
         error.filename = path
         raise
     finally:
@@ -92,24 +108,22 @@ def stage(path: str, content: bytes, *, sync: bool = False, mode: int = PRIVATE)
 
 
 def move(source: str, target: str) -> None:
-    """Put `source` in the place of `target`.
+    """Put a staged file in the place of `target`, or else remove it."""
+    try:
+        rename(source, target)
+    except OSError:
+        remove(source)
+        raise
 
-    Windows refuses to replace a file that a reader has open, so it is tried for a second.
-    """
-    deadline = time.monotonic() + (1 if sys.platform == "win32" else 0)
-    while True:
-        try:
-            return os.replace(source, target)
-        except OSError as error:
-            if not isinstance(error, PermissionError) or time.monotonic() >= deadline:
-                remove(source)
-                raise
-            time.sleep(0.02)
+
+def rename(source: str, target: str) -> None:
+    """Put `source` in the place of `target`, or else leave it where it is."""
+    _retried(lambda: os.replace(source, target))
 
 
 def remove(path: str) -> None:
     try:
-        os.unlink(path)
+        _retried(lambda: os.unlink(path))
     except FileNotFoundError:
         return
 
@@ -119,6 +133,10 @@ def names_in(folder: str) -> list[str]:
         return sorted(os.listdir(folder))
     except (FileNotFoundError, NotADirectoryError):
         return []
+    except OSError:
+        if os.path.isfile(folder):  # Wine has another error for this.
+            return []
+        raise
 
 
 def signature(path: str) -> list[int] | None:
@@ -147,6 +165,39 @@ def write_all(descriptor: int, content: bytes) -> None:
     rest = memoryview(content)
     while rest:
         rest = rest[os.write(descriptor, rest) :]
+
+
+def _open(path: str, flags: int, mode: int) -> int:
+    try:
+        return os.open(path, flags | _FLAGS, mode)
+    except PermissionError:
+        if sys.platform == "win32" and os.path.isdir(path):  # Waiting would not help.
+            raise OSError(errno.EISDIR, "Is a directory", path) from None
+        raise
+
+
+def _retried(action: "Callable[[], Result]", refusal: type[OSError] = PermissionError) -> "Result":
+    """Return what `action` does. On Windows, try again for a while if it is refused."""
+    deadline = time.monotonic() + _SHARING_WAIT
+    while True:
+        try:
+            return action()
+        except refusal:
+            if sys.platform != "win32" or time.monotonic() >= deadline:
+                raise
+            time.sleep(0.005)
+
+
+def _lock_for_appending(descriptor: int) -> None:
+    """Keep other appenders out until the file is closed.
+
+    Windows appends by a seek and then a write, so two processes could write to the same place.
+    """
+    if sys.platform == "win32":
+        import msvcrt
+
+        os.lseek(descriptor, _APPENDERS_BYTE, os.SEEK_SET)
+        _retried(lambda: msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1), OSError)
 
 
 def _sync_folder(path: str) -> None:

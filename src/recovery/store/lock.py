@@ -9,9 +9,16 @@ from recovery.store.files import open_file
 
 HOOK_WAIT = 1.0
 COMMAND_WAIT = 20.0
+# The lock has no queue. On Windows, where it is held for longer, a newcomer tries less often than
+# one that has waited past a hook's limit, so that a command is not passed over until its deadline.
+_PAUSE = 0.005
 
 if sys.platform == "win32":
     import msvcrt
+
+    # Wine sets no error number for a lock that is held.
+    _HELD = OSError
+    _FIRST_PAUSE = 0.03
 
     def _take(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
@@ -21,6 +28,9 @@ if sys.platform == "win32":
 
 else:
     import fcntl
+
+    _HELD = (BlockingIOError, PermissionError)
+    _FIRST_PAUSE = _PAUSE
 
     def _take(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -36,18 +46,18 @@ class Lock:
 
     def __enter__(self) -> None:
         self.descriptor = open_file(self.path, os.O_RDWR | os.O_CREAT)
-        deadline = time.monotonic() + self.wait
+        start = time.monotonic()
         while True:
             try:
                 return _take(self.descriptor)
-            except (BlockingIOError, PermissionError):
-                if time.monotonic() >= deadline:
+            except _HELD:
+                if (waited := time.monotonic() - start) >= self.wait:
                     os.close(self.descriptor)
                     raise Busy(
                         f"Another recover process has held {self.path} for over {self.wait:g} s. "
                         "If it is stopped, continue or end it; then try again."
                     ) from None
-                time.sleep(0.005)
+                time.sleep(_FIRST_PAUSE if waited < HOOK_WAIT else _PAUSE)
 
     def __exit__(self, *_: object) -> None:
         _release(self.descriptor)

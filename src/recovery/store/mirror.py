@@ -73,5 +73,5 @@ def _copy_segment(original: str, copy: str) -> None:
         files.append(copy, fresh[len(overlap) :])
     else:
         # The log was altered, so this may be the only good copy; `rebuild` draws on it.
-        os.rename(copy, f"{copy}.{files.unique_name()}.diverged")
+        files.rename(copy, f"{copy}.{files.unique_name()}.diverged")
         files.append(copy, files.read(original) or b"")

@@ -36,7 +36,7 @@ def waiting(store: Store, set_aside: bool = True) -> list[Event]:
                 events.append(event)
             elif set_aside:
                 files.make_folder(store.path("edits"))
-                os.replace(path, store.path("edits", f"spool-{name}.torn"))
+                files.rename(path, store.path("edits", f"spool-{name}.torn"))
         except FileNotFoundError:
             continue  # Its writer renamed it meanwhile.
     return events

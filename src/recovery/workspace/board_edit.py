@@ -1,6 +1,5 @@
 """Applying a hand-edited board, and reporting what was refused."""
 
-import os
 from itertools import takewhile
 
 from recovery.board.edit import apply_edit
@@ -81,7 +80,7 @@ def _set_aside(workspace: Workspace, content: bytes) -> str:
         return keep_copy(store, workspace.settings, BOARD, content)
     name = f"{files.unique_name()}__{BOARD}"
     files.make_folder(store.path("edits"))
-    os.replace(store.path(BOARD), store.path("edits", name))
+    files.rename(store.path(BOARD), store.path("edits", name))
     return f"{FOLDER}/edits/{name}"
 
 
