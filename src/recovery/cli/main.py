@@ -87,7 +87,7 @@ def recover() -> None:
 def run_cli(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     access.has_changed = False
     try:
         code = recover.main(arguments, "recover", standalone_mode=False, windows_expand_args=False)
