@@ -153,7 +153,7 @@ class Memory:
 def _author() -> str:
     try:
         return _ask_git("config", "--get", "user.name") or getpass.getuser()
-    except (OSError, KeyError):
+    except (OSError, KeyError, ImportError):  # The last is on Windows, with no USERNAME.
         return "unknown"
 
 
