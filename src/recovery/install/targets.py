@@ -142,6 +142,8 @@ def own_program() -> tuple[str, ...]:
     """Return the absolute command that runs this installation."""
     name = "recover.exe" if sys.platform == "win32" else "recover"
     started_as = os.path.abspath(sys.argv[0])
+    if sys.platform == "win32":  # The launcher drops its suffix from the name that it passes on.
+        started_as = f"{started_as.removesuffix('.exe')}.exe"
     candidates = [started_as] if os.path.basename(started_as) == name else []
     candidates.append(os.path.join(sysconfig.get_path("scripts"), name))
     # -P keeps a project's own `recovery` folder from being imported in our place.
