@@ -4,6 +4,8 @@ import re
 import sys
 from fnmatch import fnmatchcase
 
+from recovery.windows_paths import with_slashes
+
 _IGNORES_CASE = sys.platform in ("win32", "darwin")
 _MOST_BRACES = 2
 
@@ -19,6 +21,7 @@ def matches(path: str, patterns: list[str]) -> bool:
 def _matches_one(path: str, pattern: str) -> bool:
     if _IGNORES_CASE:
         path, pattern = path.casefold(), pattern.casefold()
+    pattern = with_slashes(pattern)
     wanted = [part for part in pattern.split("/") if part not in ("", ".")]
     if pattern != "." and "/" not in pattern.rstrip("/"):
         wanted.insert(0, "**")

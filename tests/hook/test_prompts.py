@@ -20,6 +20,7 @@ LIGHT_MODULES = {
     *("hook", "hook.main", "hook.record", "hook.stdin", "hook.context"),
     *("hook.prompt_submit", "hook.pre_tool", "hook.post_tool"),
     *("core.prompts", "activity", "activity.stream", "hook.observe"),
+    "windows_paths",
 }
 OBSERVING_MODULES = {
     *(

@@ -6,6 +6,7 @@ from recovery.activity.check_tools import FOLDER_OPTIONS
 from recovery.activity.shell import SimpleCommand, inner_commands
 from recovery.store.layout import find_project, relative_to
 from recovery.text import can_be_a_path
+from recovery.windows_paths import is_same_path, native_path
 
 _MOST_MOVES = 20
 
@@ -27,12 +28,13 @@ def folder_of(
     if len(moves) > _MOST_MOVES or not can_be_a_path("".join([start, *moves, *check.words])):
         return None
     folder = start
-    for move in map(os.path.expanduser, moves):
+    for move in map(native_path, map(os.path.expanduser, moves)):
         moved = os.path.normpath(os.path.join(folder, move))
         is_there_already = folder.endswith(os.sep + os.path.normpath(move))
         folder = folder if is_there_already and not os.path.isdir(moved) else moved
     operands = [word for before, word in pairs if before[:1] != "-" or len(before) == 2]
-    if find_project(folder).root != root or any(_is_outside(root, folder, w) for w in operands):
+    is_ours = is_same_path(find_project(folder).root, root)
+    if not is_ours or any(_is_outside(root, folder, native_path(word)) for word in operands):
         return None
     return relative_to(root, os.path.realpath(folder))
 

@@ -11,6 +11,7 @@ from recovery.store.safe_event import redact_both_ends
 from recovery.store.settings import Settings
 from recovery.store.worktrees import other_worktrees
 from recovery.text import clip, storable
+from recovery.windows_paths import native_path
 
 _LONGEST_TEXT = 1000
 _LONGEST_REPLY = 12_000
@@ -82,7 +83,7 @@ class RowMaker:
     def _edit(self, edit: observed.Edit) -> list[Row]:
         if "\0" in edit.path or len(edit.path) > _LONGEST_TEXT:
             return []
-        place = os.path.realpath(os.path.join(self.folder, storable(edit.path)))
+        place = os.path.realpath(os.path.join(self.folder, native_path(storable(edit.path))))
         path = relative_to(self.store.root, place)
         if path is None and any(relative_to(t.root, place) for t in other_worktrees(self.store)):
             path = self.store.way_to(place)

@@ -5,7 +5,6 @@ reader raises `UnreadableSession` if it understands too little to tell whether a
 """
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from recovery import clock
 from recovery.core.prompts import is_from_host
 from recovery.jsonio import Json, first_text, parse_object
 from recovery.store.layout import find_project
+from recovery.windows_paths import is_same_path, native_path
 
 NO_FOLDER = "it does not say which folder it belongs to"
 UNKNOWN_FORM = "it holds no prompt in a form that this version knows"
@@ -64,9 +64,7 @@ class SessionFiles:
         if not isinstance(folder, str) or "\0" in folder or not os.path.isabs(folder):
             return False
         if folder not in self._is_ours:
-            # Some hosts write a Windows path in its extended form.
-            root = find_project(re.sub(r"^\\\\\?\\(?=\w:)", "", folder)).root
-            self._is_ours[folder] = os.path.normcase(root) == os.path.normcase(self.root)
+            self._is_ours[folder] = is_same_path(find_project(native_path(folder)).root, self.root)
         return self._is_ours[folder]
 
 

@@ -7,9 +7,11 @@ from recovery.git import Git, GitUnavailable
 from recovery.operations.user_files import project_path
 from recovery.store.layout import Store
 from recovery.text import listed
+from recovery.windows_paths import native_path
 
 _PLACE = re.compile(
-    r"""(?x) (?:File\ )? [@`'"]* (?:file://)? (?P<path>(?:[A-Za-z]:(?=[\\/]))?[^:`'"\#]+?) [`'"]*
+    r"""(?x) (?:File\ )? [@`'"]* (?:file://)?
+    (?P<path>(?:(?:/|\\\\\?\\)?[A-Za-z]:(?=[\\/]))?[^:`'"\#]+?) [`'"]*
     (?: (?: :\ ? | \#L | \ ?\( | ,?\ \(?(?:line\ |L) ) (?P<line>\d+) (?P<rest>[-–:,]\ ?L?\d+)? \)?
       | (?P<symbol>::?\w.*?) )? [`'".,:]*"""
 )
@@ -23,7 +25,7 @@ def resolve_place(store: Store, typed: str) -> tuple[str, str | None]:
     found = None if re.match(r"https?://", typed) else _PLACE.fullmatch(typed.strip()[:1000])
     if found is None:
         return typed, None
-    path = found["path"]
+    path = native_path(found["path"])
     if not os.path.lexists(path):
         path = path.replace("\\", "/")
     path = project_path(store, path)
