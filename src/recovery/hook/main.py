@@ -33,6 +33,7 @@ from recovery.store.faults import log_fault, note_fired, note_unshown, take_unsh
 from recovery.store.layout import Store
 from recovery.text import one_line, storable
 from recovery.time_limit import TimeLimit
+from recovery.windows_paths import native_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -154,6 +155,8 @@ class _Hook:
         payload = payload or {}
         self.host = host_named(self.host.detect_host(payload, os.environ))
         hook_input = self.host.read(self.event, payload, os.environ)
+        hook_input.cwd = hook_input.cwd and native_path(hook_input.cwd)
+        hook_input.paths = [native_path(path) for path in hook_input.paths]
         if hook_input.prompt is None:
             hook_input.prompt = text
         if not self.event and hook_input.prompt:  # A mistyped command must not cost the text.
