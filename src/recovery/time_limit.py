@@ -1,6 +1,6 @@
 """Interrupting work that takes too long, even inside a regular expression.
 
-It needs interval timers and the main thread. Windows has none, so there the limits do nothing.
+Outside the main thread, and in 32-bit Python on Windows, the limits do nothing.
 """
 
 import signal
@@ -22,7 +22,19 @@ class TimeLimit:
         self._is_set = False
 
     def __enter__(self) -> None:
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            from recovery.windows_timer import WindowsTimer
+
+            # In 32 bits, the system and the C function would disagree on who clears the stack.
+            if sys.maxsize > 2**32:
+                try:
+                    self._windows_timer = WindowsTimer(
+                        self._seconds, _AGAIN_AFTER, self._error, self._by_the_clock
+                    )
+                except ValueError:  # This is not the main thread.
+                    return
+                self._is_set = True
+        else:
             self._timer, self._signal = (
                 (signal.ITIMER_REAL, signal.SIGALRM)
                 if self._by_the_clock
@@ -39,7 +51,11 @@ class TimeLimit:
             signal.setitimer(self._timer, self._seconds, _AGAIN_AFTER)
 
     def __exit__(self, kind: object, *_: object) -> None:
-        if sys.platform != "win32" and self._is_set:
+        if not self._is_set:
+            return
+        if sys.platform == "win32":
+            self._windows_timer.cancel()
+        else:
             left = signal.setitimer(self._timer, 0)[0]
             signal.signal(self._signal, self._handler)
             if self._outer:

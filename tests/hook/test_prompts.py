@@ -21,6 +21,7 @@ LIGHT_MODULES = {
     *("hook.prompt_submit", "hook.pre_tool", "hook.post_tool"),
     *("core.prompts", "activity", "activity.stream", "hook.observe"),
     "windows_paths",
+    "windows_timer",
 }
 OBSERVING_MODULES = {
     *(

@@ -16,7 +16,7 @@ SENTENCE = "the quick brown fox jumps over the lazy dog and keeps on running"
     [
         (r"redact_patterns = ['fox', '(\w+\s?){1,40}=']", "Pattern 2 of redact_patterns"),
         (r"redact_patterns = ['(?:((\w+)) ?)+=']", "Pattern 1 of redact_patterns"),
-        ("a." * 400_000 + "a = 1", "takes too long to read"),
+        ("".join(f"{n}{'.a' * 990} = 1\n" for n in range(490)), "takes too long to read"),
         ("#" * 1_000_000 + "\nredact_patterns = ['fox']", "over 1 MB"),
     ],
     ids=["counted repeat", "nested groups", "dotted key", "past the first megabyte"],
@@ -64,11 +64,20 @@ def test_long_paste_full_of_commas_is_not_called_broken(project):
     assert warning_of(project.prompt("[1,2]," * 400_000)) == ""
 
 
-def test_hook_that_reaches_its_deadline_has_kept_the_prompt(project):
+@pytest.mark.parametrize(
+    "stall",
+    [
+        "time.sleep(999)",
+        "[time.sleep(0.01) for _ in range(99_999)]",
+        "re.match('(a+)+b', 'a' * 99)",
+    ],
+    ids=["blocked", "polling", "matching"],
+)
+def test_hook_that_reaches_its_deadline_has_kept_the_prompt(project, stall):
     project.add_to_board("- [ ] By hand\n")
     project.patches = [
-        "import time, recovery.hook.main as m, recovery.workspace.commit as c; m._DEADLINE = 1",
-        "c.read_board = lambda _: time.sleep(999)",
+        "import re, time, recovery.hook.main as m, recovery.workspace.commit as c; m._DEADLINE = 1",
+        f"c.read_board = lambda _: {stall}",
     ]
     assert "ran out of time" in warning_of(project.prompt("keep me"))
     project.patches = []
