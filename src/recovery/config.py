@@ -122,7 +122,11 @@ def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
     """Return the config's values and its faults. The last good patterns outlast any fault."""
     known_patterns = last_good.get("redact_patterns", [])
     if not raw:
-        return ConfigResult(Config(redact_patterns=known_patterns).model_dump())
+        # `git clean` removes a config that is not committed, and must not turn the copies on.
+        makes_points = raw is not None or last_good.get("restore_points", True)
+        return ConfigResult(
+            Config(redact_patterns=known_patterns, restore_points=makes_points).model_dump()
+        )
     try:
         stated = tomllib.loads(decode(raw))
     except (ValueError, Undecodable, RecursionError) as error:

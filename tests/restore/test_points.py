@@ -29,6 +29,7 @@ def reasons(project):
         *("rm -rf build", "sudo /bin/rm a", "find . -name '*.py' -delete", "ls | xargs rm"),
         *("mv a b", "cp a b", "sed -i s/a/b/ f", "echo x > f", "cat > f <<E\nx\nE", "make clean"),
         *('bash -lc "git reset --hard"', "Remove-Item -Recurse src", "git stash drop"),
+        *("bash <<E\ngit reset --hard\nE", "echo `rm a`", "rm -rf tools/git", "gh pr checkout 1"),
         "python -c 'import shutil; shutil.rmtree(\"src\")'",
     ],
 )
@@ -107,10 +108,13 @@ def test_each_host_gets_a_point_before_a_removal(project, host, fields):
         "mv src/new.py src/renamed.py && git add src && git commit -qm Work",
         "echo new.py > .gitignore",
         "git add src && git reset -q",
+        "git add src",
+        "git stash -q -- src/pay.py && git stash -qu",
+        "git config core.autocrlf true && mv src/new.py a && git add a && git commit -qm Work",
     ],
 )
 def test_work_that_is_committed_stashed_or_moved_is_not_discarded(project, command):
-    turn = Turn(project).write("src/pay.py", "edited\n").write("src/new.py", "new\n")
+    turn = Turn(project).write("src/pay.py", "edited\n").write("src/new.py", "new\r\n")
     assert "discarded" not in turn.shell("rm -f nothing").shell(command).end()
     assert "discarded" not in project.drift()
 
@@ -246,3 +250,50 @@ def test_manual_lists_every_name_that_is_never_copied():
     assert [
         n for n in (*limits.SECRET_NAMES, *limits.SECRET_FOLDERS) if f"`{n}`" not in manual
     ] == []
+
+
+def test_return_to_what_was_staged_is_a_loss(project):
+    turn = Turn(project).write("src/pay.py", "staged").shell("git add src")
+    assert (
+        "discarded in src/pay.py"
+        in turn.write("src/pay.py", "more").shell("git checkout -q .").end()
+    )
+
+
+def test_commit_made_elsewhere_saves_nothing_here(project):
+    project.git("worktree", "add", "-qb", "side", "../side")
+    turn = Turn(project).write("src/pay.py", "mine").write("n.py", "mine").shell("rm -f nothing")
+    for name in ("src/pay.py", "n.py"):
+        project.beside("side").write(name, "theirs")
+    project.beside("side").commit("Theirs")
+    assert "discarded in n.py, src/pay.py" in turn.shell("git reset -q --hard side").end()
+
+
+def test_loss_ends_when_the_file_is_committed_afresh(project):
+    Turn(project).write("src/pay.py", "a bad try").shell("git checkout -q .").end()
+    Turn(project).write("src/pay.py", "a good one").shell("git commit -qam Good").end()
+    assert "discarded" not in project.drift()
+    project.refused("restore", ".")
+
+
+def test_file_that_is_untracked_in_order_to_ignore_it_is_not_copied(project):
+    turn = Turn(project).shell("git rm -q --cached src/pay.py; echo pay.py > .gitignore")
+    turn.write("src/pay.py", "private").end()
+    assert copies(project) == [b"pay.py\n"]
+
+
+def test_git_clean_does_not_turn_the_copies_back_on(project):
+    project.configure("restore_points = false")
+    Turn(project).shell("git clean -fdq").write("a.txt", "one").end()
+    assert copies(project) == []
+
+
+def test_work_in_another_worktree_gets_points_which_go_when_it_does(project):
+    project.git("worktree", "add", "-q", "../side")
+    turn = Turn(project).write("../side/src/pay.py", "over there")
+    told = turn.shell("cd ../side && git checkout -q .").end()
+    assert f"in {project.root.parent / 'side'}, uncommitted work was discarded" in told
+    assert copies(project) == [b"over there"]
+    project.git("worktree", "remove", "--force", "../side")
+    Turn(project).end()
+    assert copies(project) == []

@@ -2,6 +2,7 @@ import os
 import re
 import shlex
 import stat
+import time
 
 import pytest
 
@@ -86,10 +87,9 @@ def test_no_filter_or_hook_runs_and_the_users_git_is_untouched(project):
 
 
 def test_points_survive_git_clean_with_ignored_files(project):
-    Turn(project).write("notes.txt", "precious").shell("git clean -fdxq")
-    project.run("init", "--host", "claude")
-    assert "notes.txt" in project.drift()["discarded"]["text"]
-    project.run("restore", "notes.txt")
+    told = Turn(project).write("notes.txt", "precious").shell("git clean -fdxq").end()
+    assert "recover init" in told
+    project.run(*offered_command(told))
     assert read(project, "notes.txt") == b"precious"
 
 
@@ -219,3 +219,30 @@ def test_diff_uses_gits_pager_and_colours_and_spells_out_control_codes(project):
     assert "paged:\x1b[34m+" in shown
     assert "\\x1b]0;title\\x07 LAST" in shown
     assert "\x1b" not in project.run("diff").replace("\x1b]0", "")
+
+
+def test_offered_path_that_means_another_file_in_a_subfolder_is_refused(project):
+    Turn(project).write("pay.py", "top").write("src/pay.py", "inner").shell("rm pay.py").end()
+    inside = {"cwd": project.root / "src"}
+    assert "./pay.py or the discarded ../pay.py" in project.refused("restore", "pay.py", **inside)
+    project.run("restore", "../pay.py", **inside)
+    assert (read(project, "pay.py"), read(project, "src/pay.py")) == (b"top", b"inner")
+
+
+def test_folder_restore_keeps_what_was_ignored_then_and_brings_a_committed_folder_back(project):
+    project.write(".gitignore", "local/\n")
+    project.write("local/db.yml", "mine")
+    project.commit("Ignore")
+    time.sleep(0.05)  # File times are coarse.
+    Turn(project).write(".gitignore", "").shell("rm -r src").end()
+    project.run("restore", "src", "--from", "1")
+    assert "local/db.yml, which was ignored" in project.run("restore", ".", "--from", "1")
+    assert (read(project, "local/db.yml"), read(project, "src/hash.py")) == (b"mine", b"fragile\n")
+
+
+def test_swap_of_a_folder_and_a_file_is_restored_and_undone(project):
+    Turn(project).write("u/v/a", "in a folder").shell("rm -r u; echo a file > u").end()
+    done = project.run("restore", ".", "--from", "2")
+    assert read(project, "u/v/a") == b"in a folder"
+    project.run(*offered_command(done))
+    assert read(project, "u") == b"a file\n"

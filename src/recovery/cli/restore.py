@@ -1,5 +1,6 @@
 """`recover restore` and `diff`."""
 
+import shlex
 import sys
 import time
 
@@ -8,12 +9,20 @@ import click
 from recovery import clock
 from recovery.cli.context import access
 from recovery.cli.output import json_option, show, show_page, warn
-from recovery.operations.restore import ListedPoint, Restored, changes_since, list_points, restore
+from recovery.operations.restore import (
+    ListedPoint,
+    Restored,
+    changes_since,
+    list_points,
+    project_with_git,
+    restore,
+)
 from recovery.restore.diff import diff_bytes, page_diff
 from recovery.restore.discarded import loss_text, losses, restore_command
 from recovery.text import listed, one_line
 
 _MOST_NAMED = 10
+_LONGEST_UNDO = 4000
 
 
 @click.command("restore", epilog="Example: recover restore src/pay.py")
@@ -39,8 +48,7 @@ def restore_files(
         result = restore(access, list(paths), point)
         show(as_json, result, _restored_text(result))
     else:
-        list_points(access, [])  # It refuses where there is no git.
-        lost = losses(access.store(), time.time(), 20)
+        lost = losses(project_with_git(access), time.time(), 20)
         hint = f" Note: {loss_text(lost)}." if lost else ""
         raise click.UsageError(f"Name a file or a folder, or give --list.{hint}")
 
@@ -59,9 +67,9 @@ def diff(point: str | None, is_stat: bool) -> None:
     for line in _skipped_lines("Not compared", changes.skipped):
         warn(line)
     if changes.sides and sys.stdout.isatty():
-        page_diff(access.store(), changes.sides, is_stat)
+        page_diff(project_with_git(access), changes.sides, is_stat)
     elif changes.sides:
-        sys.stdout.buffer.write(diff_bytes(access.store(), changes.sides, is_stat))
+        sys.stdout.buffer.write(diff_bytes(project_with_git(access), changes.sides, is_stat))
 
 
 def _when(point: ListedPoint) -> str:
@@ -85,11 +93,15 @@ def _restored_text(result: Restored) -> str:
     lines += _skipped_lines("Not restored", result.skipped)
     if result.undo:
         paths = [file.path for file in result.restored]
-        command = (
-            restore_command(paths, result.undo) or f"recover restore PATH... --from {result.undo}"
-        )
+        command = restore_command(paths, result.undo) or _quoted_for_sh(paths, result.undo)
         lines.append(f"To undo: {command}")
     return "\n".join(lines)
+
+
+def _quoted_for_sh(paths: list[str], point: int) -> str:
+    words = shlex.join(paths)
+    is_usable = words.isprintable() and len(words) <= _LONGEST_UNDO and "\\" not in words
+    return f"recover restore --from {point} -- {words if is_usable else 'PATH...'}"
 
 
 def _skipped_lines(label: str, skipped: dict[str, str]) -> list[str]:

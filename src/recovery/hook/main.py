@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-from recovery.errors import OutOfTime, SlowConfig, StoreUnusable, describe
+from recovery.errors import OutOfTime, Refusal, SlowConfig, StoreUnusable, describe
 from recovery.hook.context import HookContext
 from recovery.hook.find_store import locate
 from recovery.hook.stdin import read_stdin
@@ -90,7 +90,7 @@ class _Hook:
         try:
             location = locate(self.host, self.event, hook_input, self.faults)
             if location is None:
-                return Output()
+                return self._without_store(payload, hook_input)
             context = self._context(location.store, payload, hook_input)
             context.visited = location.visited
             self._handle(context)
@@ -162,6 +162,20 @@ class _Hook:
         if not self.event and hook_input.prompt:  # A mistyped command must not cost the text.
             self.event = PROMPT
         return payload, hook_input
+
+    def _without_store(self, payload: Json, hook_input: HookInput) -> Output:
+        """Say nothing, unless the command that removed the store took the user's work too."""
+        if self.event != STOP:
+            return Output()
+        from contextlib import suppress
+
+        from recovery.hook.restore_points import loss_with_no_store
+
+        reply = Reply()
+        with suppress(Refusal, OSError, ValueError):
+            if loss := loss_with_no_store(hook_input.cwd or os.getcwd()):
+                reply.warning = f"recover: {_worded(None, [loss])}"
+        return self.host.answer(self.event, reply, payload) if reply.warning else Output()
 
     def _context(self, store: Store, payload: Json, hook_input: HookInput) -> HookContext:
         context = HookContext(store, self.host, self.event, self.via, hook_input, self.moment)

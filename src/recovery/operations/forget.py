@@ -6,7 +6,7 @@ from recovery.memory.erase import erase_from_memory
 from recovery.memory.folders import MemoryFolder, global_memory, project_memory
 from recovery.restore.erase import erase_from_points
 from recovery.store.kept_files import GONE, KEPT
-from recovery.store.layout import Store, relative_to
+from recovery.store.layout import ProjectRoot, Store, innermost_project, relative_to
 from recovery.text import storable
 from recovery.workspace.erase_store import erase_from_removed
 from recovery.workspace.eraser import Erased, Eraser
@@ -22,8 +22,9 @@ def forget(store: Store, eraser: Eraser) -> Erased:
             with noting_miss(folder.folder, result):
                 erase_from_memory(folder, eraser, result)
     if eraser.seqs is None:
-        with noting_miss("The restore points", result):
-            erase_from_points(store, eraser, result)
+        for project in _with_those_around(store):
+            with noting_miss(f"The restore points of {project.root}", result):
+                erase_from_points(project, eraser, result)
     for copy in reach.copies:
         with noting_miss(copy, result):
             erase_from_removed(copy, eraser, result)
@@ -39,6 +40,13 @@ def forget(store: Store, eraser: Eraser) -> Erased:
             storable(relative_to(store.root, path) or path) for path in dict.fromkeys(paths)
         ]
     return result
+
+
+def _with_those_around(project: ProjectRoot) -> list[ProjectRoot]:
+    """Return it, and each project of which it is a submodule: their points hold its files too."""
+    outer = innermost_project(os.path.dirname(project.root))
+    is_inside = outer.git_dir and outer.root != project.root
+    return [project, *(_with_those_around(outer) if is_inside else ())]
 
 
 def _memory_folders(stores: list[Store], copies: list[str]) -> list[MemoryFolder]:

@@ -18,7 +18,10 @@ from recovery.restore.versions import (
     ignored_among,
     skipped_at,
 )
-from recovery.store.layout import ProjectRoot
+from recovery.store.layout import FOLDER, ProjectRoot
+
+# File times come from a coarser clock than ours.
+_CLOCK_LAG = 0.02
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Chooser:
             now = held_now(self.project, name)
             if then is None and not is_folder and (now is None or self._is_ignored(name)):
                 raise self._no_copy(name, f"did not exist at point {point.number}")
+            if then is None and now and self._is_older_than(name, point):
+                then = Skipped(limits.WAS_IGNORED)
             if isinstance(then, Skipped):
                 if not is_folder:
                     raise Refusal(f"Point {point.number} has no copy of {name}: it {then.reason}.")
@@ -76,16 +81,15 @@ class Chooser:
                 raise Refusal(f"Point {point.number} has no copy of {path}: it {reason}.{how}")
         if tried:
             raise Refusal(f"No copy of {path} differs from the file.")
-        raise self._no_copy(path, "was uncommitted at no point, so only git can have it")
+        raise self._no_copy(path, "was not listed as uncommitted at any point")
 
     def lost_in_folder(self, folder: str, lost: list[Loss]) -> None:
         """Choose the discarded work in a folder or, with none, its files that are missing."""
         by_number = {point.number: point for point in self.points}
         wanted = {loss.path: by_number[loss.point] for loss in lost if _within(folder, [loss.path])}
-        for point in () if wanted or os.path.lexists(self._place(folder)) else self.points:
-            if names := _within(folder, list(point.copies)):
-                wanted = dict.fromkeys(names, point)
-                break
+        holders = [point for point in self.points if _within(folder, list(point.copies))]
+        if holders and not (wanted or os.path.lexists(self._place(folder))):
+            wanted = dict.fromkeys(_within(folder, list(holders[0].copies)), holders[0])
         if not wanted:
             raise Refusal(
                 f"No work in {folder} is known to be discarded. Name a file, or give --from POINT. "
@@ -102,16 +106,21 @@ class Chooser:
         if any(path in point.copies for point in self.points):
             return False
         place = self._place(path)
-        was_one = any(_within(path, list(point.copies)) for point in self.points)
+        was_one = any(_within(path, [*p.copies, *p.deleted]) for p in (*self.points, self.present))
         return was_one or (os.path.isdir(place) and not os.path.islink(place))
 
     def _place(self, path: str) -> str:
         return os.path.join(self.project.root, path)
 
+    def _is_older_than(self, path: str, point: Point) -> bool:
+        return os.lstat(self._place(path)).st_ctime < point.moment - _CLOCK_LAG
+
     def _is_ignored(self, path: str) -> bool:
         return bool(ignored_among(self.project, self.present, [path]))
 
     def _no_copy(self, path: str, otherwise: str) -> Refusal:
+        if path.startswith(f"{FOLDER}/"):
+            return Refusal(f"{path} is the store's, and comes back with: recover init")
         reasons = (skipped_at(point, path) for point in (*self.points, self.present))
         reason = next(filter(None, reasons), limits.IS_IGNORED if self._is_ignored(path) else None)
         return Refusal(f"There is no copy of {path}: it {reason or otherwise}.")

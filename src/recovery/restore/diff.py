@@ -50,6 +50,7 @@ def _scratch_repository(project: ProjectRoot, sides: Sides) -> Iterator[Git]:
     looks = (Git(project.root).ask("config", "-z", "--get-regexp", _LOOKS) or "").split("\0")[:-1]
     with tempfile.TemporaryDirectory() as scratch:
         git = Git(scratch, 600, (f"--git-dir={scratch}",))
+        git.settings["core.hooksPath"] = os.path.join(scratch, "no hooks")
         git.require("init", "--quiet", "--bare", "--template=")
         git.feed(b"".join(_import_stream(sides)), "fast-import", "--quiet")
         for key, has_value, value in (row.partition("\n") for row in looks):

@@ -7,82 +7,90 @@ import time
 from dataclasses import dataclass
 
 from recovery import clock
-from recovery.git import Git
 from recovery.restore.objects import Objects
 from recovery.restore.points import Point, load_point, points_of
+from recovery.restore.saved_work import saved_since
 from recovery.restore.scan import reason_to_skip, scan, signature_of, status_of
 from recovery.restore.turn_note import load_note, points_folder
-from recovery.store.layout import ProjectRoot, innermost_project, read_line
+from recovery.restore.versions import ignored_among
+from recovery.store.layout import ProjectRoot
 from recovery.text import listed, one_line, storable
 
 _SHOWN_DAYS = 7
 _LONGEST_COMMAND = 200
-# Where git keeps the changes that it stashed by itself, during a rebase or a merge.
-_AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
+_MOST_HASHED = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Loss:
-    """A file's discarded work: the point that has its copy, and the one that found it gone."""
+    """A file whose uncommitted work was discarded, and the point that has its copy."""
 
     path: str
     point: int
-    found_by: int
 
 
 def discarded_between(project: ProjectRoot, old: Point, new: Point, seconds: float) -> list[str]:
     """Return the files whose uncommitted content was neither kept, moved, committed nor stashed."""
+    deadline = time.monotonic() + seconds
     before = {(path, copy.blob) for path, copy in old.copies.items()}
     moved = {copy.blob for path, copy in new.copies.items() if (path, copy.blob) not in before}
-    gone = [
-        path
+    gone = {
+        path: copy.blob
         for path, copy in old.copies.items()
-        if copy.size
-        and copy.blob not in moved
-        and not (path in new.copies or path in new.skipped or path in old.restored)
-        # An untracked file that is still there was committed, or is now ignored.
-        and (copy.is_tracked or status_of(project.root, path) is None)
-    ]
+        if copy.size and copy.blob not in moved and _is_put_back_or_gone(path, old, new)
+    }
     if not gone:
         return []
-    deadline, saved = time.monotonic() + seconds, set()
-    for prefix, head in old.heads.items():
-        if any(path.startswith(prefix) for path in gone):
-            saved |= _in_new_commits(project.root, prefix, head, old, deadline)
-    gone = [path for path in gone if not {path, old.copies[path].blob} & saved]
-    return _differing(project, {path: old.copies[path].blob for path in gone}, deadline)
+    saved = saved_since(project.root, old, list(gone), deadline)
+    # A file may have been moved and then committed.
+    kept = set(_blobs_now(project, sorted(saved)[:_MOST_HASHED], deadline).values())
+    unsaved = {path: blob for path, blob in gone.items() if path not in saved and blob not in kept}
+    lost = _differing(project, unsaved, deadline)
+    there = [path for path in lost if status_of(project.root, path)]
+    ignored = ignored_among(project, new, there, deadline - time.monotonic())
+    return [path for path in lost if path not in ignored]
 
 
-def losses(
-    project: ProjectRoot, now: float, seconds: float, after: int | None = None
-) -> list[Loss]:
-    """Return the recent losses that have not been made good.
+def _is_put_back_or_gone(path: str, old: Point, new: Point) -> bool:
+    if path in new.skipped or path in old.restored:
+        return False
+    was, now = old.copies[path], new.copies.get(path)
+    # `git checkout` takes a file back to what was staged, and it is then still uncommitted.
+    return now is None or (now.is_staged and not was.is_staged and now.indexed == was.indexed)
 
-    With `after`, only those found by later points. Otherwise the work tree is looked at too,
-    since a session may have died before the point that would have shown one.
+
+def losses(project: ProjectRoot, now: float, seconds: float) -> list[Loss]:
+    """Return the recent losses that have been neither made good nor dismissed.
+
+    The work tree is looked at too: a session may have died before the point that would show one.
     """
-    note, points = load_note(project), points_of(project)
-    if project.git_dir is None or (latest := next(points, None)) is None:
+    if project.git_dir is None or (latest := next(points_of(project), None)) is None:
         return []
-    oldest = max(now - _SHOWN_DAYS * clock.DAY, latest.moment - clock.DAY)
-    found: dict[str, Loss] = {}
-    restored: set[str] = set()
-    if after is None and latest.moment > oldest and not _is_untouched(project, latest):
-        present = scan(project, seconds, latest)
-        for path in discarded_between(project, latest, present, seconds):
-            found[path] = Loss(path, latest.number, latest.number + 1)
-    point: Point | None = latest
-    while point and point.moment > oldest and point.number > (after or note.dismissed):
-        restored.update(point.restored)
-        for path in point.discarded.keys() - restored:
-            found.setdefault(path, Loss(path, point.discarded[path], point.number))
-        point = next(points, None)
-    folder, numbers = points_folder(project), {loss.point for loss in found.values()}
-    holders = {number: load_point(folder, number) or Point() for number in numbers}
-    blobs = {
-        path: copy.blob for path in found if (copy := holders[found[path].point].copies.get(path))
-    }
-    return [found[path] for path in _differing(project, blobs, time.monotonic() + seconds)]
+    found = {}
+    if latest.moment > now - _SHOWN_DAYS * clock.DAY and not _is_untouched(project, latest):
+        lost = discarded_between(project, latest, scan(project, seconds, latest), seconds)
+        found = {path: Loss(path, latest.number) for path in lost}
+    earlier = losses_after(project, load_note(project).dismissed, now, seconds)
+    return sorted(({loss.path: loss for loss in earlier} | found).values())
+
+
+def losses_after(project: ProjectRoot, number: int, now: float, seconds: float) -> list[Loss]:
+    """Return the losses that later points found, but for the files restored or committed since."""
+    deadline, oldest = time.monotonic() + seconds, now - _SHOWN_DAYS * clock.DAY
+    found: list[Loss] = []
+    settled: set[str] = set()
+    for point in points_of(project):
+        if point.number <= number or point.moment <= oldest:
+            break
+        oldest = max(oldest, point.moment - clock.DAY)
+        settled.update(point.restored)
+        if paths := sorted(point.discarded.keys() - settled):
+            holder = load_point(points_folder(project), point.discarded[paths[0]]) or Point()
+            open_paths = set(paths) - saved_since(project.root, point, paths, deadline)
+            blobs = {path: copy.blob for path, copy in holder.copies.items() if path in open_paths}
+            found += [Loss(path, holder.number) for path in _differing(project, blobs, deadline)]
+            settled.update(paths)
+    return sorted(found)
 
 
 def loss_text(lost: list[Loss]) -> str:
@@ -111,35 +119,13 @@ def _is_untouched(project: ProjectRoot, point: Point) -> bool:
 
 def _differing(project: ProjectRoot, blobs: dict[str, str], deadline: float) -> list[str]:
     """Return the paths whose file does not now hold that content."""
-    statuses = {path: status_of(project.root, path) for path in blobs}
-    there = [
-        p
-        for p, status in statuses.items()
-        if status and not reason_to_skip(project.root, p, status)
-    ]
+    now = _blobs_now(project, list(blobs), deadline)
+    return sorted(path for path, blob in blobs.items() if now.get(path) != blob)
+
+
+def _blobs_now(project: ProjectRoot, paths: list[str], deadline: float) -> dict[str, str]:
+    statuses = ((path, status_of(project.root, path)) for path in paths)
+    there = [p for p, status in statuses if status and not reason_to_skip(project.root, p, status)]
     objects = Objects(project, deadline - time.monotonic())
-    now = objects.add([os.path.join(project.root, path) for path in there], is_kept=False)
-    same = {path for path, blob in zip(there, now, strict=True) if blob == blobs[path]}
-    return sorted(blobs.keys() - same)
-
-
-def _in_new_commits(
-    root: str, prefix: str, head: str | None, old: Point, deadline: float
-) -> set[str]:
-    """Return the paths and content ids in the commits and stashes made since the point.
-
-    A path counts too, since a file may have been edited again before it was committed.
-    """
-    top = os.path.join(root, prefix)
-    git_dir = innermost_project(top).git_dir
-    if git_dir is None or not os.path.lexists(os.path.join(top, ".git")):
-        return set()
-    stashes = filter(None, (read_line(os.path.join(git_dir, name)) for name in _AUTOSTASHES))
-    older = (f"^{commit}" for commit in (head, *old.just_made) if commit)
-    listing = Git(top, deadline - time.monotonic()).require(
-        *("log", "--format=", "--raw", "--no-abbrev", "--no-renames", "--root", "-m", "-z"),
-        *("--no-show-signature", "--ignore-missing", f"--max-age={int(old.moment) - 1}"),
-        *("HEAD", "--branches", "--glob=stash*", *stashes, *older, "--"),
-    )
-    changes = re.findall(r":\d+ \d+ \w+ (\w+) \w+\0([^\0]+)\0", listing)
-    return {found for blob, path in changes for found in (blob, prefix + path)}
+    blobs = objects.add([os.path.join(project.root, path) for path in there], is_kept=False)
+    return dict(zip(there, blobs, strict=True))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from recovery.activity.shell import split_commands, without_here_documents
 
@@ -14,12 +15,15 @@ _SAFE_GIT_COMMANDS = frozenset(
 )
 _PROGRAMS = frozenset(
     {"rm", "rmdir", "unlink", "shred", "mv", "cp", "ln", "rsync", "truncate", "dd", "tee", "patch"}
-    | {"-delete", "tar", "unzip", "rimraf", "trash", "clean", "distclean"}
+    | {"-delete", "tar", "unzip", "rimraf", "trash", "clean", "distclean", "checkout"}
     | {"del", "erase", "rd", "move", "copy", "ri", "remove-item", "move-item", "copy-item"}
     | {"set-content", "clear-content", "out-file"}
 )
 _ONLY_READ = frozenset({"echo", "printf", "grep", "rg", "cat", "ls", "man", "which", "recover"})
-_IN_A_SCRIPT = r"rmtree|unlink|os\.remove|rmSync|\$\((?:rm|git) "
+_IN_A_SCRIPT = (
+    r"rmtree|unlink|os\.remove|rmSync|sh +(?:-s +)?<<"
+    r"|(?:\$\(|`)(?:rm |git (?:checkout|reset|clean))"
+)
 _OVERWRITES = r"(?<![>=-])>(?![>&=])\|?\s*(?!\s|/dev/|/tmp/|\$null\b|NUL\b)"
 _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*+\""""
 _GIT_OPTIONS_WITH_A_VALUE = ("-C", "-c", "--git-dir", "--work-tree")
@@ -35,13 +39,23 @@ def can_discard(command: str) -> bool:
     return any(_discards(found.words) for found in split_commands(line))
 
 
+def folders_named(command: str) -> list[str]:
+    """Return the folders that it moves to, and the paths in it that may lead to another project."""
+    words = [w for found in split_commands(command[:_LONGEST_PARSED]) for w in found.words]
+    return [
+        word
+        for before, word in pairwise(words)
+        if before in ("cd", "pushd", "-C") or word.startswith(("../", "/", "~/"))
+    ]
+
+
 def _discards(words: list[str]) -> bool:
     names = [
         word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe") for word in words
     ]
     if names[0] in _ONLY_READ:
         return False
-    if "git" in names:
+    if "git" in names and _PROGRAMS.isdisjoint(names[: names.index("git")]):
         verb = _git_command(words[names.index("git") + 1 :])
         return verb is not None and verb not in _SAFE_GIT_COMMANDS
     if {"sed", "perl"} & set(names) and any(re.match(r"-\w*i|--in-place", w) for w in words):

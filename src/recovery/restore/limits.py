@@ -36,11 +36,13 @@ SECRET_FOLDERS = (
 # Why a file has no copy, to follow "it".
 IS_SECRET = "has a name that marks it as holding secrets"
 IS_IGNORED = "is ignored by git"
+WAS_IGNORED = "was ignored by git at that point"
 IS_LARGE = f"is over {LARGEST_FILE // 1_000_000} MB"
 IS_SURPLUS = "did not fit in the point, with so much else uncommitted"
 IS_UNREADABLE = "cannot be read, or is no regular file"
 IS_NESTED = "is in a repository that is no submodule"
 IS_DAMAGED = "has a copy that is damaged or gone"
+IS_NOT_FETCHED = "was committed then, and this partial clone does not have that version"
 IS_ERASED = "held text that was erased by recover forget"
 IS_FILTERED = "was committed then, through a filter that recover does not run (use git restore)"
 

@@ -17,13 +17,17 @@ TURN_END, BEFORE_RESTORE, DISMISSAL = "turn end", "before a restore", "dismissal
 
 
 class Copy(NamedTuple):
-    """One file's copy. `mode` is from `lstat`, and `signature` shows an untouched file."""
+    """One file's copy. `mode` is from `lstat`, and `signature` shows an untouched file.
+
+    `indexed` is the id of what git's index has for it, and `is_staged` says that the file is that.
+    """
 
     blob: str
     mode: int
     size: int
     signature: str
-    is_tracked: bool
+    indexed: str
+    is_staged: bool
 
 
 @dataclass

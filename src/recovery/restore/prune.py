@@ -3,11 +3,13 @@
 import os
 import stat
 from collections import Counter
+from typing import NamedTuple
 
+from recovery import clock
 from recovery.restore import limits
 from recovery.restore.objects import Objects
 from recovery.restore.points import load_point, numbers_in, point_path, points_in
-from recovery.restore.turn_note import points_folder
+from recovery.restore.turn_note import points_folder, points_home
 from recovery.store import files
 from recovery.store.layout import ProjectRoot
 from recovery.store.worktrees import worktrees
@@ -20,34 +22,47 @@ def all_points_folders(project: ProjectRoot) -> list[str]:
     return [points_folder(tree) for tree in worktrees(project)]
 
 
+class _Listed(NamedTuple):
+    """A point, with its place among its work tree's from the newest, and its objects' files."""
+
+    moment: float
+    rank: int
+    path: str
+    objects: set[str]
+
+
 def prune(project: ProjectRoot, now: float) -> None:
     """Remove the points that are too old, then the oldest while there is too much."""
     folders, objects = all_points_folders(project), Objects(project)
     sizes = objects.sizes()
     is_too_large = sum(sizes.values()) > limits.LARGEST_STORE
-    if not (is_too_large or any(_has_surplus(folder, now) for folder in folders)):
+    # A removed worktree or a killed hook leaves objects that no point names.
+    marker, today = os.path.join(points_home(project), "pruned"), [now // clock.DAY, *folders]
+    is_due = files.read(marker) != (checksum := str(files.checksum(ascii(today).encode())).encode())
+    if not (is_due or is_too_large or any(_has_surplus(folder, now) for folder in folders)):
         return
     listed = [
-        (
+        _Listed(
             point.moment,
             rank,
-            folder,
-            point.number,
-            {objects.path_of(c.blob) for c in point.copies.values()},
+            point_path(folder, point.number),
+            {objects.path_of(copy.blob) for copy in point.copies.values()},
         )
         for folder in folders
         for rank, point in enumerate(points_in(folder))
     ]
-    uses = Counter(path for *_, paths in listed for path in paths)
+    uses = Counter(path for point in listed for path in point.objects)
     total = sum(sizes.get(path, 0) for path in uses)
-    for moment, rank, folder, number, paths in sorted(listed, key=lambda one: one[0]):
+    is_too_many = any(point.rank >= limits.MOST_POINTS for point in listed)
+    for point in sorted(listed, key=lambda one: one.moment):
         is_crowded = is_too_large and total > limits.LARGEST_STORE * _KEPT_SHARE
-        is_surplus = rank >= limits.MOST_POINTS * _KEPT_SHARE
-        if is_crowded or is_surplus or now - moment > limits.KEPT_SECONDS:
-            files.remove(point_path(folder, number))
-            uses.subtract(paths)
-            total -= sum(sizes.get(path, 0) for path in paths if not uses[path])
+        is_surplus = is_too_many and point.rank >= limits.MOST_POINTS * _KEPT_SHARE
+        if is_crowded or is_surplus or now - point.moment > limits.KEPT_SECONDS:
+            files.remove(point.path)
+            uses.subtract(point.objects)
+            total -= sum(sizes.get(path, 0) for path in point.objects if not uses[path])
     remove_unused_objects(project)
+    files.save(marker, checksum)
 
 
 def remove_unused_objects(project: ProjectRoot) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import stat
-from contextlib import suppress
 
 from recovery.errors import Refusal
 from recovery.restore import limits
@@ -46,8 +45,9 @@ def put_back(project: ProjectRoot, present: Point, versions: dict[str, Version |
             files.remove(place)
             continue
         os.makedirs(os.path.dirname(place), exist_ok=True)
-        with suppress(NotADirectoryError, FileNotFoundError):
-            os.rmdir(place)
+        if _is_plain_folder(project.root, path):
+            for folder, _, _ in os.walk(place, topdown=False):
+                os.rmdir(folder)
         # A rename replaces a link, soft or hard, and never writes through it.
         files.move(staged[path], place)
     return undo
@@ -60,25 +60,39 @@ def _check_place(project: ProjectRoot, path: str, versions: dict[str, Version | 
         raise Refusal(f"{path} is no file of the project, so nothing was restored.")
     for depth in range(1, len(parts)):
         folder = "/".join(parts[:depth])
-        place = os.path.normpath(os.path.join(project.root, folder))
-        is_plain = os.path.isdir(place) and os.path.realpath(place) == place
+        is_there = os.path.lexists(os.path.join(project.root, folder))
         if folder in versions and versions[folder] is None:
             break  # It is removed first, and a plain folder is made in its place.
-        if folder in versions or (os.path.lexists(place) and not is_plain):
+        if folder in versions or (is_there and not _is_plain_folder(project.root, folder)):
             if versions[path] is None:
                 return
             raise Refusal(
                 f"{folder} is a link or a file, and {path} would be written through it. "
                 "Move it away, then try again. Nothing was restored."
             )
-    place = os.path.join(project.root, path)
-    is_folder = os.path.isdir(place) and os.path.realpath(place) == os.path.normpath(place)
-    if is_folder and versions[path] and os.listdir(place):
+    is_folder = _is_plain_folder(project.root, path)
+    if is_folder and versions[path] and not _is_emptied(project.root, path, versions):
         raise Refusal(
             f"{path} is now a folder. Move it away, then try again. Nothing was restored."
         )
     if isinstance(now := held_now(project, path), Skipped):
         raise _would_lose(path, now.reason)
+
+
+def _is_emptied(root: str, folder: str, versions: dict[str, Version | None]) -> bool:
+    """Return whether everything in the folder is a file that this restore removes."""
+    names = (f"{folder}/{name}" for name in os.listdir(os.path.join(root, folder)))
+    return all(
+        versions.get(name, True) is None
+        or (_is_plain_folder(root, name) and _is_emptied(root, name, versions))
+        for name in names
+    )
+
+
+def _is_plain_folder(root: str, path: str) -> bool:
+    """Return whether it is a folder that no link leads to."""
+    place = os.path.normpath(os.path.join(root, path))
+    return os.path.isdir(place) and os.path.realpath(place) == place
 
 
 def _would_lose(path: str, reason: str) -> Refusal:
@@ -90,10 +104,10 @@ def _would_lose(path: str, reason: str) -> Refusal:
 
 def _stage(root: str, path: str, version: Version, number: int) -> str:
     """Write the version under a temporary name, in the nearest plain folder on its way."""
-    folder = os.path.dirname(os.path.normpath(os.path.join(root, path)))
-    while not (os.path.isdir(folder) and os.path.realpath(folder) == folder):
+    folder = os.path.dirname(path)
+    while folder and not _is_plain_folder(root, folder):
         folder = os.path.dirname(folder)
-    name = os.path.join(folder, f".recover-{number}")
+    name = os.path.join(root, folder, f".recover-{number}")
     if version.is_link:
         os.symlink(os.fsdecode(version.content), link := f"{name}.{os.getpid()}.tmp")
         return link

@@ -39,9 +39,9 @@ def scan(
     The files in `also` are copied even if they are as committed, and before any other.
     """
     point, deadline = Point(moment=time.time()), time.monotonic() + seconds
-    is_tracked = dict.fromkeys(also, True) | _uncommitted(project.root, "", point, deadline)
+    in_index = dict.fromkeys(also, ("", False)) | _uncommitted(project.root, "", point, deadline)
     found = {}
-    for path in sorted(is_tracked):
+    for path in sorted(in_index):
         status = status_of(project.root, path)
         if status is None:
             point.deleted.append(path)
@@ -50,11 +50,11 @@ def scan(
         else:
             found[path] = status
     # Small files first, so that a heap of data never crowds out the source.
-    order = sorted(found, key=lambda p: (p not in also, not is_tracked[p], found[p].st_size))
+    order = sorted(found, key=lambda p: (p not in also, not in_index[p][0], found[p].st_size))
     fresh, room = [], limits.MOST_NEW_BYTES
     for count, path in enumerate(order):
         status, known = found[path], previous.copies.get(path) if previous else None
-        copy = Copy("", status.st_mode, status.st_size, signature_of(status), is_tracked[path])
+        copy = Copy("", status.st_mode, status.st_size, signature_of(status), *in_index[path])
         is_known = known is not None and known.signature == copy.signature != ""
         if path not in also and (count >= limits.MOST_FILES or not (is_known or copy.size <= room)):
             point.skipped[path] = limits.IS_SURPLUS
@@ -99,28 +99,36 @@ def signature_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
-def _uncommitted(root: str, prefix: str, point: Point, deadline: float) -> dict[str, bool]:
-    """Return whether git tracks each uncommitted path, and note the commits in the point."""
+def _uncommitted(
+    root: str, prefix: str, point: Point, deadline: float
+) -> dict[str, tuple[str, bool]]:
+    """Return each uncommitted path's `indexed` and `is_staged`. Note the commits in `point`."""
     top = os.path.join(root, prefix)
     git = filterless_git(top, deadline - time.monotonic())
     rows = git.require(*_STATUS, "--untracked-files=all", "--ignore-submodules=all").split("\0")
     submodules = [path for path in submodule_paths(top) if _is_submodule(top, path)]
-    found = {}
+    found, untracked_since = {}, []
     for row in rows[:-1]:
         if row.startswith("# branch.oid "):
             point.heads[prefix] = None if row.endswith(")") else row.split()[-1]
-        elif not row.startswith("#"):
-            path = row.split(" ", _FIELDS_BEFORE_PATH[row[0]])[-1]
-            if path.startswith(f"{FOLDER}/") or path.rstrip("/") in submodules:
-                continue
-            if not path.endswith("/"):
-                # `git rm --cached` lists a file twice, and a new file that is staged has no commit.
-                found[prefix + path] = row[0] != "?" and row[2] != "A" and row[3] != "A"
-            elif not is_linked_worktree(top, path):
-                point.skipped[prefix + path] = limits.IS_NESTED
-    if found:
+        if row.startswith("#"):
+            continue
+        *fields, path = row.split(" ", _FIELDS_BEFORE_PATH[row[0]])
+        if path.startswith(f"{FOLDER}/") or path.rstrip("/") in submodules:
+            continue
+        if row.startswith("1 D") and status_of(top, path):
+            untracked_since.append(prefix + path)
+        elif not path.endswith("/"):
+            found[prefix + path] = (fields[7], row[3] == ".") if row[0] == "1" else ("", False)
+        elif not is_linked_worktree(top, path):
+            point.skipped[prefix + path] = limits.IS_NESTED
+    # After `git rm --cached`, a file is listed again as untracked, unless it is now ignored.
+    point.skipped |= {path: limits.IS_IGNORED for path in untracked_since if path not in found}
+    if point.heads[prefix]:
         since = f"--max-age={int(point.moment) - 1}"
-        point.just_made += git.require("rev-list", since, "--branches", "--glob=stash*").split()
+        point.just_made += git.require(
+            "rev-list", since, "HEAD", "--branches", "--glob=stash*"
+        ).split()
     for path in submodules:
         found |= _uncommitted(root, f"{prefix}{path}/", point, deadline)
     return found

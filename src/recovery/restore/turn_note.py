@@ -23,8 +23,9 @@ def points_folder(project: ProjectRoot) -> str:
 
 class TurnNote:
     def __init__(self) -> None:
-        # When the running turn first asked for a point; 0 between turns.
+        # When the running turn first asked for a point, 0 between turns; and whose turn it is.
         self.began = 0.0
+        self.session = ""
         # The point that the running turn's changes are measured from; 0 if there is none.
         self.start = 0
         # True after a command that can discard work, until the point that shows what it did.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from recovery.errors import OutOfTime, Refusal, describe
 from recovery.restore import limits
-from recovery.restore.discarded import loss_text, losses
+from recovery.restore.discarded import loss_text, losses_after
 from recovery.restore.make import make_point
 from recovery.restore.objects import locked
 from recovery.restore.points import AFTER_DISCARD, BEFORE_DISCARD, TURN_END, TURN_START, Point
@@ -36,8 +36,8 @@ class PointKeeper:
     redact: Callable[[str], str]
     tell: Callable[[str], None]
 
-    def before_tool(self, prompted: float, can_discard: bool) -> None:
-        self._with_note(lambda note: self._before_tool(note, prompted, can_discard))
+    def before_tool(self, session: str, prompted: float, can_discard: bool) -> None:
+        self._with_note(lambda note: self._before_tool(note, session, prompted, can_discard))
 
     def at_turn_end(self, has_changed_files: bool) -> None:
         self._with_note(lambda note: self._at_turn_end(note, has_changed_files))
@@ -47,12 +47,14 @@ class PointKeeper:
         if os.path.isdir(points_home(self.tree)):
             self._with_note(lambda _: prune(self.tree, time.time()))
 
-    def _before_tool(self, note: TurnNote, prompted: float, can_discard: bool) -> None:
+    def _before_tool(
+        self, note: TurnNote, session: str, prompted: float, can_discard: bool
+    ) -> None:
         is_first = note.is_before_turn(prompted)
         if not (is_first or can_discard or note.is_due):
             return  # A hook beside this one has just made it.
         if is_first:
-            note.began, note.start = time.time(), 0
+            note.began, note.session, note.start = time.time(), session, 0
         note.is_due = can_discard
         reason = BEFORE_DISCARD if can_discard else TURN_START if is_first else AFTER_DISCARD
         point = self._make(note, reason)
@@ -67,7 +69,7 @@ class PointKeeper:
             self._make(note, TURN_END)
         finally:
             note.began, note.start, note.is_due = 0.0, 0, False
-        if lost := losses(self.tree, time.time(), limits.HOOK_SECONDS, after=note.told):
+        if lost := losses_after(self.tree, note.told, time.time(), limits.HOOK_SECONDS):
             self.tell(loss_text(lost))
         note.told = note.last_number
         prune(self.tree, time.time())

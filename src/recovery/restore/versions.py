@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from recovery.errors import Refusal
 from recovery.git import Git
+from recovery.nested_repositories import submodule_of
 from recovery.restore import limits
 from recovery.restore.objects import Objects
 from recovery.restore.points import Point
@@ -86,12 +87,16 @@ def repository_of(point: Point, path: str) -> str:
     return max((prefix for prefix in point.heads if path.startswith(prefix)), key=len, default="")
 
 
-def ignored_among(project: ProjectRoot, point: Point, paths: list[str]) -> set[str]:
+def ignored_among(
+    project: ProjectRoot, point: Point, paths: list[str], seconds: float = _SECONDS
+) -> set[str]:
     ignored = set()
     for prefix in {repository_of(point, path) for path in paths}:
         names = [p.removeprefix(prefix) for p in paths if repository_of(point, p) == prefix]
-        listing = os.fsencode("".join(f"./{name}\0" for name in names))
-        git = Git(os.path.join(project.root, prefix), _SECONDS)
+        git = Git(os.path.join(project.root, prefix), seconds)
+        # git refuses to be asked about what is in another repository.
+        own = (name for name in names if not submodule_of(git.root, name))
+        listing = os.fsencode("".join(f"./{name}\0" for name in own))
         found = git.feed(listing, "check-ignore", "-z", "--stdin", may_say_no=True)
         ignored |= {prefix + name[2:] for name in os.fsdecode(found).split("\0")[:-1]}
     return ignored
@@ -110,8 +115,16 @@ def changed_paths(project: ProjectRoot, old: Point, new: Point) -> list[str]:
             git = Git(os.path.join(project.root, prefix), _SECONDS)
             base = old.heads[prefix] or git.require("hash-object", "-t", "tree", "--stdin").strip()
             _require_commit(git, base)
-            names = git.require("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head)
-            paths |= {prefix + name for name in names.split("\0")[:-1]}
+            listing = git.require(
+                "diff-tree", "-r", "-z", "--name-status", "--no-renames", base, head
+            )
+            fields = listing.split("\0")
+            paths |= {
+                prefix + name
+                for change, name in zip(fields[:-1:2], fields[1::2], strict=True)
+                # A committed file that is missing and not deleted is outside a sparse checkout.
+                if change == "D" or status_of(project.root, prefix + name)
+            }
     return sorted(path for path in paths if not path.startswith(f"{FOLDER}/"))
 
 
@@ -123,14 +136,16 @@ def _committed(top: str, head: str, names: list[str]) -> dict[str, Held]:
     fields = os.fsdecode(git.feed(listing, "check-attr", "-z", "--stdin", "filter")).split("\0")
     drivers = dict(zip(fields[:-1:3], fields[2::3], strict=True))
     held: dict[str, Held] = {}
-    for row in git.require("ls-tree", "-r", "-z", "--long", head).split("\0")[:-1]:
+    for row in git.require("ls-tree", "-r", "-z", head).split("\0")[:-1]:
         details, name = row.split("\t", 1)
-        octal, _, blob, size = details.split()
+        octal, _, blob = details.split()
         if name not in wanted or (mode := int(octal, 8)) == _SUBMODULE_MODE:
             continue
         if f"filter.{drivers[name]}.required" in git.settings:
             held[name] = Skipped(limits.IS_FILTERED)
-        elif not size.isdecimal() or int(size) > limits.LARGEST_FILE:
+        elif (size := git.line("cat-file", "-s", blob)) is None:
+            held[name] = Skipped(limits.IS_NOT_FETCHED)
+        elif int(size) > limits.LARGEST_FILE:
             held[name] = Skipped(limits.IS_LARGE)
         else:
             how = ("blob",) if stat.S_ISLNK(mode) else ("--filters", f"--path={name}")
