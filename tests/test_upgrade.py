@@ -1,6 +1,7 @@
 """A store as release 0.1.0 left it, with its cache and its hook commands, opens and carries on."""
 
 import json
+import re
 import shutil
 import tomllib
 
@@ -31,7 +32,7 @@ def fire(project, event, **fields):
     settings = json.loads((project.root / ".claude/settings.local.json").read_text())
     stored = settings["hooks"][event][0]["hooks"][0]["command"]
     output = project.execute(["sh", "-c", stored], stdin=project.payload(**fields)).stdout
-    assert warning_of(output) == ""
+    assert re.sub("recover: resuming .*", "", warning_of(output)) == ""
     return output
 
 

@@ -1,4 +1,4 @@
-"""The entry point. Hooks go round click, which would double their start-up time."""
+"""The entry point. Hooks and the status line go round click, which is slow to start."""
 
 import gc
 import os
@@ -16,6 +16,14 @@ def main() -> None:
 
         # Everything is written unbuffered, so the interpreter's teardown is only delay.
         os._exit(run_hook(sys.argv[2:]))
+
+    if sys.argv[1:] == ["status", "--line"]:
+        from recovery.status_line import current_line
+
+        try:
+            os.write(1, current_line().encode())
+        finally:
+            os._exit(0)
 
     from recovery.cli.main import run_cli
 

@@ -46,7 +46,8 @@ def send(project, name, entry=None, **changes):
 
 def answer(project, name, **options):
     done = send(project, name, **options)[1]
-    return json.loads(done.stdout) if done.stdout.startswith("{") else done.stdout
+    # Copilot's answer may follow a line of progress.
+    return json.loads(done.stdout.splitlines()[-1]) if done.stdout.startswith("{") else done.stdout
 
 
 @pytest.mark.parametrize("samples", FOLDERS, ids=lambda path: path.name)

@@ -11,6 +11,8 @@ NEEDS = {
     # The product is expected to ask git, or to keep the log's second copy in git's folder.
     GIT_PROGRAM: (
         "test_second_copy.py::*",
+        "test_points.py::*",
+        "test_restore.py::*",
         "test_faults_mixed.py::*",
         "test_clients.py::test_user_scope_follows_the_variable_*",
         "test_doctor.py::test_no_wired_host_and_an_unsound_store_*",

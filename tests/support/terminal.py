@@ -3,6 +3,7 @@
 import os
 import select
 import struct
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -19,9 +20,10 @@ class Terminal:
         fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("4H", 30, columns, 0, 0))
 
     def read_until(self, text):
-        seen = b""
+        seen, deadline = b"", time.monotonic() + 60
         while text.encode() not in seen:
-            assert select.select([self.descriptor], [], [], 60)[0], seen
+            left = deadline - time.monotonic()
+            assert left > 0 and select.select([self.descriptor], [], [], left)[0], seen
             seen += os.read(self.descriptor, 65536)
         return seen.decode(errors="replace")
 

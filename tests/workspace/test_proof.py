@@ -87,7 +87,7 @@ def test_starting_a_task_again_makes_it_current_and_the_check_its_own(project):
     assert project.events() == before
     project.run("run", "--", "true")
     project.edit_board("1 A ← current", "1 A renamed ← current")
-    assert project.json("task", "done")["evidence"] == "verified"
+    assert project.json("task", "done", "1")["evidence"] == "verified"
     assert project.json("task", "done")["evidence"] == "unverified"
     assert [task["title"] for task in project.tasks().values()] == ["A renamed", "B"]
     assert "No task is in progress" in project.refused("task", "done")

@@ -78,7 +78,7 @@ def render(state: State) -> Rendering:
     header = f"---\nformat: {FORMAT}\nupdated: {updated}\nrev: {state.rev}\n---\n"
     top = [f"# {TITLE}", *goal_lines(state)]
     bottom = ["", f"## {DONE}", _done_line(state)] if state.archive_days else []
-    entries = entries_of(state, mark_current=True)
+    entries = entries_of(state, mark_current=len(state.with_status(IN_PROGRESS)) > 1)
     _fit(entries, MOST_LINES - header.count("\n") - len(top) - len(bottom))
 
     left_out = [entry for entry in entries if not entry.is_shown or entry.is_folded]
@@ -113,7 +113,7 @@ def entries_of(state: State, mark_current: bool = False) -> list[Entry]:
         if parent := by_task.get(state.tasks[task_id].parent or ""):
             parent.rank = max(parent.rank, entry.rank)
     current = state.current_task(NOBODY)
-    if mark_current and current and len(state.with_status(IN_PROGRESS)) > 1:
+    if mark_current and current:
         by_task[current.id].line += CURRENT_MARK
     entries = list(by_task.values())
     for name, kind in KINDS.items():

@@ -13,6 +13,8 @@ from rich.panel import Panel
 from rich.text import Text
 
 from recovery import clock
+from recovery.activity import stream
+from recovery.activity.stream import Row
 from recovery.board.render import entries_of, section_lines
 from recovery.brief.build import build_brief
 from recovery.brief.status import status_text
@@ -26,11 +28,20 @@ from recovery.store.segments import segment_numbers, segment_path
 from recovery.text import one_line
 from recovery.workspace.display import for_display
 from recovery.workspace.transaction import read
+from recovery.workspace.view import StoreView
 
 _TICK = 0.5
 # Ages and git's state change without any file of ours changing.
 _REFRESH = 30
 _SIDE_BY_SIDE = 110
+_MOST_ROWS = 30
+_ROW_LABELS = {
+    stream.REPLY: "said ",
+    stream.END: "said ",
+    stream.PLAN: "planned ",
+    stream.ANSWER: "was told ",
+    stream.REJECTION: "was refused: ",
+}
 
 Panels = dict[str, list[str]]
 
@@ -54,7 +65,7 @@ def watch_store(store: Store) -> None:
 
 
 def _updates(store: Store) -> Iterator[Panels]:
-    """Yield after each change, once the files have stood still for a tick, and on a resize."""
+    """Yield after each change, once the board has stood still for a tick, and on a resize."""
     panels, read_at = _panels(store), time.monotonic()
     shown = previous = _signature(store)
     size = shutil.get_terminal_size()
@@ -62,7 +73,7 @@ def _updates(store: Store) -> Iterator[Panels]:
     while True:
         time.sleep(_TICK)
         now = _signature(store)
-        if now == previous and (now != shown or time.monotonic() - read_at > _REFRESH):
+        if now[0] == previous[0] and (now != shown or time.monotonic() - read_at > _REFRESH):
             panels, read_at, shown = _panels(store), time.monotonic(), now
             yield panels
         elif size != (size := shutil.get_terminal_size()):
@@ -72,7 +83,35 @@ def _updates(store: Store) -> Iterator[Panels]:
 
 def _signature(store: Store) -> list[object]:
     log = [segment_path(store.log, number) for number in segment_numbers(store.log)[-1:]]
-    return [files.signature(path) for path in (store.path(BOARD), store.path("spool"), *log)]
+    watched = (store.path(BOARD), store.path("spool"), *log, *_latest_streams(store))
+    return [files.signature(path) for path in watched]
+
+
+def _latest_streams(store: Store) -> list[str]:
+    """Return the activity file that was written last, if there is one."""
+    paths = stream.all_stream_files(store)
+    return [max(paths, key=lambda path: (files.signature(path) or [0, 0])[1])] if paths else []
+
+
+def _activity(view: StoreView) -> list[str]:
+    """Return what the agent that was last heard did, newest first."""
+    lines = []
+    for path in _latest_streams(view.store):
+        for row in reversed(stream.rows_in(path)[-_MOST_ROWS:]):
+            if text := _row_text(row):
+                what = one_line(view.shown(text), 300)
+                lines.append(f"{row.at[11:19]} {stream.actor_of(path).host}: {what}")
+    return lines
+
+
+def _row_text(row: Row) -> str:
+    if row.kind == stream.EDIT:
+        return f"edited {row.path}" + f":{row.line}" * bool(row.line)
+    if row.kind == stream.COMMAND:
+        return f"ran {one_line(row.text, 200)} ({row.outcome})"
+    if row.kind == stream.TODO:
+        return f"todo {row.text or row.id} ({row.status})"
+    return row.text and _ROW_LABELS.get(row.kind, "") + row.text
 
 
 def _panels(store: Store) -> Panels:
@@ -96,6 +135,7 @@ def _panels(store: Store) -> Panels:
             *map(one_line, found.messages[:1]),
         ],
         "Board": board,
+        "Latest activity": _activity(found) or ["none yet"],
         "Latest prompts": prompts or ["none yet"],
         "Sessions": [_session(session, now) for session in reversed(state.sessions.values())]
         or ["none yet"],
@@ -123,13 +163,17 @@ def _layout(panels: Panels, width: int, height: int) -> Layout:
     root, lower, side = Layout(), Layout(), Layout(ratio=2)
     if width >= _SIDE_BY_SIDE:
         side.split_column(
-            panel("Latest prompts", rest * 3 // 5, 3), panel("Sessions", rest * 2 // 5, 2)
+            panel("Latest activity", rest * 2 // 5, 2),
+            panel("Latest prompts", rest * 2 // 5, 2),
+            panel("Sessions", rest // 5),
         )
         lower.split_row(panel("Board", rest, 3), side)
     else:
-        side.size = max(4, rest // 3)
+        side.size = max(4, rest // 4)
+        activity = panel("Latest activity", side.size)
+        activity.size = side.size
         side.split_row(panel("Latest prompts", side.size), panel("Sessions", side.size))
-        lower.split_column(panel("Board", rest - side.size), side)
+        lower.split_column(panel("Board", rest - 2 * side.size), activity, side)
     status = panel("Status", top)
     status.size = top
     root.split_column(status, lower)

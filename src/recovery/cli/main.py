@@ -18,6 +18,7 @@ COMMANDS = {
     "Carry on": {
         "resume": "resume",
         "status": "resume",
+        "projects": "projects",
         "dismiss": "resume",
         "diff": "restore",
         "restore": "restore",
@@ -48,8 +49,14 @@ COMMANDS = {
         "verify": "verify",
         "rebuild": "rebuild",
         "forget": "forget",
+        "help": "help",
     },
 }
+# What `--help` leads with. The rest are only named.
+_EVERYDAY = (
+    *("init", "resume", "status", "continue", "projects", "task", "constraint"),
+    *("diff", "restore", "search", "audit", "doctor"),
+)
 _MODULE_OF = {name: module for commands in COMMANDS.values() for name, module in commands.items()}
 
 
@@ -68,16 +75,22 @@ class _LazyGroup(click.Group):
         )
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in COMMANDS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
-            with formatter.section(heading):
-                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(64)) for c in commands])
+        commands = filter(None, (self.get_command(ctx, name) for name in _EVERYDAY))
+        with formatter.section("Every day"):
+            formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(64)) for c in commands])
+        with formatter.section("More"):
+            formatter.write_dl(
+                [
+                    (heading, ", ".join(name for name in names if name not in _EVERYDAY))
+                    for heading, names in COMMANDS.items()
+                ]
+            )
 
 
 @click.group(
     cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Example: recover init",
+    epilog="Example: recover help task",
 )
 @click.version_option(__version__, message="recover %(version)s")
 def recover() -> None:
@@ -96,8 +109,10 @@ def run_cli(arguments: list[str]) -> int:
         error.show()
         return 2
     except click.UsageError as error:
+        from recovery.cli.help import with_suggestion
+
         warn(
-            f"{error.format_message()} See: {error.ctx.command_path if error.ctx else 'recover'} "
+            f"{with_suggestion(error)} See: {error.ctx.command_path if error.ctx else 'recover'} "
             "--help"
         )
         return 2

@@ -1,5 +1,6 @@
 """`recover resume`, `status` and `dismiss`."""
 
+import sys
 import time
 
 import click
@@ -12,6 +13,7 @@ from recovery.cli.output import json_option, show, show_page
 from recovery.core import dismissal
 from recovery.hosts import DEFAULT_HOSTS, HOST_NAMES, host_named
 from recovery.operations.acting import current_actor
+from recovery.status_line import current_line
 from recovery.text import counted
 
 
@@ -32,11 +34,16 @@ def resume(host: str | None, as_json: bool) -> None:
 
 @click.command(epilog="Example: recover status --watch")
 @click.option("--watch", is_flag=True, help="Keep a live dashboard open. Ctrl-C leaves it.")
+@click.option("--line", is_flag=True, help="Print one line, or nothing outside a project.")
 @json_option
-def status(watch: bool, as_json: bool) -> None:
+def status(watch: bool, line: bool, as_json: bool) -> None:
     """Print the phase, what needs attention, and the next step."""
-    if watch and as_json:
-        raise click.UsageError("--watch and --json cannot be used together.")
+    given = [name for name, on in (("--watch", watch), ("--line", line), ("--json", as_json)) if on]
+    if len(given) > 1:
+        raise click.UsageError(f"{' and '.join(given)} cannot be used together.")
+    if line:
+        sys.stdout.write(current_line())
+        return
     view = access.read_for_display()
     if watch:
         from recovery.cli.dashboard import watch_store

@@ -6,7 +6,7 @@ import sys
 import click
 
 from recovery.cli.context import access
-from recovery.cli.importing import imported_tasks_text
+from recovery.cli.importing import history, imported_tasks_text
 from recovery.cli.output import say
 from recovery.errors import Refusal
 from recovery.hosts import DEFAULT_HOSTS, GENERIC, host_named
@@ -16,7 +16,7 @@ from recovery.operations.imports import import_task_file
 from recovery.operations.init import Initialised, init
 from recovery.operations.uninstall import uninstall
 from recovery.store.layout import BOARD, FOLDER
-from recovery.text import counted
+from recovery.text import counted, listed
 
 _TARGETS = list(all_targets())
 _HOST = click.option(
@@ -54,6 +54,8 @@ def init_command(names: tuple[str, ...], scope: str | None, dry_run: bool) -> No
     say("\n".join([*_store_lines(result), *restored, *_host_lines(result), *changes, *steps]))
     if result.own_task_file:
         _offer_to_import(result.own_task_file)
+    if result.hosts_with_past_prompts:
+        _offer_past_prompts(result.hosts_with_past_prompts)
 
 
 @click.command("uninstall", epilog=f"Example: recover uninstall --host {DEFAULT_HOSTS[-1]}")
@@ -111,7 +113,20 @@ def _diffs(changes: dict[str, Change]) -> str:
 
 def _offer_to_import(path: str) -> None:
     question = f"Adopt the tasks in your own {BOARD}? It is left as it is."
-    if sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(question, default=True):
+    if _is_agreed(question):
         say(imported_tasks_text(import_task_file(access, path)))
     else:
         say(f"- To adopt the tasks in your own file: recover import tasks {os.path.relpath(path)}")
+
+
+def _offer_past_prompts(hosts: list[str]) -> None:
+    found = f"Past prompts were found in {listed([host_named(name).title for name in hosts])}."
+    if _is_agreed(f"{found} Import them, redacted?"):
+        click.get_current_context().invoke(history)
+    else:
+        say(f"- {found} To import them: recover import history")
+
+
+def _is_agreed(question: str) -> bool:
+    """Ask, but only a person at a terminal."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(question, default=True)

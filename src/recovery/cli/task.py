@@ -21,7 +21,7 @@ from recovery.core.tasks import (
     file_of,
     line_of,
 )
-from recovery.core.typed_ids import task_id_in
+from recovery.core.typed_ids import is_task_id, task_id_in
 from recovery.errors import Refusal
 from recovery.line_anchor import GONE
 from recovery.operations.places import resolve_place
@@ -51,6 +51,18 @@ def _open_ids(
 
 def _id_argument() -> Callable[[Function], Function]:
     return click.argument("task_id", metavar="ID", type=task_id_in, shell_complete=_open_ids)
+
+
+def _optional_id() -> Callable[[Function], Function]:
+    return click.argument(
+        "task_id", metavar="[ID]", type=task_id_in, required=False, shell_complete=_open_ids
+    )
+
+
+def _or_default(workspace: Workspace, task_id: str | None, verb: str) -> str:
+    if task_id is None:
+        return rules.default_task(workspace.state, workspace.actor, verb)
+    return task_id
 
 
 def _report(workspace: Workspace, task_id: str, as_json: bool) -> None:
@@ -117,9 +129,7 @@ def start(task_id: str, as_json: bool) -> None:
 
 
 @task.command(epilog='Example: recover task done 3 --result "Timed-out charges retry once"')
-@click.argument(
-    "task_id", metavar="[ID]", type=task_id_in, required=False, shell_complete=_open_ids
-)
+@_optional_id()
 @click.option(
     "--result", metavar="TEXT", help="What came of it. By default, the agent's closing words."
 )
@@ -127,7 +137,7 @@ def start(task_id: str, as_json: bool) -> None:
 def done(task_id: str | None, result: str | None, as_json: bool) -> None:
     """Complete a task and archive it, labelled by its latest check. By default, the current one."""
     with access.write_with_snapshot(task_id, needs_contents=True) as workspace:
-        task_id = task_id or rules.task_to_complete(workspace.state, workspace.actor)
+        task_id = _or_default(workspace, task_id, "done")
         rules.move_task(workspace, task_id, COMPLETED, result=result)
     if result and task_id not in workspace.just_closed:
         warn(f"Task {task_id} was archived before, so this result was not added to it.")
@@ -137,13 +147,14 @@ def done(task_id: str | None, result: str | None, as_json: bool) -> None:
 @task.command(
     epilog='Example: recover task block 4 --reason "no sandbox key" --decides "payments lead"'
 )
-@_id_argument()
+@_optional_id()
 @click.option("--reason", required=True, help="What stands in the way.")
 @click.option("--decides", metavar="WHO", help="Whose decision it needs.")
 @json_option
-def block(task_id: str, reason: str, decides: str | None, as_json: bool) -> None:
-    """Mark a task in progress as blocked."""
+def block(task_id: str | None, reason: str, decides: str | None, as_json: bool) -> None:
+    """Mark a task in progress as blocked. By default, the current one."""
     with access.write_with_snapshot(task_id) as workspace:
+        task_id = _or_default(workspace, task_id, "block")
         rules.move_task(workspace, task_id, BLOCKED, reason, decides)
     _report(workspace, task_id, as_json)
 
@@ -162,25 +173,31 @@ def drop(task_id: str, reason: str, as_json: bool) -> None:
 @task.command(
     epilog='Example: recover task note 3 --at src/pay.py:88 --next "handle the timeout branch"'
 )
-@_id_argument()
+@_optional_id()
 @click.argument("text", required=False)
 @click.option("--at", metavar="FILE:LINE", help="Where the work stands.")
 @click.option("--next", "step", metavar="TEXT", help="The next step.")
 @click.option("--spec", metavar="URI", help="path#anchor, or spec://module/DOC#anchor.")
 @json_option
 def note(
-    task_id: str,
+    task_id: str | None,
     text: str | None,
     at: str | None,
     step: str | None,
     spec: str | None,
     as_json: bool,
 ) -> None:
-    """Note where a task stands. An empty value clears a field."""
+    """Note where a task stands. By default, the current one. An empty value clears a field.
+
+    A word that is shaped like an id is always an id.
+    """
+    if text is None and task_id and not is_task_id(task_id):
+        task_id, text = None, task_id
     if not text and (at, step, spec) == (None, None, None):
         raise click.UsageError("Give some text, --at, --next or --spec.")
     at, doubt = resolve_place(access.store(), at) if at else (at, None)
     with access.write_with_snapshot(task_id) as workspace:
+        task_id = _or_default(workspace, task_id, "note")
         rules.note_task(workspace, task_id, text, at=at, next=step, spec=spec)
     if doubt:
         warn(doubt)

@@ -10,7 +10,7 @@ from recovery.core import schema
 from recovery.core.actor import NOBODY, Actor
 from recovery.core.items import KINDS, Item
 from recovery.core.recorder import Recorder
-from recovery.core.state import State, is_anothers
+from recovery.core.state import State
 from recovery.core.tasks import (
     BLOCKED,
     BLOCKER,
@@ -51,17 +51,25 @@ def require_open_task(state: State, task_id: str) -> Task:
     raise Refusal(f"There is no task {task_id}. See the ids with: recover task list")
 
 
-def task_to_complete(state: State, actor: Actor) -> str:
-    """Return the current task's id, unless it is unclear which is meant."""
-    task = state.current_task(actor)
+def default_task(state: State, actor: Actor, verb: str) -> str:
+    """Return the id of this session's current task, or of the only one in progress."""
+    task, session = state.current_task(actor), state.sessions.get(actor.key)
     if task is None or task.status == PLANNING:
-        raise Refusal("No task is in progress. Name one: recover task done ID")
-    if is_anothers(task, actor) and len(state.with_status(IN_PROGRESS)) > 1:
+        raise Refusal(f"No task is in progress. Name one: recover task {verb} ID")
+    own = [state.tasks[i] for i in session.tasks if i in state.tasks] if session else []
+    if task in own:
+        return task.id
+    # A parent is in progress through its subtask, and an interrupted task waits for its detour.
+    active = state.with_status(IN_PROGRESS)
+    waiting = {other for one in active for other in (one.parent, one.interrupts)}
+    candidates = [one.id for one in active if one.id not in waiting]
+    candidates += [one.id for one in own if one.status == BLOCKED]
+    if len(candidates) > 1:
         raise Refusal(
-            f"This session has no task of its own, and several are in progress. "
-            f"Name one: recover task done {task.id}"
+            f"It is unclear which task is meant: {listed(candidates)}. "
+            f"Name one: recover task {verb} {task.id}"
         )
-    return task.id
+    return candidates[0] if candidates else task.id
 
 
 def add_task(

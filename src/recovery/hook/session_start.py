@@ -3,13 +3,16 @@
 from recovery import clock
 from recovery.activity.prune import prune
 from recovery.brief.build import build_brief
+from recovery.brief.greeting import greeting
 from recovery.brief.text import Budget, brief_text
 from recovery.core import schema
 from recovery.core.actor import NOBODY
 from recovery.errors import Busy, describe
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
 from recovery.hook.record import event_of
+from recovery.hosts.base import START
 from recovery.store.lock import HOOK_WAIT
+from recovery.store.project_list import remember_project
 from recovery.store.safe_event import redact_event
 from recovery.workspace.display import for_display
 from recovery.workspace.transaction import transaction
@@ -23,6 +26,7 @@ _SAME_MOMENT = 5
 
 def handle(context: HookContext) -> None:
     prune(context.store, context.settings.activity_days, context.moment)
+    remember_project(context.store.root)
     try:
         with transaction(
             context.store, context.actor, editor=NOBODY, wait=2 * HOOK_WAIT
@@ -66,5 +70,8 @@ def give_brief(context: HookContext, view: StoreView) -> None:
     brief = build_brief(view, context.actor, context.moment, hook_at=context.at)
     taken = context.reply.context + " " * (_ROOM_FOR_WARNING if context.faults else 1)
     text = brief_text(brief, Budget.for_host(context.host, view.settings).after(taken))
+    is_start = context.event == START or context.host.hooks.starts_with_prompt
+    if is_start and not context.input.is_compaction:
+        context.reply.greeting = greeting(brief)
     # The brief goes first, since its first line may be the warning that it is stale.
     context.reply.context = "\n".join(filter(None, (text, context.reply.context)))

@@ -17,6 +17,7 @@ from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of
 from recovery.sentences import reply_excerpt
 from recovery.store.lock import HOOK_WAIT
+from recovery.store.project_list import remember_project
 from recovery.store.safe_event import redact_both_ends, redact_event, redact_for_spool
 from recovery.store.settings import redaction_only
 from recovery.store.writer import spool_event
@@ -89,6 +90,8 @@ def _end_turn(
 ) -> tuple[str, int]:
     """Return the reason to hold the stop, and the event's `seq`: 0 for a second delivery."""
     session = workspace.state.sessions.get(context.actor.key)
+    if session and session.prompts == 1:  # Some hosts have no start hook.
+        remember_project(context.store.root)
     unconcluded = session.unconcluded if session else []
     # Another tool's hook may have held the last stop.
     if not ((session and session.expects_an_end) or context.input.was_stop_held):

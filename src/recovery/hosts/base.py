@@ -79,6 +79,8 @@ class Reply:
     def __init__(self) -> None:
         self.context = ""
         self.warning = ""
+        # One line for the user, which is dropped where only the agent could pass it on.
+        self.greeting = ""
         self.deny = ""
         self.hold = ""
 
@@ -205,8 +207,8 @@ class Host:
         out: Json = {"decision": "block", "reason": reply.hold} if reply.hold else {}
         if specific:
             out["hookSpecificOutput"] = {"hookEventName": self.hooks.events[event], **specific}
-        if reply.warning:
-            out["systemMessage"] = reply.warning
+        if reply.warning or reply.greeting:
+            out["systemMessage"] = "\n".join(filter(None, (reply.warning, reply.greeting)))
         return Output(out)
 
     def home(self, environment: Environment) -> str:

@@ -1,8 +1,10 @@
 """Filing past prompts under their own dates, each once."""
 
 import os
+import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +27,7 @@ _READERS = {name: reader for name in HOST_NAMES if (reader := host_module(name, 
 HOSTS = sorted(_READERS)
 # Small transactions, so that no live prompt waits for the import.
 _BATCH = 200
+_LOOK_SECONDS = 1
 # How far a hook's time and the host's own can be apart for one prompt.
 _SAME_MOMENT = 10
 
@@ -51,12 +54,7 @@ def import_history(
     view: StoreView, hosts: list[str], progress: Callable[[int, int], None] | None = None
 ) -> ImportedHistory:
     result, files = ImportedHistory(), SessionFiles(view.store.root)
-    sources = [
-        (host, path)
-        for host in hosts
-        for pattern in _READERS[host].file_patterns(files.root)
-        for path in sorted(Path(host_named(host).home(os.environ)).glob(pattern))
-    ]
+    sources = [(host, path) for host in hosts for path in _session_files(host, files.root)]
     found: dict[object, tuple[str, TranscriptPrompt]] = {}
     for done, (host, path) in enumerate(sources, 1):
         try:
@@ -83,6 +81,26 @@ def import_history(
     result.added = len(fresh)
     result.by_host = dict(Counter(str(event.host) for event in fresh))
     return result
+
+
+def hosts_with_past_prompts(root: str) -> list[str]:
+    """Return the hosts for which a quick look finds a prompt."""
+    files, found = SessionFiles(root), []
+    for host in HOSTS:
+        deadline = time.monotonic() + _LOOK_SECONDS
+        for path in reversed(_session_files(host, root)):
+            with suppress(OSError, UnreadableSession):
+                if next(iter(_READERS[host].past_prompts(files, path)), None):
+                    found.append(host)
+                    break
+            if time.monotonic() > deadline:
+                break
+    return found
+
+
+def _session_files(host: str, root: str) -> list[Path]:
+    home = Path(host_named(host).home(os.environ))
+    return [p for pattern in _READERS[host].file_patterns(root) for p in sorted(home.glob(pattern))]
 
 
 def _add_in_batches(view: StoreView, events: list[SafeEvent], result: ImportedHistory) -> int:

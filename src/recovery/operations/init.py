@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from recovery.config import default_config
 from recovery.errors import Refusal
 from recovery.hosts import DEFAULT_HOSTS
+from recovery.importers.history import hosts_with_past_prompts
 from recovery.importers.tasks import ImportedTasks
 from recovery.install.change import Change
 from recovery.install.git_check import check_git
@@ -18,6 +19,7 @@ from recovery.store import files
 from recovery.store.kept_files import restore_gone_files
 from recovery.store.layout import BOARD, CONFIG, ProjectRoot, innermost_project
 from recovery.store.lock import Lock
+from recovery.store.project_list import remember_project
 from recovery.workspace.create import create_store, refuse_foreign_store
 from recovery.workspace.transaction import read
 
@@ -45,6 +47,7 @@ class Initialised:
     # A hand-kept board at the top of the project, which the user may want to import.
     own_task_file: str | None = None
     git_sees_memory: bool = False
+    hosts_with_past_prompts: list[str] = field(default_factory=list)
     next_steps: list[str] = field(default_factory=list)
 
 
@@ -102,6 +105,9 @@ def _plan_wiring(plan: Plan, target: Target, scope: str | None, result: Initiali
 def _make_store(access: StoreAccess, project: ProjectRoot, result: Initialised) -> None:
     config, moved = project.path(CONFIG), _move_own_board(project)
     store, result.restored_events = create_store(project)
+    remember_project(store.root)
+    if result.is_store_new and not result.restored_events:
+        result.hosts_with_past_prompts = hosts_with_past_prompts(store.root)
     with Lock(store.path("lock")):
         result.restored_files = restore_gone_files(store)
     if result.is_store_new and store.config_path() == config and not os.path.lexists(config):

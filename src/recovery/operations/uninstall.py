@@ -7,6 +7,7 @@ from recovery.install.change import Change
 from recovery.install.plan import Plan
 from recovery.install.targets import all_targets
 from recovery.store.layout import ProjectRoot
+from recovery.store.project_list import drop_projects
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ def uninstall(
             )
     if not dry_run:
         plan.apply()
+        if not staying:
+            drop_projects([root])
     return Uninstalled(
         plan.changes_by_name(),
         list(dict.fromkeys(plan.warnings)),

@@ -41,6 +41,7 @@ class Checkpoint:
         # What `pre-tool` denies: [patterns, reason] for each constraint that names paths.
         self.guards: list[tuple[list[str], str]] = []
         self.has_task_in_progress = False
+        self.status_line = ""
         # The signature of each task file when it was last looked at, and those that are followed.
         self.task_files: dict[str, list[int] | None] = {}
         self.followed: list[str] = []

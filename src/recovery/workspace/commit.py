@@ -24,7 +24,7 @@ from recovery.store.views import Staging, Views, views_on_disk
 from recovery.text import counted
 from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board
 from recovery.workspace.eraser import Erased
-from recovery.workspace.reminder import guards, reminders
+from recovery.workspace.reminder import guards, reminders, status_line
 from recovery.workspace.task_file_changes import task_files_due
 from recovery.workspace.workspace import Workspace
 
@@ -120,6 +120,7 @@ class Transaction(Workspace):
                 )
         self.checkpoint.reminders = reminders(self.state, self.settings.redact_configured)
         self.checkpoint.guards = guards(self.state)
+        self.checkpoint.status_line = status_line(self.state, self.settings.redact_configured)
         self.checkpoint.has_task_in_progress = bool(self.state.with_status(IN_PROGRESS))
         self.checkpoint.followed = self.state.followed_files()
         self.writer.commit()

@@ -1,9 +1,11 @@
 """The lines that the light hook path prints, prepared by whoever last changed the state."""
 
+from collections import Counter
 from collections.abc import Callable
 
-from recovery.core.actor import Actor
+from recovery.core.actor import NOBODY, Actor
 from recovery.core.state import State, is_anothers
+from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
 from recovery.text import clip, listed, one_line
 
 _LONGEST = 300
@@ -20,6 +22,18 @@ def reminders(state: State, redact: Callable[[str], str]) -> dict[str, list[str]
                 line += f"\nrecover: changed with no task updated: {listed(session.missed_files)}."
             found[key] = [task, line]
     return {key: [task, redact(line)] for key, (task, line) in found.items()}
+
+
+def status_line(state: State, redact: Callable[[str], str]) -> str:
+    """Return the current task and a count of the others, for `status --line`."""
+    task = state.current_task(NOBODY)
+    counts = Counter(other.status for other in state.tasks.values() if other is not task)
+    words = {IN_PROGRESS: "more in progress", BLOCKED: "blocked", PLANNING: "planned"}
+    current = (
+        f"task {task.id} {one_line(redact(task.title), 50)}" if task else "no task in progress"
+    )
+    others = (f"{counts[status]:,} {word}" for status, word in words.items() if counts[status])
+    return f"recover: {' | '.join([current, *others])}"
 
 
 def guards(state: State) -> list[tuple[list[str], str]]:

@@ -95,6 +95,12 @@ class Copilot(Host):
         # The CLI reads the top level and VS Code the nested form; each ignores the other's.
         if out and (name := first_text(payload, *_EVENT_NAME_KEYS)):
             out["hookSpecificOutput"] = {"hookEventName": name, **out}
+            out |= {"systemMessage": reply.greeting} if reply.greeting else {}
+        elif (
+            reply.greeting
+        ):  # The CLI shows such a line, and takes the one after it for the answer.
+            progress = Output({"type": "progress", "message": reply.greeting})
+            return Output(f"{progress.stdout}\n{Output(out).stdout}")
         return Output(out)
 
 

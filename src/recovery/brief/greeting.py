@@ -1,0 +1,30 @@
+"""The one line that tells the user, at a session's start, what is being resumed."""
+
+from recovery import clock
+from recovery.brief.model import Brief, Observed
+from recovery.text import counted, one_line, quoted
+
+_ENDINGS = {"cut_off": "cut off", "interrupted": "interrupted", "failed": "its turn failed"}
+
+
+def greeting(brief: Brief) -> str:
+    """Return the line; nothing if the brief has nothing to continue."""
+    unfinished = [session for session in brief.observed if session.ended in _ENDINGS]
+    parts = []
+    if step := brief.next:
+        at = f" at {one_line(step.at, 50)}" if step.at else ""
+        parts.append(f"task {step.task} [{step.status}] {one_line(step.title, 70)}{at}")
+    if unfinished:
+        parts.append(request_line(unfinished[0], clock.epoch(brief.generated)))
+    elif brief.observed and not step:
+        parts.append(request_line(brief.observed[0], clock.epoch(brief.generated)))
+    elif brief.pending_prompts and not step:
+        parts.append(quoted(one_line(brief.pending_prompts[0]["text"], 70)))
+    if brief.blockers:
+        parts.append(counted(len(brief.blockers), "blocked task"))
+    return f"recover: resuming {'; '.join(parts)}" if parts else ""
+
+
+def request_line(session: Observed, now: float) -> str:
+    facts = (session.host, clock.ago(session.at, now), _ENDINGS.get(session.ended))
+    return f"{quoted(one_line(session.request, 70))} ({', '.join(filter(None, facts))})"
