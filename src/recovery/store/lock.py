@@ -9,16 +9,16 @@ from recovery.store.files import open_file
 
 HOOK_WAIT = 1.0
 COMMAND_WAIT = 20.0
-# The lock has no queue. On Windows, where it is held for longer, a newcomer tries less often than
-# one that has waited past a hook's limit, so that a command is not passed over until its deadline.
-_PAUSE = 0.005
 
 if sys.platform == "win32":
     import msvcrt
 
     # Wine sets no error number for a lock that is held.
     _HELD = OSError
-    _FIRST_PAUSE = 0.03
+
+    def _pause(waited: float) -> float:
+        """The lock has no queue and is held longer here, so the longest wait tries most often."""
+        return 0.03 if waited < HOOK_WAIT else max(0.002, min(0.1, 2 / waited**3))
 
     def _take(descriptor: int) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
@@ -30,7 +30,9 @@ else:
     import fcntl
 
     _HELD = (BlockingIOError, PermissionError)
-    _FIRST_PAUSE = _PAUSE
+
+    def _pause(waited: float) -> float:
+        return 0.005
 
     def _take(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -57,7 +59,7 @@ class Lock:
                         f"Another recover process has held {self.path} for over {self.wait:g} s. "
                         "If it is stopped, continue or end it; then try again."
                     ) from None
-                time.sleep(_FIRST_PAUSE if waited < HOOK_WAIT else _PAUSE)
+                time.sleep(_pause(waited))
 
     def __exit__(self, *_: object) -> None:
         _release(self.descriptor)
