@@ -1,5 +1,6 @@
 """What `make fuzz` feeds. A refusal is a right answer; any other exception is a finding."""
 
+import os
 from contextlib import suppress
 from types import SimpleNamespace
 
@@ -23,6 +24,7 @@ from recovery.hosts.base import POST_TOOL, PRE_TOOL, PROMPT, STOP
 from recovery.importers.tasks import adopt_task_file
 from recovery.jsonio import compact, parse_object
 from recovery.redact import redact
+from recovery.store.layout import ProjectRoot
 from recovery.store.safe_event import redact_event
 from tests.board.test_properties import SYNTAX
 from tests.importers.test_tasks import FILES
@@ -35,7 +37,8 @@ SETTINGS = SimpleNamespace(
 HOSTS, AT = all_hosts(), "2026-12-25T14:00:00.000+01:00"
 _TRANSCRIPTS = (host_module(host.name, "transcripts") for host in HOSTS)
 READERS = [reader for reader in _TRANSCRIPTS if hasattr(reader, "entries_in")]
-ROW_MAKER = RowMaker(SimpleNamespace(root="/home/dev/shop"), SETTINGS, "/home/dev/shop")
+ROOT = os.path.abspath("/home/dev/shop")
+ROW_MAKER = RowMaker(ProjectRoot(ROOT, None), SETTINGS, ROOT)
 # Coverage cannot see inside a regular expression, so the fuzzer is handed the syntax.
 WORDS = (
     *SYNTAX,
