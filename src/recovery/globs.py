@@ -1,9 +1,8 @@
 """Matching work-tree paths against a constraint's patterns, much as .gitignore does."""
 
-import re
 import sys
-from fnmatch import fnmatchcase
 
+from recovery.quick_start import re
 from recovery.windows_paths import with_slashes
 
 _IGNORES_CASE = sys.platform in ("win32", "darwin")
@@ -35,11 +34,23 @@ def _matches_one(path: str, pattern: str) -> bool:
             consumed = {
                 index + 1
                 for index in consumed
-                if index < len(names) and (names[index] == part or fnmatchcase(names[index], part))
+                if index < len(names) and (names[index] == part or _fits(names[index], part))
             }
         if not consumed:
             return False
     return True
+
+
+def _fits(name: str, pattern: str) -> bool:
+    """Return what `fnmatchcase` does. That imports `re`, which the usual patterns do not need."""
+    if "?" in pattern or "[" in pattern or pattern.count("*") > 1:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, pattern)
+    start, star, end = pattern.partition("*")
+    if not star:
+        return name == pattern
+    return name.startswith(start) and name[len(start) :].endswith(end)
 
 
 def split_patterns(text: str) -> list[str]:

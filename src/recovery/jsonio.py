@@ -4,7 +4,7 @@ Modules on the light hook path spell out `TYPE_CHECKING = False`, as here, becau
 `typing` costs half a bare interpreter start.
 """
 
-import json
+from recovery.quick_start import json_encoder, parse_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 else:
     Json = dict
 
-compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-canonical = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
+compact = json_encoder()
+canonical = json_encoder(sort_keys=True)
 
 
 def parse_object(raw: bytes | bytearray | str) -> Json | None:
     """Return the JSON object in `raw`, or None if it holds anything else."""
     try:
-        value = json.loads(raw)
+        value = parse_json(raw)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None

@@ -3,8 +3,9 @@
 Outside the main thread, and in 32-bit Python on Windows, the limits do nothing.
 """
 
-import signal
 import sys
+
+from recovery.quick_start import signal
 
 # An error that was caught on the way out is raised again this often.
 _AGAIN_AFTER = 1.5

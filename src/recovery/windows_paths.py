@@ -1,8 +1,9 @@
 """Reading paths as programs on Windows spell them. Elsewhere a path is left as it is."""
 
 import os
-import re
 import sys
+
+from recovery.quick_start import re
 
 
 def native_path(path: str) -> str:

@@ -9,7 +9,18 @@ from markdown_it import MarkdownIt
 from tests.support.project import CHECKOUT, context_of, made_up_key, warning_of
 
 LIGHT_MODULES = {
-    *("recovery", "__main__", "clock", "errors", "fields", "globs", "jsonio", "text", "time_limit"),
+    *(
+        "recovery",
+        "__main__",
+        "clock",
+        "errors",
+        "fields",
+        "globs",
+        "jsonio",
+        "text",
+        "time_limit",
+        "quick_start",
+    ),
     *("redact", "redact.labels", "redact.labelled", "redact.scan", "redact.shapes"),
     *("redact.values", "redact.calls", "redact.commands", "redact.nearby", "redact.tables"),
     *("core", "core.actor", "core.events", "core.schema", "hosts", "hosts.base", "hosts.claude"),
@@ -41,6 +52,10 @@ HEAVY_MODULES = {
     "dataclasses",
     "typing",
     "tomllib",
+    "json",
+    "hashlib",
+    "re",
+    "enum",
 }
 LIST_MODULES = (
     "import sys; before = set(sys.modules); from recovery.hook.main import run_hook; "

@@ -58,3 +58,9 @@ def test_hits_are_newest_first_across_time_zones(project):
     project.prompt("retry in Los Angeles", env={"TZ": "America/Los_Angeles"})
     hits = project.json("search", "retry")
     assert [hit["text"] for hit in hits] == ["retry in Los Angeles", "retry in Tokyo"]
+
+
+def test_ascii_word_is_found_where_only_folding_spells_it(project):
+    project.prompt("die Straße, the ﬁle")
+    project.run("decision", "add", "Maße prüfen", "--why", "w")
+    assert [len(project.json("search", word)) for word in ("strasse", "FILE", "masse")] == [1, 1, 1]

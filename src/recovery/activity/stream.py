@@ -73,6 +73,9 @@ class Row:
         return f"{compact(vars(self))}\n".encode()
 
 
+_TYPES = {key: int if kind == "int" else str for key, kind in Row.__annotations__.items()}
+
+
 def stream_files(store: Store, actor: Actor) -> list[str]:
     """Return the paths of a session's two halves, the older first."""
     path = store.path(FOLDER, f"{actor.host}.{actor.session or ''}.jsonl")
@@ -108,11 +111,15 @@ def read_rows(store: Store, actor: Actor, containing: Json | None = None) -> lis
     """Return a session's rows, oldest first. `containing` is one key and value to select by."""
     wanted = compact(containing)[1:-1].encode() if containing else b""
     rows: list[Row] = []
+    entries = set()
     for path in stream_files(store, actor):
         for row in rows_in(path, wanted):
             # Repeating a todo changes nothing, but leaving one out of a new list would.
-            recent = () if row.kind in (TODO, NEW_TODOS) else rows[-_LOOK_BACK:]
-            if not any(_is_second_delivery(row, earlier) for earlier in recent):
+            entries.add(row.via)
+            recent = (
+                () if len(entries) == 1 or row.kind in (TODO, NEW_TODOS) else rows[-_LOOK_BACK:]
+            )
+            if not (recent and any(_is_second_delivery(row, earlier) for earlier in recent)):
                 rows.append(row)
     return rows
 
@@ -131,8 +138,8 @@ def parse_row(line: bytes) -> Row | None:
     fields = parse_object(line)
     if fields is None or not {"kind", "at"} <= fields.keys():
         return None
-    known = {key: value for key, value in fields.items() if key in Row.__annotations__}
-    if any(type(value).__name__ != Row.__annotations__[key] for key, value in known.items()):
+    known = {key: value for key, value in fields.items() if key in _TYPES}
+    if list(map(type, known.values())) != list(map(_TYPES.get, known)):
         return None
     try:
         clock.epoch(known["at"])
@@ -140,7 +147,9 @@ def parse_row(line: bytes) -> Row | None:
             compact(known).encode()
     except (ValueError, OverflowError):
         return None
-    return Row(**known)
+    row = Row.__new__(Row)
+    row.__dict__ = known
+    return row
 
 
 def path_key(path: str) -> str:

@@ -58,7 +58,8 @@ class SessionRecord:
         self.view = view
         self.session = session
         self.actor = Actor(session.host, session.id)
-        newest_first = islice(view.log.of_session(session.host, session.id), _MOST_EVENTS)
+        logged = view.log.of_session(session.host, session.id, session.first_prompt_seq)
+        newest_first = islice(logged, _MOST_EVENTS)
         self._events = list(
             takewhile(lambda event: event.seq >= session.first_prompt_seq, newest_first)
         )[::-1]

@@ -1,9 +1,8 @@
 """The host and session that an event is put down to."""
 
-from recovery.redact import redact
-
 # Opens the id that stands for an editor's window, where the host names no session.
 WINDOW = "window-"
+_UUID_LENGTH = 36
 
 
 class Actor:
@@ -25,6 +24,14 @@ def plain_id(session: str | None) -> str | None:
     """
     if not session:
         return None
+    if (
+        len(session) == _UUID_LENGTH
+        and session[0] != "-"
+        and not session.strip("0123456789abcdef-")
+    ):
+        return session
+    from recovery.redact import redact
+
     text = redact(session[:200], [])[:100]
     plain = "".join(c if c.isascii() and (c.isalnum() or c in "-_.") else "_" for c in text)
     return plain.lstrip("-") or "_"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 
 from recovery import clock
 from recovery.core.schema import EVENT_TYPES, Payload, keys_holding, read_payload
 from recovery.jsonio import Json, canonical, compact, parse_object
+from recovery.quick_start import sha256_hex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -208,7 +208,7 @@ def source_key(*parts: object) -> str:
 
 
 def _sha256(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+    return sha256_hex(text.encode("utf-8", "surrogatepass"))
 
 
 def _is_pair(value: object) -> bool:

@@ -27,7 +27,6 @@ from recovery.hosts.base import (
     Output,
     Reply,
 )
-from recovery.redact import redact
 from recovery.store import files
 from recovery.store.faults import log_fault, note_fired, note_unshown, take_unshown
 from recovery.store.layout import Store
@@ -235,6 +234,8 @@ def _worded(context: HookContext | None, texts: list[str]) -> str:
     line = " ".join(dict.fromkeys(texts))
     if not line:
         return ""
+    from recovery.redact import redact
+
     try:
         safe = context.settings.redact(line) if context else redact(line, [])
     except SlowConfig:

@@ -1,7 +1,5 @@
 """Records what a tool did. If the board or a task file changed, takes that in at once."""
 
-from itertools import islice
-
 from recovery import globs
 from recovery.activity import stream
 from recovery.activity.digest import current_todos
@@ -13,8 +11,6 @@ from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, session_rows
 from recovery.hosts import host_module
 from recovery.store.checkpoint import Checkpoint
-from recovery.store.lock import HOOK_WAIT, Lock
-from recovery.store.writer import checkpoint_if_up_to_date
 
 _MOST_OBSERVED = 100
 
@@ -47,7 +43,7 @@ def _observe(context: HookContext) -> list[Observed]:
         if tools
         else ()
     )
-    return list(islice(found, _MOST_OBSERVED))
+    return [seen for _, seen in zip(range(_MOST_OBSERVED), found, strict=False)]
 
 
 def _note_evidence(context: HookContext, rows: list[Row]) -> None:
@@ -73,6 +69,9 @@ def _apply_file_changes(context: HookContext, edits_task_file: bool) -> None:
     is_noted = seen and context.actor.key in seen.acted and not has_notices
     if seen and is_noted and not edits_task_file and seen.matches_files(context.store):
         return
+    from recovery.store.lock import HOOK_WAIT, Lock
+    from recovery.store.writer import checkpoint_if_up_to_date
+
     try:
         with Lock(context.store.path("lock"), HOOK_WAIT):
             checkpoint = checkpoint_if_up_to_date(context.store, context.settings)

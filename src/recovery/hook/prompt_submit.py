@@ -25,11 +25,15 @@ def handle(context: HookContext) -> None:
         branch=context.store.branch(),
         layout=LAYOUT,
     )
-    if record(context, sent) != LOGGED or context.input.is_subagent:
+    turn = _Turn(context)
+    outcome = record(context, sent, once_logged=None if context.input.is_subagent else turn.begin)
+    if outcome != LOGGED or context.input.is_subagent:
         return
     if is_users and context.input.transcript:
         append_activity(context, [marker_row(context, stream.PROMPT)])
-    if _begin_turn(context):
+    if not turn.has_begun:  # The prompt went by way of the spool.
+        turn.begin_under_the_lock()
+    if turn.needs_brief:
         from recovery.hook.session_start import give_brief
         from recovery.workspace.view import read_without_lock
 
@@ -48,20 +52,29 @@ def _text_of(context: HookContext) -> str:
     return prompt
 
 
-def _begin_turn(context: HookContext) -> bool:
-    """Note the new turn and remind the agent. Return whether it needs the brief instead."""
-    try:
-        with Lock(context.store.path("lock"), HOOK_WAIT):
-            if (checkpoint := load_checkpoint(context.store)) is None:
-                return False
-            needs_brief = context.needs_brief(checkpoint)
-            checkpoint.note_acted(context.actor.key, False)
-            if context.output_reaches_agent:
-                _remind(context, checkpoint, needs_brief)
-            checkpoint.save(context.store)
-    except Busy:
-        return False  # The prompt is logged, and the next one brings the reminder.
-    return needs_brief
+class _Turn:
+    """Notes the new turn in the checkpoint, and reminds the agent unless it needs the brief."""
+
+    def __init__(self, context: HookContext) -> None:
+        self.context = context
+        self.has_begun = self.needs_brief = False
+
+    def begin(self, checkpoint: Checkpoint) -> None:
+        context = self.context
+        self.has_begun, self.needs_brief = True, context.needs_brief(checkpoint)
+        checkpoint.note_acted(context.actor.key, False)
+        if context.output_reaches_agent:
+            _remind(context, checkpoint, self.needs_brief)
+
+    def begin_under_the_lock(self) -> None:
+        store = self.context.store
+        try:
+            with Lock(store.path("lock"), HOOK_WAIT):
+                if checkpoint := load_checkpoint(store):
+                    self.begin(checkpoint)
+                    checkpoint.save(store)
+        except Busy:
+            return  # The prompt is logged, and the next one brings the reminder.
 
 
 def _remind(context: HookContext, checkpoint: Checkpoint, needs_brief: bool) -> None:

@@ -9,6 +9,10 @@ from recovery.store.lock import HOOK_WAIT
 from recovery.store.safe_event import SafeEvent
 from recovery.store.writer import LOGGED, SPOOLED, UNSAVED, submit
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.store.writer import OnceLogged
+
 
 def event_of(context: HookContext, payload: Payload) -> Event:
     """Return the payload as an event of this hook's time, session and config entry."""
@@ -16,12 +20,17 @@ def event_of(context: HookContext, payload: Payload) -> Event:
     return Event.of(payload, context.at, context.actor.host, context.actor.session)
 
 
-def record(context: HookContext, payload: Payload, editor: Actor = NOBODY) -> str:
+def record(
+    context: HookContext,
+    payload: Payload,
+    editor: Actor = NOBODY,
+    once_logged: "OnceLogged | None" = None,
+) -> str:
     """Get an event into the log, by way of the spool if need be. Return the writer's outcome.
 
     A hand edit of the board that is found on the way is logged as made by `editor`.
     """
-    submitted = submit(context.store, context.settings, event_of(context, payload))
+    submitted = submit(context.store, context.settings, event_of(context, payload), once_logged)
     context.is_saved = submitted.outcome != UNSAVED
     if submitted.event.payload.clipped:
         context.faults.append("This prompt is over 16 MB or too slow to redact, so it was clipped.")

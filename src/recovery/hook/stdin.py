@@ -1,12 +1,11 @@
 """Reading a payload from a pipe that may be slow, silent, endless or never closed."""
 
 import os
-import re
 import sys
 import time
-from itertools import islice
 
 from recovery.jsonio import Json, parse_object
+from recovery.quick_start import re
 
 LARGEST_PAYLOAD = 64 * 1024 * 1024
 _SILENCE = 2.0
@@ -85,5 +84,7 @@ def parse_payload(raw: bytes | bytearray) -> Json | None:
 
 def _has_many_values(raw: bytes | bytearray) -> bool:
     """Count again without the separators inside strings, which a long paste is full of."""
+    from itertools import islice
+
     tokens = re.finditer(rb'"(?:[^"\\]++|\\.?)*+"?|[,\[{]', raw)
     return next(islice(tokens, _MOST_SEPARATORS, None), None) is not None

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from recovery.fields import Fields
 from recovery.jsonio import Json, dig, first_text
+from recovery.quick_start import json_encoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Reply:
 class Output:
     def __init__(self, stdout: str | Json = "", stderr: str = "", code: int = 0) -> None:
         if isinstance(stdout, dict):
-            stdout = json.dumps(stdout) if stdout else ""
+            stdout = json_encoder(is_compact=False)(stdout) if stdout else ""
         self.stdout = stdout
         self.stderr = stderr
         self.code = code

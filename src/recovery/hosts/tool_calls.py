@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from recovery.core.observed import Edit, Todo, Todos
 from recovery.hosts.base import patch_in, written_paths
 from recovery.jsonio import dig, first_text, list_at
+from recovery.quick_start import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

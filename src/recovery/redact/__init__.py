@@ -4,9 +4,8 @@ Each finder looks for a literal trigger first and only then compiles and tries a
 compiling them all would cost a hook more than the rest of its work.
 """
 
-import re
-
 from recovery.errors import SlowConfig
+from recovery.quick_start import re
 from recovery.redact.calls import call_arguments
 from recovery.redact.commands import placed_secrets
 from recovery.redact.labelled import labelled_secrets

@@ -6,8 +6,7 @@ line looks like config, the less is asked of the value.
 
 from __future__ import annotations
 
-import re
-
+from recovery.quick_start import re
 from recovery.redact import values
 from recovery.redact.labels import FOREIGN_PASSWORDS, labels
 

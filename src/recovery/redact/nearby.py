@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from recovery.quick_start import re
 from recovery.redact import values
 from recovery.redact.scan import positions
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
+from recovery.quick_start import re
 from recovery.redact.scan import occurs, positions, starts_word
 
 TYPE_CHECKING = False

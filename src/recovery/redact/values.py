@@ -1,7 +1,6 @@
 """Judging a value by its shape: is it a secret, or just code and talk?"""
 
-import re
-
+from recovery.quick_start import re
 from recovery.redact.scan import is_placeholder, looks_random
 
 _NOT_VALUES = frozenset(

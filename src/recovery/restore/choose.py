@@ -47,8 +47,8 @@ class Chooser:
         paths = [path]
         if is_folder:
             paths = _within(path, changed_paths(self.project, point, self.present))
-        for name, then in held_at(self.project, point, paths).items():
-            now = held_now(self.project, name)
+        for name, held in held_at(self.project, point, paths).items():
+            then, now = held, held_now(self.project, name)
             if then is None and not is_folder and (now is None or self._is_ignored(name)):
                 raise self._no_copy(name, f"did not exist at point {point.number}")
             if then is None and now and self._is_older_than(name, point):

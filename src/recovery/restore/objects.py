@@ -1,11 +1,9 @@
 """The private object store. It has no refs: an object stays while a point's file names it."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from recovery.errors import Refusal
 from recovery.git import Git
 from recovery.restore.turn_note import points_folder, points_home
 from recovery.store import files
@@ -35,20 +33,22 @@ class Objects:
         """Return the id of each file's bytes, or of a link's target. `is_kept` stores them too."""
         if not places:
             return []
+        links = {place: index for index, place in enumerate(places) if os.path.islink(place)}
+        if not links:
+            return self._hash(places, is_kept)
+        import tempfile
+
         with tempfile.TemporaryDirectory(dir=self.folder if is_kept else None) as scratch:
             sources = list(places)
-            for index, place in enumerate(places):
-                if os.path.islink(place):
-                    sources[index] = os.path.join(scratch, str(index))
-                    files.append(sources[index], os.fsencode(os.readlink(place)))
-            hashing = ("hash-object", *["-w"] * is_kept, "--no-filters", "--stdin-paths")
-            listing = b"".join(quoted_path(source) + b"\n" for source in sources)
-            return self._git.feed(listing, *hashing).decode().split()
+            for place, index in links.items():
+                sources[index] = os.path.join(scratch, str(index))
+                files.append(sources[index], os.fsencode(os.readlink(place)))
+            return self._hash(sources, is_kept)
 
-    def content(self, blob: str) -> bytes:
-        if not os.path.isfile(self.path_of(blob)):
-            raise Refusal("That copy is gone from the store of restore points.")
-        return self._git.feed(b"", "cat-file", "blob", blob)
+    def _hash(self, sources: list[str], is_kept: bool) -> list[str]:
+        hashing = ("hash-object", *["-w"] * is_kept, "--no-filters", "--stdin-paths")
+        listing = b"".join(quoted_path(source) + b"\n" for source in sources)
+        return self._git.feed(listing, *hashing).decode().split()
 
     def contents(self, blobs: list[str]) -> Iterator[tuple[str, bytes | None]]:
         """Yield each id with its bytes, or with None if the object is missing or damaged."""

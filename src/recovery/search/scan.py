@@ -16,6 +16,7 @@ from recovery.errors import Refusal
 from recovery.jsonio import compact
 from recovery.memory.facts import read_facts
 from recovery.memory.folders import JOURNALS, every_memory
+from recovery.store import files
 from recovery.store.reader import Log, every_log, lines_of, type_pattern
 from recovery.text import one_line
 from recovery.workspace.view import StoreView
@@ -68,6 +69,8 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
     needles = sorted((compact(word)[1:-1] for word in words), key=len, reverse=True)
     seen = set()
     for _, content in log.chunks(backwards=True):
+        if not _may_hold(content, needles):
+            continue
         # Folding is the slow part, so it gets no hashes and no other events, and all lines at once.
         lines = [line for line in lines_of(content) if _IS_SEARCHED(line, 0, _TYPE_WITHIN)]
         text = folded(
@@ -86,6 +89,17 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
                 if hit.ref not in seen:
                     seen.add(hit.ref)
                     yield hit
+
+
+def _may_hold(content: bytes, needles: list[str]) -> bool:
+    """Return False only where an ASCII word is surely absent, which bytes alone can show."""
+    plain = [needle.encode() for needle in needles if needle.isascii()]
+    lowered = content.lower() if plain else b""
+    if all(needle in lowered for needle in plain):
+        return True
+    # Some other characters fold to ASCII, as ß and ﬁ do.
+    others = set(content.translate(None, bytes(range(128))).decode(errors="replace"))
+    return any(character.isascii() for other in others for character in folded(other))
 
 
 def _searched_texts(event: Event) -> list[str]:
@@ -137,7 +151,10 @@ def _is_superseded(event: Event, state: State) -> bool:
 def _in_memory(view: StoreView, words: list[str]) -> Iterator[Hit]:
     places, redact = every_memory(view.store), view.settings.redact
     for kind in JOURNALS:
-        if not any(place.journal_files(kind) for place in places):
+        # Reading a journal loads pydantic, so its bytes are looked at first.
+        paths = (place.file(name) for place in places for name in place.journal_files(kind))
+        contents = (files.read(path) or b"" for path in paths)
+        if not any(b"\\" in raw or b"\0" in raw or _may_hold(raw, words) for raw in contents):
             continue
         from recovery.memory.journal import read_journal
 

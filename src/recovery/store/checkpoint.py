@@ -5,12 +5,7 @@ transaction that was cut short.
 """
 
 import os
-import time
 
-from recovery import clock
-from recovery.core.actor import Actor
-from recovery.core.events import Event
-from recovery.core.schema import PromptSent, SessionEnded, SessionStarted, TurnEnd, TurnFailed
 from recovery.jsonio import Json, compact
 from recovery.store import files
 from recovery.store.cache import load_any_shape, save_cache
@@ -21,8 +16,8 @@ from recovery.store.segments import Position, segment_path
 LARGEST_BOARD = 2_000_000
 # In `changed_externally`, for a change that has been undone already.
 MENDED_LOG = "log (mended since)"
-_DUPLICATE_WITHIN = 30
-_KEPT = 40
+# How many sessions, deliveries and notices it remembers.
+KEPT = 40
 
 
 class Checkpoint:
@@ -102,51 +97,13 @@ class Checkpoint:
         task, line = self.reminders.get(session_key) or self.reminders[""]
         return task or None, line
 
-    def is_duplicate_delivery(self, event: Event) -> bool:
-        """Return whether a hook's event already came through another config entry, and note it."""
-        payload = event.payload
-        if payload.via is None:
-            return False
-        text = payload.text if isinstance(payload, PromptSent) else ""
-        key = files.checksum(f"{event.type} {event.host} {event.session} {text}".encode())
-        moment = _moment_of(event)
-        self.recent_deliveries = [
-            delivery
-            for delivery in self.recent_deliveries[-_KEPT:]
-            if abs(moment - delivery["at"]) < _DUPLICATE_WITHIN
-        ]
-        # Some hosts report one ending several times, or once for each try.
-        sender = Actor(event.host, event.session).key
-        latest = [d["key"] for d in self.recent_deliveries if d["sender"] == sender][-1:]
-        if isinstance(payload, SessionEnded | TurnFailed) and latest == [key]:
-            return True
-        for delivery in self.recent_deliveries:
-            if delivery["key"] == key and payload.via not in delivery["entries"]:
-                delivery["entries"].append(payload.via)
-                return True
-        self.recent_deliveries.append(
-            {"key": key, "sender": sender, "at": moment, "entries": [payload.via]}
-        )
-        return False
-
-    def note_turn(self, event: Event) -> None:
-        """Note an event that begins or ends a session's turn."""
-        payload, key = event.payload, Actor(event.host, event.session).key
-        is_start = isinstance(payload, SessionStarted) and not payload.mid_turn
-        if is_start or (isinstance(payload, PromptSent) and not payload.imported):
-            self.turns.pop(key, None)
-            begun = (_moment_of(event), not is_start)
-            self.turns = dict([*self.turns.items(), (key, begun)][-_KEPT:])
-        elif isinstance(payload, TurnEnd | SessionEnded) and key in self.turns:
-            self.turns[key] = (self.turns[key][0], False)
-
     def note_briefed(self, session_key: str, moment: float) -> None:
         self.briefed.pop(session_key, None)
-        self.briefed = dict([*self.briefed.items(), (session_key, moment)][-_KEPT:])
+        self.briefed = dict([*self.briefed.items(), (session_key, moment)][-KEPT:])
 
     def note_acted(self, session_key: str, acted: bool) -> None:
         others = [key for key in self.acted if key != session_key]
-        self.acted = [*others, session_key][-_KEPT:] if acted else others
+        self.acted = [*others, session_key][-KEPT:] if acted else others
 
     def note_written(self, store: Store, name: str) -> None:
         self.written.pop(name, None)
@@ -158,18 +115,13 @@ class Checkpoint:
     def notify(self, notice: str) -> None:
         """Keep a message for the agent until an event can carry it."""
         if notice not in self.notices:
-            self.notices = [*self.notices, notice][-_KEPT:]
+            self.notices = [*self.notices, notice][-KEPT:]
 
     def save(self, store: Store) -> None:
         save_cache(store, "checkpoint", _SHAPE, compact(vars(self) | {"end": vars(self.end)}))
 
 
 _SHAPE = " ".join(vars(Checkpoint()))
-
-
-def _moment_of(event: Event) -> float:
-    """Return when it happened. Only a spooled event's time is parsed, which needs `datetime`."""
-    return time.time() if event.payload.spool is None else clock.epoch(event.at)
 
 
 def load_checkpoint(store: Store) -> Checkpoint | None:

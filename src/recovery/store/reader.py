@@ -109,14 +109,16 @@ class Log:
                 return event
         return None
 
-    def of_session(self, host: str | None, session: str | None) -> Iterator[Event]:
-        """Yield one session's events, newest first."""
+    def of_session(self, host: str | None, session: str | None, first_seq: int) -> Iterator[Event]:
+        """Yield one session's events, newest first, back to the segment that has `first_seq`."""
         wanted = compact({"host": host, "session": session})[1:-1].encode()
         for _, content in self.chunks(backwards=True):
             end = len(content)
             while (place := content.rfind(wanted, 0, end)) >= 0:
                 yield from self._events_at(content, [place])
                 end = content.rfind(b"\n", 0, place) + 1
+            if any(event.seq <= first_seq for event in self._events_at(content, [0])):
+                return
 
     def parse(self, line: bytes) -> Event | None:
         event = parse_event(line)

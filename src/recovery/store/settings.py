@@ -4,7 +4,6 @@ import os
 
 from recovery.errors import SlowConfig
 from recovery.jsonio import Json
-from recovery.redact import redact, redact_configured
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
@@ -42,6 +41,8 @@ class Settings:
 
     def redact(self, text: str, tally: dict[str, int] | None = None) -> str:
         """Return the text redacted. Raise SlowConfig if the configured patterns cannot finish."""
+        from recovery.redact import redact
+
         try:
             return redact(text, self.redact_patterns, tally)
         except SlowConfig:
@@ -52,6 +53,8 @@ class Settings:
         return redact(text, [], tally)
 
     def redact_configured(self, text: str) -> str:
+        from recovery.redact import redact_configured
+
         return redact_configured(text, self.redact_patterns)
 
     def refuse_if_unread(self) -> None:
@@ -75,6 +78,7 @@ def load_settings(store: Store, checkpoint: Checkpoint | None) -> Settings:
         return Settings(cached)
 
     from recovery.config import read_config, unusable_config
+    from recovery.redact import redact
 
     last_good, is_unread = cached.get("values", {}), False
     try:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 from collections.abc import Collection, Iterable, Iterator
 
 from recovery.core.events import Event
@@ -38,13 +37,17 @@ class Views:
 
 def views_on_disk(store: Store) -> dict[str, int]:
     """Return the size of each history and archive file, by name."""
-    names = (
-        f"{folder}/{name}"
-        for folder in ("history", "archive")
-        for name in files.names_in(store.path(folder))
+    return {name: size for name, (size, _) in view_signatures(store).items()}
+
+
+def view_signatures(store: Store) -> dict[str, list[int]]:
+    places = {folder: store.path(folder, "") for folder in ("history", "archive")}
+    return {
+        f"{folder}/{name}": files.signature(place + name) or [0, 0]
+        for folder, place in places.items()
+        for name in files.names_in(place)
         if name.endswith(("__PROMPT_HISTORY.md", "__SESSION_COMPLETED.md"))
-    )
-    return {name: files.size_of(store.path(name)) for name in names}
+    }
 
 
 def views_touched_by(events: Iterable[Event]) -> set[str]:
@@ -95,6 +98,8 @@ class Staging:
         return self
 
     def __exit__(self, *_: object) -> None:
+        import shutil
+
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def add(self, entries: Iterable[tuple[str, bytes]]) -> None:

@@ -1,13 +1,15 @@
 """The one writer: hooks, commands and `forget` all append to the log through `Writer`."""
 
 import errno
+import time
 
+from recovery import clock
 from recovery.core.actor import Actor
 from recovery.core.events import GENESIS, Event
-from recovery.core.schema import PromptSent
+from recovery.core.schema import PromptSent, SessionEnded, SessionStarted, TurnEnd, TurnFailed
 from recovery.errors import Busy, Refusal, describe
 from recovery.store import files
-from recovery.store.checkpoint import Checkpoint, load_checkpoint
+from recovery.store.checkpoint import KEPT, Checkpoint, load_checkpoint
 from recovery.store.history import history_entry
 from recovery.store.layout import Store, ViewEntry
 from recovery.store.lock import HOOK_WAIT, Lock
@@ -18,9 +20,12 @@ from recovery.store.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
+
+    OnceLogged = Callable[[Checkpoint], None]
 
 LOGGED, DUPLICATE, SPOOLED, UNSAVED = "logged", "duplicate", "spooled", "unsaved"
+_DUPLICATE_WITHIN = 30
 
 
 class Writer:
@@ -36,9 +41,9 @@ class Writer:
 
     def add(self, event: SafeEvent) -> bool:
         """Queue the event and give it its `seq`. Return False for a second delivery of it."""
-        if self.checkpoint.is_duplicate_delivery(event):
+        if _is_duplicate_delivery(self.checkpoint, event):
             return False
-        self.checkpoint.note_turn(event)
+        _note_turn(self.checkpoint, event)
         self.queue.append(event)
         event.seq = self.checkpoint.end.seq + len(self.queue)
         return True
@@ -87,8 +92,13 @@ class Submitted:
         self.cause = cause
 
 
-def submit(store: Store, settings: Settings, event: Event) -> Submitted:
-    """Put a hook's event in the log if the checkpoint is up to date, and else in the spool."""
+def submit(
+    store: Store, settings: Settings, event: Event, once_logged: "OnceLogged | None" = None
+) -> Submitted:
+    """Put a hook's event in the log if the checkpoint is up to date, and else in the spool.
+
+    `once_logged` may change the checkpoint before it is saved, which spares a second save.
+    """
     safe, slow = redact_for_spool(event, settings)  # Before the lock: a prompt can be 16 MB.
     if slow:
         spool_event(store, safe)
@@ -97,7 +107,7 @@ def submit(store: Store, settings: Settings, event: Event) -> Submitted:
     try:
         with Lock(store.path("lock"), HOOK_WAIT):
             if checkpoint := checkpoint_if_up_to_date(store, settings):
-                return Submitted(safe, _log_one(Writer(store, checkpoint), safe))
+                return Submitted(safe, _log_one(Writer(store, checkpoint), safe, once_logged))
     except Exception as error:  # Even a bug must not cost the prompt.
         if checkpoint and safe.hash and _is_in_log(store, checkpoint.end, safe):
             return Submitted(safe, LOGGED, error)  # Spooling it now would double it.
@@ -151,10 +161,57 @@ def _is_in_log(store: Store, end: Position, event: SafeEvent) -> bool:
     )
 
 
-def _log_one(writer: Writer, event: SafeEvent) -> str:
+def _log_one(writer: Writer, event: SafeEvent, once_logged: "OnceLogged | None") -> str:
     task = writer.checkpoint.reminder_for(Actor(event.host, event.session).key)[0]
     if task and isinstance(sent := event.payload, PromptSent):
         sent.task = task
-    is_new = writer.add(event)
+    if (is_new := writer.add(event)) and once_logged:
+        writer.append()
+        once_logged(writer.checkpoint)
     writer.commit()
     return LOGGED if is_new else DUPLICATE
+
+
+def _is_duplicate_delivery(checkpoint: Checkpoint, event: Event) -> bool:
+    """Return whether a hook's event already came through another config entry, and note it."""
+    payload = event.payload
+    if payload.via is None:
+        return False
+    text = payload.text if isinstance(payload, PromptSent) else ""
+    key = files.checksum(f"{event.type} {event.host} {event.session} {text}".encode())
+    moment = _moment_of(event)
+    checkpoint.recent_deliveries = [
+        delivery
+        for delivery in checkpoint.recent_deliveries[-KEPT:]
+        if abs(moment - delivery["at"]) < _DUPLICATE_WITHIN
+    ]
+    # Some hosts report one ending several times, or once for each try.
+    sender = Actor(event.host, event.session).key
+    latest = [d["key"] for d in checkpoint.recent_deliveries if d["sender"] == sender][-1:]
+    if isinstance(payload, SessionEnded | TurnFailed) and latest == [key]:
+        return True
+    for delivery in checkpoint.recent_deliveries:
+        if delivery["key"] == key and payload.via not in delivery["entries"]:
+            delivery["entries"].append(payload.via)
+            return True
+    checkpoint.recent_deliveries.append(
+        {"key": key, "sender": sender, "at": moment, "entries": [payload.via]}
+    )
+    return False
+
+
+def _note_turn(checkpoint: Checkpoint, event: Event) -> None:
+    """Note an event that begins or ends a session's turn."""
+    payload, key = event.payload, Actor(event.host, event.session).key
+    is_start = isinstance(payload, SessionStarted) and not payload.mid_turn
+    if is_start or (isinstance(payload, PromptSent) and not payload.imported):
+        checkpoint.turns.pop(key, None)
+        begun = (_moment_of(event), not is_start)
+        checkpoint.turns = dict([*checkpoint.turns.items(), (key, begun)][-KEPT:])
+    elif isinstance(payload, TurnEnd | SessionEnded) and key in checkpoint.turns:
+        checkpoint.turns[key] = (checkpoint.turns[key][0], False)
+
+
+def _moment_of(event: Event) -> float:
+    """Return when it happened. Only a spooled event's time is parsed, which needs `datetime`."""
+    return time.time() if event.payload.spool is None else clock.epoch(event.at)

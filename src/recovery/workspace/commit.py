@@ -29,6 +29,7 @@ from recovery.workspace.task_file_changes import task_files_due
 from recovery.workspace.workspace import Workspace
 
 _RACING_EDITS = 5
+_MOST_REPLAYED = 40
 
 
 class Transaction(Workspace):
@@ -110,7 +111,9 @@ class Transaction(Workspace):
             self.writer.append()
             self.checkpoint.board = None
         self.writer.copy(segment_numbers(self.store.log))
-        if self._cached_seq != self.checkpoint.end.seq:
+        # Replaying a few turns is quicker than saving the state after each.
+        is_behind = self.checkpoint.end.seq - self._cached_seq > _MOST_REPLAYED
+        if is_behind or self._cached_seq < max(1, self.state.rev):
             self._cached_seq = self.checkpoint.end.seq
             try:
                 save_state(self.store, self.state, self.checkpoint.end)

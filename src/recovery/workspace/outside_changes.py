@@ -8,7 +8,7 @@ from recovery.store.checkpoint import MENDED_LOG
 from recovery.store.history import history_name
 from recovery.store.layout import FOLDER
 from recovery.store.segments import segment_numbers, segment_path
-from recovery.store.views import differing, entries_for, views_on_disk
+from recovery.store.views import differing, entries_for, view_signatures
 from recovery.workspace.workspace import Workspace
 
 
@@ -20,7 +20,8 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
     def is_recent(path: str) -> bool:
         return (files.signature(path) or [0, 0])[1] >= since_ns
 
-    sizes = views_on_disk(store)
+    signatures = view_signatures(store)
+    sizes = {name: size for name, (size, _) in signatures.items()}
     expected = {*map(history_name, state.prompt_days), *map(archive_name, state.archive_days)}
     suspects = set(checkpoint.changed_externally) | (
         expected ^ sizes.keys()
@@ -29,9 +30,8 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
     )
     suspects |= {
         name
-        for name in sizes
-        if is_recent(store.path(name))
-        and files.signature(store.path(name)) != checkpoint.written.get(name)
+        for name, signature in signatures.items()
+        if signature[1] >= since_ns and signature != checkpoint.written.get(name)
     }
     numbers = segment_numbers(store.log)
     if len(numbers) != checkpoint.end.segment or any(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from recovery.core.observed import (
     Answer,
     Command,
@@ -19,6 +17,7 @@ from recovery.hosts.tool_calls import (
 )
 from recovery.hosts.transcript import tail_lines
 from recovery.jsonio import Json, compact, dig, first_text, list_at, parse_object
+from recovery.quick_start import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

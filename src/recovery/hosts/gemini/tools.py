@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from recovery.core.observed import (
     Answer,
     Command,
@@ -18,6 +16,7 @@ from recovery.hosts.tool_calls import (
     whole_todo_list,
 )
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
+from recovery.quick_start import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

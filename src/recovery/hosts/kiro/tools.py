@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from recovery.core.observed import (
     DONE,
@@ -21,6 +20,7 @@ from recovery.hosts.tool_calls import (
     split_status,
 )
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
+from recovery.quick_start import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""Times whole installed commands against a bare interpreter start. See docs/performance.md."""

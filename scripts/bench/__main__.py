@@ -1,0 +1,26 @@
+"""`python -m scripts.bench [sizes] [activity] [limits] [points]`; by default all."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from scripts.bench.activity import measure_activity
+from scripts.bench.limits import measure_limits
+from scripts.bench.points import measure_points
+from scripts.bench.sizes import measure_sizes
+from scripts.bench.stores import (
+    install,
+)
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        top = Path(scratch).resolve()
+        installed = install(top / "venv")
+        parts = {
+            "sizes": measure_sizes,
+            "activity": measure_activity,
+            "limits": measure_limits,
+            "points": measure_points,
+        }
+        for part in sys.argv[1:] or parts:
+            parts[part](installed, top)

@@ -1,0 +1,115 @@
+"""Stand-ins for standard modules that take longer to import than a hook takes to run.
+
+`json`, `hashlib` and `signal` wrap private C modules, which are used here directly. Each has its
+public fallback, and tests/test_quick_start.py holds the two to the same results. `re` is imported
+when it is first used.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import re
+    import signal
+    from collections.abc import Callable
+    from typing import Any
+
+__all__ = ["json_encoder", "parse_json", "re", "sha256_hex", "signal"]
+
+# From this size on, hashlib's quicker code repays its import.
+_LARGE = 200_000
+
+
+def _private(*names: str) -> Any:
+    """Return the first of these modules that exists; None if none does."""
+    for name in names:
+        try:
+            return __import__(name)
+        except ImportError:
+            continue
+    return None
+
+
+class _ImportedOnUse:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> object:
+        setattr(self, attribute, value := getattr(__import__(self._name), attribute))
+        return value
+
+
+if not TYPE_CHECKING:
+    re = _ImportedOnUse("re")
+    signal = _private("_signal", "signal")
+
+
+class _ScannerSettings:
+    """What `_json.make_scanner` reads from a `json.JSONDecoder`."""
+
+    strict = True
+    object_hook = object_pairs_hook = array_hook = None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
+def _scanner() -> Callable[[str, int], tuple[object, int]] | None:
+    try:
+        scan: Callable[[str, int], tuple[object, int]] = _json.make_scanner(_ScannerSettings)
+    except (AttributeError, TypeError):
+        return None
+    return scan
+
+
+_json = _private("_json")
+_scan = _scanner()
+
+
+def parse_json(raw: bytes | bytearray | str) -> object:
+    """Return what `json.loads` does. It is imported only for what is not plain, whole UTF-8."""
+    if _scan:
+        try:
+            text = raw if isinstance(raw, str) else raw.decode()
+            value, end = _scan(text, 0)
+            if not text[end:].strip(" \t\r\n"):
+                return value
+        # To raise its own error the scanner needs `json`, and without it raises SystemError.
+        except (ValueError, StopIteration, SystemError):
+            pass
+    import json
+
+    return json.loads(raw)
+
+
+def json_encoder(sort_keys: bool = False, is_compact: bool = True) -> Callable[[object], str]:
+    """Return a function like `json.dumps`. Compact JSON has no spaces and no needless escapes."""
+    comma, colon = (",", ":") if is_compact else (", ", ": ")
+    try:
+        quote = _json.encode_basestring if is_compact else _json.encode_basestring_ascii
+        encode = _json.make_encoder(
+            None, _refuse, quote, None, colon, comma, sort_keys, False, True
+        )
+    except (AttributeError, TypeError):
+        import json
+
+        return json.JSONEncoder(
+            separators=(comma, colon), sort_keys=sort_keys, ensure_ascii=not is_compact
+        ).encode
+    return lambda value: "".join(encode(value, 0))
+
+
+def _refuse(value: object) -> None:
+    raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
+
+
+def sha256_hex(content: bytes) -> str:
+    module = (
+        sys.modules.get("hashlib") or (len(content) < _LARGE and _sha2()) or __import__("hashlib")
+    )
+    digest: str = module.sha256(content).hexdigest()
+    return digest
+
+
+def _sha2() -> Any:
+    return _private("_sha256" if sys.version_info < (3, 12) else "_sha2")
