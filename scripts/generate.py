@@ -31,6 +31,7 @@ def hook_files():
         "claude/.claude-plugin/marketplace.json": json_text(
             about | maker | {"owner": maker, "plugins": [about | {"source": "./"}]}
         ),
+        "opencode/recover.js": written("opencode", "project")[".opencode/plugins/recover.js"],
     }
     for variant in (None, *host_named("kiro").installation.variants):
         files |= {

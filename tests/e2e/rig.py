@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -11,7 +10,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from tests.e2e.standin import StandIn, conversation
+from tests.e2e.standin import StandIn, conversation, is_side_request
+from tests.e2e.tmux import open_terminal, wait_until
 from tests.support.project import CHECKOUT
 
 CLIENTS = CHECKOUT / ".clients"
@@ -23,6 +23,7 @@ _SHELL_STEPS = {
     "codex": lambda command: ("exec_command", {"cmd": command}),
     "gemini": lambda command: ("run_shell_command", {"command": command}),
     "copilot": lambda command: ("bash", {"command": command, "description": "step"}),
+    "opencode": lambda command: ("bash", {"command": command, "description": "step"}),
 }
 _WRITE_STEPS = {
     "claude": lambda path: ("Write", {"file_path": path, "content": "new\n"}),
@@ -32,14 +33,16 @@ _WRITE_STEPS = {
     ),
     "gemini": lambda path: ("write_file", {"file_path": path, "content": "new\n"}),
     "copilot": lambda path: ("create", {"path": path, "file_text": "new\n"}),
+    "opencode": lambda path: ("write", {"filePath": path, "content": "new\n"}),
 }
-_HEADLESS = {"claude": "-p", "codex": "exec", "gemini": "-p", "copilot": "-p"}
+_HEADLESS = {"claude": "-p", "codex": "exec", "gemini": "-p", "copilot": "-p", "opencode": "run"}
 # What lets a scripted agent run and write with nobody there to approve.
 UNATTENDED = {
     "claude": ("--allowedTools", "Bash", "Write", "Edit", "Read"),
     "codex": ("--sandbox", "workspace-write"),
     "gemini": ("--yolo",),
     "copilot": ("--allow-all",),
+    "opencode": (),
 }
 
 
@@ -106,46 +109,30 @@ class Client:
 
     def heard(self, request=-1):
         """The text of one request of the latest run, as the model received it."""
-        requests = [body for body in self.server.requests if body.get("tools")]
+        requests = [body for body in self.server.requests if not is_side_request(body)]
         body = requests[request]
         return "\n".join(_strings([conversation(body), body.get("system")]))
 
     def approve_codex_hooks(self):
         """As a user does: "Trust all" in the review that opens the interactive client."""
+        with self.terminal(self.program, "--no-daemon") as terminal:
+            self.trust_all(terminal)
 
-        def tmux(*args):
-            command = ["tmux", "-f", "/dev/null", "-S", "tmux.sock", *args]
-            return subprocess.run(
-                command, env=self.env, cwd=self.home, capture_output=True, text=True, check=False
-            ).stdout
+    def trust_all(self, terminal):
+        terminal.wait_for("Trust all")
+        time.sleep(1)
+        terminal.press("Down")
+        terminal.wait_for(r"[›>].*Trust all")
+        terminal.press("Enter")
+        config = self.home / ".codex/config.toml"
+        wait_until(lambda: "trusted_hash" in config.read_text(), config.read_text)
 
-        tmux(
-            "new-session",
-            "-d",
-            "-x",
-            "170",
-            "-y",
-            "90",
-            "-c",
-            str(self.project.root),
-            f"exec {shlex.quote(str(self.program))} --no-daemon",
-        )
-        try:
-            _wait_until(
-                lambda: "Trust all" in tmux("capture-pane", "-p"),
-                lambda: tmux("capture-pane", "-p"),
-            )
-            time.sleep(1)
-            tmux("send-keys", "Down")
-            _wait_until(
-                lambda: re.search(r"[›>].*Trust all", tmux("capture-pane", "-p")),
-                lambda: tmux("capture-pane", "-p"),
-            )
-            tmux("send-keys", "Enter")
-            config = self.home / ".codex/config.toml"
-            _wait_until(lambda: "trusted_hash" in config.read_text(), config.read_text)
-        finally:
-            tmux("kill-server")  # Our own server, on our own socket.
+    def terminal(self, *command, script=None):
+        """Start an interactive command in the project, with this client's environment."""
+        self.server.requests.clear()
+        self.server.stalled.clear()
+        self.server.script = script or {}
+        return open_terminal(command, self.env, self.project)
 
     def _start(self, prompt, steps, flags, more_steps=None):
         self.server.requests.clear()
@@ -242,6 +229,23 @@ trust_level = "trusted"
         )
         self._write(".copilot/config.json", {"trustedFolders": [root]})
 
+    def _set_up_opencode(self, root):
+        self.env.update(
+            OPENCODE_DISABLE_AUTOUPDATE="1",
+            OPENCODE_DISABLE_MODELS_FETCH="1",
+            npm_config_offline="true",  # Else its install of the plugin SDK waits for the network.
+        )
+        self.configure_opencode()
+
+    def configure_opencode(self, model="scripted", **settings):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{self.server.url}/v1", "apiKey": KEY},
+            "models": {model: {}},
+        }
+        settings |= {"model": f"standin/{model}", "provider": {"standin": provider}}
+        self._write(".config/opencode/opencode.json", settings)
+
 
 def _strings(value):
     if isinstance(value, str):
@@ -249,10 +253,3 @@ def _strings(value):
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _strings(inner)
-
-
-def _wait_until(condition, describe):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, describe()
-        time.sleep(0.2)

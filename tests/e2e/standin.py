@@ -148,6 +148,12 @@ def conversation(body):
     return body.get("messages") or body.get("input") or body.get("contents") or []
 
 
+def is_side_request(body):
+    """For a title, a summary or a classifier. Codex offers a tool even when it asks for a title."""
+    has_tools = body.get("tools") or "additional_tools" in json.dumps(conversation(body))
+    return not has_tools or "format" in (body.get("text") or {})
+
+
 class StandIn(ThreadingHTTPServer):
     daemon_threads = True
 
@@ -163,8 +169,8 @@ class StandIn(ThreadingHTTPServer):
 
     def next_step(self, body):
         text = json.dumps(conversation(body))
-        if not body.get("tools") and "additional_tools" not in text:
-            return {"text": "{}"}  # side request: title, summary, classifier
+        if is_side_request(body):
+            return {"text": "{}"}
         seen = [key for key in self.script if key in text]
         steps = self.script[max(seen, key=text.rfind)] if seen else []
         if steps and "status" in steps[0]:

@@ -28,9 +28,8 @@ TYPED = 'Add a "retry" option\nпроверь тесты'
 
 def send(project, name, entry=None, **changes):
     path = next(PAYLOADS.glob(f"*/{name}.json"))
-    event = next(
-        e for e, names in EVENT_OF.items() if path.name.split(".")[0].lower() in names.split()
-    )
+    hook = path.name.split(".")[0].lower()
+    event = next(e for e, names in EVENT_OF.items() if hook in (e, *names.split()))
     entry = entry or ("claude" if "via-claude" in name else re.match("[a-z]+", name)[0])
     text = re.sub("/home/dev/(shop|app)", project.root.as_posix(), path.read_text())
     payload = json.loads(text.lstrip("\ufeff"))
@@ -71,6 +70,7 @@ def test_every_payload_is_logged_under_its_true_host(project, samples):
         ("claude/UserPromptSubmit", "P1 add a cart"),
         ("codex/UserPromptSubmit", "P1 add a cart"),
         ("copilot/userPromptSubmitted", "P1 add a cart"),
+        ("opencode/prompt-submit", "P1 add a cart"),
         ("gemini/BeforeAgent.at-file", "P1 hello @a.txt please"),
         ("gemini/BeforeAgent.with-hook-context", "PX go"),
         ("kiro-v1/UserPromptSubmit", TYPED),
@@ -92,6 +92,7 @@ def test_prompt_is_logged_as_typed(project, name, text):
         ("claude/SessionStart.startup", ("hookSpecificOutput", "additionalContext")),
         ("codex/SessionStart.startup", ("hookSpecificOutput", "additionalContext")),
         ("gemini/SessionStart.startup", ("hookSpecificOutput", "additionalContext")),
+        ("opencode/session-start", ("hookSpecificOutput", "additionalContext")),
         ("copilot/sessionStart.new", ("additionalContext",)),
         ("copilot-vscode/SessionStart", ("hookSpecificOutput", "additionalContext")),
         ("copilot-vscode/UserPromptSubmit", ("hookSpecificOutput", "additionalContext")),
@@ -122,6 +123,7 @@ def test_codex_gets_no_key_that_it_does_not_know(project):
         ("claude/PreToolUse.Write", '"permissionDecision": "deny"'),
         ("codex/PreToolUse.apply_patch.update", '"permissionDecision": "deny"'),
         ("gemini/BeforeTool.write_file", '{"decision": "deny"'),
+        ("opencode/pre-tool.write", '"permissionDecisionReason"'),
         ("copilot/preToolUse.edit", '{"permissionDecision": "deny"'),
         ("copilot-via-claude-settings/PreToolUse.Write", '"hookSpecificOutput"'),
         ("copilot-vscode/PreToolUse", '"hookSpecificOutput"'),

@@ -242,7 +242,7 @@ def test_config_written_on_windows_needs_no_unix_program(target):
     assert not re.search(r"\b(sh|bash|python3|true|test|dev/null)\b", " ".join(commands))
 
 
-@pytest.mark.parametrize("host", ["claude", "codex", "kiro", "cursor"])
+@pytest.mark.parametrize("host", ["claude", "codex", "kiro", "cursor", "opencode"])
 def test_uninstall_of_local_hooks_restores_the_committed_ones(repo, host):
     repo.run("init", "--host", host, "--scope", "project")
     repo.commit("Share the hooks")

@@ -7,7 +7,8 @@ from recovery.install.commands import hooks_in
 from recovery.install.merge import with_our_entries
 from recovery.install.targets import all_targets
 
-HOOKED = [name for name in all_targets() if name != "generic"]
+# OpenCode has a plugin in place of commands.
+HOOKED = [name for name in all_targets() if name not in ("generic", "opencode")]
 ODD_FOLDER = "my tools/it's \u2019 $HOME ${x} `a` (é) & hook b"
 
 

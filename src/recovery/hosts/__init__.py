@@ -15,7 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
 
-HOST_NAMES = ("claude", "kiro", "codex", "gemini", "copilot", "cursor", "windsurf", "generic")
+HOST_NAMES = (
+    *("claude", "kiro", "codex", "gemini", "copilot"),
+    *("opencode", "cursor", "windsurf", "generic"),
+)
 # The adapter for any agent that has none of its own.
 GENERIC = "generic"
 # What `init` wires where it finds no host in use.

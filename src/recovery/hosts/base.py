@@ -30,6 +30,9 @@ SH, CMD, POWERSHELL = "sh", "cmd.exe", "PowerShell"
 # What a hook prints, instead of doing anything, when `doctor` sets RECOVER_PROBE.
 PROBE_ANSWER = "recover is reachable"
 
+# Set for a client that `recover continue` starts, and so for its hooks.
+CONTINUED_VARIABLE = "RECOVER_CONTINUED"
+
 NO_CAUSE = "the host reported an error and gave no cause"
 
 _PATH_KEYS = (
@@ -162,8 +165,19 @@ class Installation(Fields):
     is_run_by_splicing_host: bool = False
 
 
+class Launch(Fields):
+    """How `recover continue` gets a session going. A host may have a client, an IDE, or both."""
+
+    # The interactive client, and the arguments that come before its first prompt.
+    command: tuple[str, ...] = ()
+    # The application to open instead.
+    ide: str | None = None
+    # Where an older generation is started otherwise.
+    variants: Mapping[str, Launch] | None = None
+
+
 class Host:
-    """An adapter: three records of what a host can do, and the translations to and from it.
+    """An adapter: four records of what a host can do, and the translations to and from it.
 
     The methods' defaults are Claude Code's dialect.
     """
@@ -173,6 +187,7 @@ class Host:
     hooks: HookSupport
     agent: AgentTraits
     installation: Installation
+    launch = Launch()
 
     def detect_host(self, payload: Json, environment: Environment) -> str:
         """Return the name of the host that really made the call, since some run another's hooks."""

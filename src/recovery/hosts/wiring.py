@@ -22,6 +22,11 @@ class OwnFile:
 
 
 @dataclass(frozen=True)
+class PluginFile(OwnFile):
+    """Code that a host loads, and that starts recover itself. `plugins.py` reads its settings."""
+
+
+@dataclass(frozen=True)
 class SharedJson:
     """A JSON file that others write to as well. Each entry goes into the array at its keys."""
 

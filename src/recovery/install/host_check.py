@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from recovery import clock
 from recovery.hosts import GENERIC
 from recovery.hosts.base import PROMPT
-from recovery.hosts.wiring import ConfigFile, MarkedBlock, SharedJson
+from recovery.hosts.wiring import ConfigFile, MarkedBlock, PluginFile, SharedJson
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import has_our_entries
 from recovery.install.outdated import missing_events
-from recovery.install.probe import misfit, probe
+from recovery.install.probe import misfit, probe, probe_plugin
 from recovery.install.switched_off import switched_off
 from recovery.install.targets import Target, read_config, read_settings
 from recovery.install.versions import client_version, spelled
@@ -136,7 +136,7 @@ def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Findin
     name = os.path.relpath(wanted[0].path, project.root) if scope != "user" else wanted[0].path
     try:
         flaws = [flaw for file in wanted if (flaw := _flaw_in(file, target))]
-        if not flaws and not isinstance(wanted[0], MarkedBlock):
+        if not flaws and not isinstance(wanted[0], MarkedBlock | PluginFile):
             settings = read_settings(wanted[0].path)
             if reason := misfit(wiring, settings):
                 flaws.append((f"{name} {reason}.", None))
@@ -153,7 +153,8 @@ def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Findin
     if isinstance(wanted[0], MarkedBlock):
         yield Finding(OK, target.name, f"{name} has the protocol.")
     elif not flaws:
-        level, text = probe(project, wiring, wanted[0].path)
+        run = probe_plugin if isinstance(wanted[0], PluginFile) else probe
+        level, text = run(project, wiring, wanted[0].path)
         is_not_found = scope == "project" and level == PROBLEM and not is_outdated
         advice = _INSTALL_IN_HOME if is_not_found else fix
         text = f"Wired in {name} ({scope}); {text}."

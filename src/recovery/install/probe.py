@@ -6,14 +6,19 @@ import subprocess
 from pathlib import Path
 
 from recovery.hosts.base import CMD, POWERSHELL, PROBE_ANSWER, PROMPT, SH
+from recovery.hosts.plugins import program_in
 from recovery.hosts.shells import COMMAND_KEYS_ELSEWHERE, COMMAND_KEYS_ON_WINDOWS
 from recovery.hosts.wiring import Wiring
 from recovery.install.commands import as_installed, hooks_in
 from recovery.install.findings import NOTE, OK, PROBLEM
 from recovery.install.plan import is_tracked_by_git
-from recovery.install.targets import read_settings
+from recovery.install.targets import read_config, read_settings
 from recovery.jsonio import first_text
 from recovery.store.layout import ProjectRoot
+
+_BARE_PATH = "/usr/bin:/bin"
+_NOT_TRIED = "its command is not one that this recover wrote, so it was not tried"
+_DOES_NOT_RUN = "its command does not run under a bare PATH"
 
 
 def misfit(wiring: Wiring, settings: object) -> str | None:
@@ -44,9 +49,26 @@ def probe(project: ProjectRoot, wiring: Wiring, path: str) -> tuple[str, str]:
     if stored is None or (
         not _is_own(ours[stored].program, wiring) and is_tracked_by_git(project, path)
     ):
-        return NOTE, "its command is not one that this recover wrote, so it was not tried"
-    bare = {"PATH": "/usr/bin:/bin", "HOME": os.path.expanduser("~")}
-    started = _command_line(wiring, stored)
+        return NOTE, _NOT_TRIED
+    unstartable = f"{_shell_of(wiring)}, which runs its command, could not be started"
+    return _run(project, wiring, _command_line(wiring, stored), unstartable)
+
+
+def probe_plugin(project: ProjectRoot, wiring: Wiring, path: str) -> tuple[str, str]:
+    """Run the program that a plugin starts, as `probe` does a stored command."""
+    program = program_in(read_config(path) or "")
+    if not _is_own(program, wiring) and is_tracked_by_git(project, path):
+        return NOTE, _NOT_TRIED
+    if program is None:
+        in_home = os.path.expanduser(f"~/.local/bin/recover{'.exe' * wiring.windows}")
+        program = ((not wiring.windows and shutil.which("recover", path=_BARE_PATH)) or in_home,)
+    return _run(project, wiring, [*program, "hook", wiring.host.name, PROMPT], _DOES_NOT_RUN)
+
+
+def _run(
+    project: ProjectRoot, wiring: Wiring, started: str | list[str], unstartable: str
+) -> tuple[str, str]:
+    bare = {"PATH": _BARE_PATH, "HOME": os.path.expanduser("~")}
     try:
         done = subprocess.run(
             started,
@@ -60,11 +82,11 @@ def probe(project: ProjectRoot, wiring: Wiring, path: str) -> tuple[str, str]:
         )
     except subprocess.TimeoutExpired:
         return PROBLEM, "its command did not finish"
-    except OSError:
-        return PROBLEM, f"{_shell_of(wiring)}, which runs its command, could not be started"
+    except (OSError, ValueError):
+        return PROBLEM, unstartable
     if PROBE_ANSWER.encode() in done.stdout:
         return OK, "its command runs under a bare PATH"
-    return PROBLEM, "its command does not run under a bare PATH"
+    return PROBLEM, _DOES_NOT_RUN
 
 
 def _is_own(program: tuple[str, ...] | None, wiring: Wiring) -> bool:

@@ -18,6 +18,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
     failure_in,
 )
 
@@ -63,6 +64,7 @@ class Claude(Host):
         git_bash_variable="CLAUDE_CODE_GIT_BASH_PATH",
         is_run_by_splicing_host=True,
     )
+    launch = Launch(command=("claude",))
 
     def detect_host(self, payload: Json, environment: Environment) -> str:
         if "cursor_version" in payload:

@@ -7,6 +7,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
 )
 from recovery.hosts.claude import Claude
 
@@ -37,6 +38,7 @@ class Codex(Host):
         oldest_version=(0, 124, 0),
         needs_approval=True,
     )
+    launch = Launch(command=("codex",))
 
 
 HOST = Codex()

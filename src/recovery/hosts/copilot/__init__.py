@@ -16,6 +16,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
     Output,
     Reply,
     failure_in,
@@ -67,6 +68,7 @@ class Copilot(Host):
         project_signs=(".github/hooks", ".github/copilot-instructions.md"),
         programs=("copilot",),
     )
+    launch = Launch(command=("copilot", "-i"), ide="VS Code")
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = HookInput(payload)

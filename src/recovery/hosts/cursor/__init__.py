@@ -16,6 +16,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
     Output,
     Reply,
     plain_text,
@@ -59,6 +60,7 @@ class Cursor(Host):
         programs=("cursor", "cursor-agent"),
         splices_payload=True,
     )
+    launch = Launch(command=("cursor-agent",), ide="Cursor")
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = super().read(event, payload, environment)

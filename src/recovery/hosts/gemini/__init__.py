@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from recovery.hosts.base import (
+    CONTINUED_VARIABLE,
     END,
     POST_TOOL,
     PRE_TOOL,
@@ -14,6 +15,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
     Output,
     Reply,
 )
@@ -37,7 +39,9 @@ _NO_REPLY = "[no response text]"
 class Gemini(Host):
     name = "gemini"
     title = "Gemini CLI"
-    hooks = HookSupport(events=_EVENTS, project_variable="GEMINI_PROJECT_DIR")
+    hooks = HookSupport(
+        events=_EVENTS, project_variable="GEMINI_PROJECT_DIR", starts_with_prompt=True
+    )
     agent = AgentTraits(
         write_tools=("write_file", "replace"),
         shell_tools=("run_shell_command",),
@@ -56,6 +60,7 @@ class Gemini(Host):
         project_signs=(".gemini", "GEMINI.md"),
         programs=("gemini",),
     )
+    launch = Launch(command=("gemini", "-i"))
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input = super().read(event, payload, environment)
@@ -66,7 +71,9 @@ class Gemini(Host):
             if not hook_input.was_stop_held:
                 hook_input.failure = "Gemini gave no reply, as after an API error or a spent quota"
         # What a start hook says after /clear is lost, so the brief waits for the first prompt.
-        hook_input.output_reaches_agent = payload.get("source") != "clear"
+        # And a prompt on the command line goes to the model without waiting for that hook.
+        is_late = event == START and CONTINUED_VARIABLE in environment
+        hook_input.output_reaches_agent = payload.get("source") != "clear" and not is_late
         if isinstance(hook_input.prompt, str):
             hook_input.prompt = as_typed(hook_input.prompt)
         return hook_input

@@ -19,6 +19,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
     Output,
     Reply,
     plain_text,
@@ -79,6 +80,14 @@ class Kiro(Host):
         programs=("kiro", "kiro-cli"),
         variants=("ide-0x", "cli-v2"),
         windows_shells=(CMD,),
+    )
+    launch = Launch(
+        command=("kiro-cli", "chat"),
+        ide="Kiro",
+        variants={
+            "ide-0x": Launch(ide="Kiro"),
+            "cli-v2": Launch(command=("kiro-cli", "chat", "--agent", "recover")),
+        },
     )
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:

@@ -12,6 +12,7 @@ from recovery.hosts.base import (
     HookSupport,
     Host,
     Installation,
+    Launch,
     Output,
     Reply,
     written_paths,
@@ -51,6 +52,7 @@ class Windsurf(Host):
         project_signs=(".windsurf", ".devin", ".windsurfrules"),
         programs=("windsurf",),
     )
+    launch = Launch(ide="Windsurf")
 
     def read(self, event: str, payload: Json, environment: Environment) -> HookInput:
         hook_input, details = HookInput(payload), payload.get("tool_info")
