@@ -143,9 +143,9 @@ class Project:
         return done
 
     def _needs_process(self, words, options):
-        """`run` handles signals; a locale or a limit is set when a process starts."""
+        """`run` handles signals and `continue` execs; a locale or a limit is set at a start."""
         return (
-            words[:1] in ([], ["run"])
+            words[:1] in ([], ["run"], ["continue"])
             or (words[0] == "hook" and self.hooks_are_processes)
             or self.patches
             or self.program != RECOVER

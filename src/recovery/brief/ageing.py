@@ -53,7 +53,9 @@ def recent_work(
     for key, session in sorted(view.state.sessions.items(), key=lambda pair: -pair[1].turn_seq):
         is_own = key == actor.key
         if not session.first_prompt_seq or (
-            is_own and session.prompts == 1 and session.turn_at == hook_at
+            is_own
+            and session.prompts + bool(session.continued_seq) == 1
+            and session.turn_at == hook_at
         ):
             continue
         if clock.epoch(session.turn_at or session.last_at) < oldest and not is_own:
@@ -107,6 +109,7 @@ def _continued_by(record: SessionRecord, taken_up: dict[str, SessionRecord]) -> 
     has_open_task = any(old.session.worked_on(i) for old in chain for i in record.view.state.tasks)
     is_left_open = (
         not record.session.is_answered
+        or _has_no_request(record)
         or has_open_task
         or record.has_failing_check
         or record.ends_in_question
@@ -118,12 +121,29 @@ def _told(
     record: SessionRecord, chain: list[SessionRecord], actor: Actor, changed_at: float
 ) -> Observed:
     earlier_rows = [row for old in chain for row in old.rows]
-    observed = record.observed(record.actor.key == actor.key, earlier_rows, changed_at)
-    if chain:
-        requests = [p.text for old in chain for p in old.prompts if not _is_bare_carry_on(p.text)]
+    asked = next((r for r in reversed([*chain, record]) if not _has_no_request(r)), record)
+    is_own = record.actor.key == actor.key
+    observed = record.observed(is_own, asked.prompts[-1], earlier_rows, changed_at)
+    if asked is not record:
+        _take_over(observed, _told(chain[-1], chain[:-1], actor, changed_at))
+    elif chain:
+        texts = (prompt.text for old in chain for prompt in old.prompts)
+        requests = [text for text in texts if text and not _is_bare_carry_on(text)]
         standalone = [text for text in requests if not needs_context(text)]
         observed.carries_on = [None, *requests, *standalone][-1]
     return observed
+
+
+def _has_no_request(record: SessionRecord) -> bool:
+    return record.is_continuation and len(record.prompts) == 1
+
+
+def _take_over(observed: Observed, before: Observed) -> None:
+    """Give a session that has no request of its own what led up to the one that it took over."""
+    observed.earlier_requests, observed.context = before.earlier_requests, before.context
+    observed.carries_on, observed.answers = before.carries_on, before.answers + observed.answers
+    if observed.said is None and observed.ended != "answered":
+        observed.said, observed.said_before = before.said, before.said_before
 
 
 def _is_finished(record: SessionRecord) -> bool:
@@ -148,8 +168,10 @@ def _successor_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionR
         has_worked = (
             later.files or later.session.is_answered or _subject_to_carry_on(later) == set()
         )
-        # "Carry on" means the session just before, as the brief told it.
-        is_asked_to = later is newer[-1] and _is_asked_to_carry_on(later, record)
+        if later.is_continuation:
+            is_asked_to = _was_told_of(later, record, newer[newer.index(later) + 1 :])
+        else:  # "Carry on" means the session just before, as the brief told it.
+            is_asked_to = later is newer[-1] and _is_asked_to_carry_on(later, record)
         # An edit of the same file, with no check run, leaves a failing one standing.
         shares_work = record.files & later.files and (
             not record.has_failing_check or any(row.check for row in later.rows)
@@ -159,8 +181,20 @@ def _successor_of(record: SessionRecord, newer: list[SessionRecord]) -> SessionR
     return None
 
 
+def _was_told_of(later: SessionRecord, record: SessionRecord, between: list[SessionRecord]) -> bool:
+    """Return whether the later session's brief led with this one: the latest with work to go on."""
+    began = clock.epoch(later.prompts[0].at)
+
+    def had_work(one: SessionRecord) -> bool:
+        if _is_finished(one) and clock.epoch_or_zero(one.session.tasks_closed_at or "") < began:
+            return False
+        return bool(one.files) or one.is_continuation or not one.session.is_answered
+
+    return had_work(record) and not any(map(had_work, between))
+
+
 def _subject_to_carry_on(record: SessionRecord) -> set[str] | None:
-    return _subject_of(record.prompts[0].text)
+    return set() if record.is_continuation else _subject_of(record.prompts[0].text)
 
 
 def _is_bare_carry_on(request: str) -> bool:

@@ -4,8 +4,8 @@ from recovery import clock
 from recovery.brief.ageing import recent_work
 from recovery.brief.drift import find_drift
 from recovery.brief.model import Brief, Next, Unfinished
-from recovery.brief.observed import resume_command
 from recovery.brief.position import position_now
+from recovery.brief.switching import resume_command
 from recovery.brief.worktrees import open_work_elsewhere, other_views
 from recovery.core.actor import Actor
 from recovery.core.json_output import check_json, item_json, task_json
@@ -135,8 +135,15 @@ def _unfinished(sessions: dict[str, Session], left_out: set[str]) -> list[Unfini
             session.host, session.id, session.last_at, session.ended, resume_command(session)
         )
         for key, session in reversed(sessions.items())
-        if key not in left_out and session.pending and session.pending[-1].turn in (OPEN, CUT_OFF)
+        if key not in left_out and _last_turn(session) in (OPEN, CUT_OFF)
     ]
+
+
+def _last_turn(session: Session) -> str | None:
+    """Return how the turn of its last pending prompt, or else of `recover continue`, stands."""
+    if session.pending:
+        return session.pending[-1].turn
+    return session.ending if session.first_prompt_seq and not session.prompts else None
 
 
 def _evidence(state: State, tree_status: WorktreeStatus) -> list[Json]:

@@ -9,6 +9,7 @@ from recovery.brief.ageing import KEPT_DAYS
 from recovery.brief.model import Brief, Next
 from recovery.brief.section import Entry, Section, fixed
 from recovery.brief.story import likely_next, stories
+from recovery.brief.switching import switch_offer
 from recovery.brief.wording import (
     RULE_WIDTH,
     blocker,
@@ -89,10 +90,12 @@ def sections(brief: Brief) -> list[Section]:
         if found.kind == "discarded"
     ]
     hint = None if brief.next else likely_next(brief)
+    offer = [fixed(text, rank=1) for text in [switch_offer(brief.observed)] if text]
     return [
         Section("Goal", goal, "recover resume", if_empty="goal"),
         Section("Next", step, "recover resume", if_empty="tasks"),
         *stories(brief, now),
+        Section("After that rate limit, the user can switch agent", offer, "recover status"),
         _pending_prompts(brief, now),
         Section(
             "Next, by what was observed", [fixed(hint, rank=1)] if hint else [], "recover resume"

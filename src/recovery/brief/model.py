@@ -100,6 +100,8 @@ class Observed:
     at: str
     branch: str | None
     own: bool
+    # True if `recover continue` began it. Until the user speaks, `request` is the one taken over.
+    continued: bool
     resume_command: str | None
     request: str
     ref: str

@@ -18,13 +18,13 @@ from recovery.brief.model import (
 )
 from recovery.brief.observed_rows import observed_commands
 from recovery.brief.standing import standing_in
+from recovery.brief.switching import resume_command
 from recovery.core import schema, sessions
-from recovery.core.actor import Actor, is_window
+from recovery.core.actor import Actor
 from recovery.core.events import ERASED
 from recovery.core.observed import FAILED
 from recovery.core.prompts import STOP_CHECK, is_from_host, picks_an_option, request_in
 from recovery.core.sessions import Prompt, Session
-from recovery.hosts import HOST_NAMES, host_named
 from recovery.hosts.transcript import AGENT, FAILURE, REJECTION
 from recovery.store.safe_event import redact_both_ends
 from recovery.text import clip, excerpt
@@ -73,10 +73,15 @@ class SessionRecord:
             )
             for event in self._events
             if isinstance(sent := event.payload, schema.PromptSent)
-            and sent.origin == "user"
-            and not (sent.imported or is_from_host(sent.text) or event.at == hook_at)
+            and (
+                event.seq == session.continued_seq
+                or (sent.origin == "user" and not is_from_host(sent.text))
+            )
+            and not (sent.imported or event.at == hook_at)
             and clock.epoch(event.at) >= oldest
         ]
+        # True if `recover continue` began it. Its first prompt then has no text.
+        self.is_continuation = any(p.seq == session.continued_seq for p in self.prompts[:1])
         self._all_rows = (
             stream.read_rows(view.store, self.actor) if view.settings.activity_days else []
         )
@@ -132,13 +137,15 @@ class SessionRecord:
         spoken.sort(key=lambda words: clock.epoch(words[1]))
         return [Standing(text, at, ref) for words, at, ref in spoken for text in standing_in(words)]
 
-    def observed(self, is_own: bool, earlier_rows: list[Row], changed_at: float) -> Observed:
-        """Return its story, with `earlier_rows` from the sessions that it continues.
+    def observed(
+        self, is_own: bool, request: Prompt, earlier_rows: list[Row], changed_at: float
+    ) -> Observed:
+        """Return its story. `request` and `earlier_rows` may be of the sessions that it continues.
 
         A check from before `changed_at` is marked as stale.
         """
         rows = [*earlier_rows, *self.rows]
-        request, transcript = self.prompts[-1], SessionTranscript(self.session.host, self._all_rows)
+        transcript = SessionTranscript(self.session.host, self._all_rows)
         ended, cause = self._ending(transcript)
         context, said = self._words(transcript, ended)
         asked_at = clock.epoch(request.at)
@@ -151,6 +158,7 @@ class SessionRecord:
             at=self.last_heard,
             branch=self._branch(),
             own=is_own,
+            continued=self.is_continuation,
             resume_command=resume_command(self.session),
             request=request.text,
             ref=f"e{request.seq}",
@@ -251,6 +259,7 @@ class SessionRecord:
                 self._reply_before(index) if picks_an_option(prompt.text) else None,
             )
             for index, prompt in enumerate(self.prompts[:-1])
+            if prompt.seq != self.session.continued_seq
         ]
         return requests[:1] + requests[1:][-_MOST_LISTED:]
 
@@ -290,13 +299,3 @@ class SessionRecord:
 
     def _safe(self, text: str) -> str:
         return cut_reply(redact_both_ends(text, self.view.settings)).strip()
-
-
-def resume_command(session: Session) -> str | None:
-    """Return the host's own command that reopens a session."""
-    template = host_named(session.host).agent.resume_command if session.host in HOST_NAMES else None
-    return (
-        template.format(session.id)
-        if template and session.id and not is_window(session.id)
-        else None
-    )

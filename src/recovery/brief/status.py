@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from recovery import clock
 from recovery.brief.model import Brief, Next
 from recovery.brief.story import likely_next
+from recovery.brief.switching import switch_offer
 from recovery.brief.wording import NOT_RECORDED, blocker, next_lines, stale_warning, unfinished
 from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
 from recovery.text import one_line
@@ -78,6 +79,8 @@ def status_text(brief: Brief) -> str:
         more = len(status.attention) - _MOST_ATTENTION
         lines.append("Needs attention:" + (f" ({more} more: recover resume)" if more > 0 else ""))
         lines += [f"- {one_line(text, 200)}" for text in status.attention[:_MOST_ATTENTION]]
+    if offer := switch_offer(brief.observed):
+        lines.append(f"To switch agent: {offer}")
     task, step = next_lines(status.next, now, 150)[:2] or ("", _observed_step(brief))
     lines += [f"Current: {task}"] if task else []
     return "\n".join([*lines, f"Next: {step.removeprefix('step: ')}"])

@@ -83,6 +83,7 @@ def _title(session: Observed, brief: Brief, now: float) -> str:
     facts = [session.host or "unknown host", clock.ago(session.at, now)]
     if session.branch and branches and session.branch not in branches:
         facts.append(f"asked on branch {one_line(session.branch, 60)}")
+    facts += ["begun by recover continue"] * session.continued
     if session.resume_command and session.ended != "answered":
         facts.append(f"to reopen it: {session.resume_command}")
     which = "Last" if session is brief.observed[0] else "Earlier"
@@ -205,7 +206,7 @@ def _activity_entries(session: Observed, since_request: bool) -> Iterator[Entry]
 def _last_request(session: Observed) -> Iterator[Entry]:
     def word(width: int) -> str:
         if not session.request:
-            return "Last request: the host withheld its text"
+            return f"Last request: {'none' if session.continued else 'the host withheld its text'}"
         line = _request("Last request", session.request, width)
         is_cut = len(one_line(session.request)) > width
         return f"{line} (whole: recover show {session.ref})" if is_cut else line

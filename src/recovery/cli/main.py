@@ -19,6 +19,7 @@ COMMANDS = {
         "resume": "resume",
         "status": "resume",
         "projects": "projects",
+        "continue": "continue_in",
         "dismiss": "resume",
         "diff": "restore",
         "restore": "restore",

@@ -6,7 +6,13 @@ from recovery import clock
 from recovery.core import schema, sessions
 from recovery.core.actor import Actor
 from recovery.core.events import Event
-from recovery.core.prompts import STOP_CHECK, is_from_host, needs_context, request_in
+from recovery.core.prompts import (
+    STOP_CHECK,
+    is_continuation,
+    is_from_host,
+    needs_context,
+    request_in,
+)
 from recovery.core.sessions import Prompt, Session
 from recovery.core.state import KEPT_RECENT, State, add_day
 from recovery.text import excerpt
@@ -50,6 +56,8 @@ def prompt_sent(state: State, event: Event, sent: schema.PromptSent) -> None:
         session.add_prompt(prompt, stands_alone=not needs_context(text))
         if (task := state.tasks.get(sent.task or "")) and not task.request_seqs:
             task.request_seqs = list(session.request_seqs)
+    elif is_continuation(sent.text) and not session.first_prompt_seq:
+        session.first_prompt_seq = session.continued_seq = event.seq
     if sent.imported:
         state.sources[sent.source or ""] = ""
         session.settle_prompts(sessions.HANDED_OVER, None)

@@ -2,9 +2,16 @@
 
 # Opens what a stop hook says. Some hosts send that back as a prompt.
 STOP_CHECK = "[recover stop check]"
+# Opens the prompt with which `recover continue` starts a client.
+CONTINUE = "[recover continue]"
+# On Windows a client may be a batch file, so this holds nothing that cmd.exe acts on.
+FIRST_PROMPT = (
+    f"{CONTINUE} Carry on the work that the last session left open, as the brief from recover "
+    "tells it. If no brief came, first run: recover resume"
+)
 
 _SENT_BY_HOST = (
-    STOP_CHECK,
+    *(STOP_CHECK, CONTINUE),
     *("<task-notification", "<teammate-message", "<agent-message", "<cross-session-message"),
     *("<subagent_notification", "<system_notification", "<hook_prompt", "<turn_aborted"),
     *("<local-command-", "<bash-stdout", "<bash-stderr", "Stop hook feedback:"),
@@ -28,14 +35,17 @@ def request_in(prompt: str) -> str:
 
     Only blocks before or after the text are the host's. One in the middle is being talked about.
     """
-    start, end = 0, len(prompt)
-    while (trimmed := _without_outer_block(prompt, start, end)) != (start, end):
-        start, end = trimmed
+    start, end = _inside_blocks(prompt)
     return "" if prompt.startswith(_SENT_BY_HOST, start) else prompt[start:end]
 
 
 def is_from_host(prompt: str) -> bool:
     return not request_in(prompt) and bool(prompt.strip())
+
+
+def is_continuation(prompt: str) -> bool:
+    """Return whether it is the first prompt of a session that `recover continue` started."""
+    return prompt.startswith(CONTINUE, _inside_blocks(prompt)[0])
 
 
 def needs_context(request: str) -> bool:
@@ -52,6 +62,13 @@ def picks_an_option(request: str) -> bool:
     return any(
         word in ("A", "B", "C", "D") or (len(word) < 3 and word.isdecimal()) for word in words[:4]
     )
+
+
+def _inside_blocks(prompt: str) -> tuple[int, int]:
+    start, end = 0, len(prompt)
+    while (trimmed := _without_outer_block(prompt, start, end)) != (start, end):
+        start, end = trimmed
+    return start, end
 
 
 def _without_outer_block(prompt: str, start: int, end: int) -> tuple[int, int]:

@@ -67,6 +67,8 @@ class Session:
     prompts: int = 0
     first_prompt_seq: int = 0
     prompt_task: str | None = None
+    # The prompt with which `recover continue` began it. That stands for the request taken over.
+    continued_seq: int = 0
     # The latest prompt that can be understood alone, then the latest if that is another.
     request_seqs: list[int] = field(default_factory=list)
 

@@ -1,7 +1,7 @@
 """Logs the prompt, then reminds the agent of its task, or briefs a new session."""
 
 from recovery.activity import stream
-from recovery.core.prompts import is_from_host
+from recovery.core.prompts import is_continuation, is_from_host
 from recovery.core.schema import PromptSent
 from recovery.errors import Busy
 from recovery.hook.context import ROOM_BESIDE_BRIEF, HookContext
@@ -29,7 +29,8 @@ def handle(context: HookContext) -> None:
     outcome = record(context, sent, once_logged=None if context.input.is_subagent else turn.begin)
     if outcome != LOGGED or context.input.is_subagent:
         return
-    if is_users and context.input.transcript:
+    takes_over = not is_users and is_continuation(text)
+    if (is_users or takes_over) and context.input.transcript:
         append_activity(context, [marker_row(context, stream.PROMPT)])
     if not turn.has_begun:  # The prompt went by way of the spool.
         turn.begin_under_the_lock()
