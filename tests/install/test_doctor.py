@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -117,3 +118,11 @@ def test_fault_is_recent_by_its_moment_and_not_by_its_local_time(project):
     )
     project.clock_shift = 0
     assert "The host sent no payload" in project.run("doctor", env={"TZ": "Asia/Tokyo"})
+
+
+def test_disk_tool_of_the_same_name_is_named(project):
+    tool = project.home / "System32" / ("recover.exe" if os.name == "nt" else "recover")
+    tool.parent.mkdir()
+    tool.touch(0o755)
+    path = os.pathsep.join([str(tool.parent), project.env["PATH"]])
+    assert "a disk tool of Windows" in project.attempt("doctor", env={"PATH": path}).stdout

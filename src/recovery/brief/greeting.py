@@ -9,15 +9,16 @@ _ENDINGS = {"cut_off": "cut off", "interrupted": "interrupted", "failed": "its t
 
 def greeting(brief: Brief) -> str:
     """Return the line; nothing if the brief has nothing to continue."""
-    unfinished = [session for session in brief.observed if session.ended in _ENDINGS]
+    asked = [session for session in brief.observed if session.request]
+    unfinished = [session for session in asked if session.ended in _ENDINGS]
     parts = []
     if step := brief.next:
         at = f" at {one_line(step.at, 50)}" if step.at else ""
         parts.append(f"task {step.task} [{step.status}] {one_line(step.title, 70)}{at}")
     if unfinished:
         parts.append(request_line(unfinished[0], clock.epoch(brief.generated)))
-    elif brief.observed and not step:
-        parts.append(request_line(brief.observed[0], clock.epoch(brief.generated)))
+    elif asked and not step:
+        parts.append(request_line(asked[0], clock.epoch(brief.generated)))
     elif brief.pending_prompts and not step:
         parts.append(quoted(one_line(brief.pending_prompts[0]["text"], 70)))
     if brief.blockers:

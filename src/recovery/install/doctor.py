@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 from collections.abc import Iterator
 
 from recovery import clock
@@ -12,8 +11,9 @@ from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.git_check import check_git
 from recovery.install.host_check import check_host
+from recovery.install.path_check import check_path
 from recovery.install.points_check import check_points
-from recovery.install.targets import all_targets, own_program
+from recovery.install.targets import all_targets
 from recovery.store import files, spool
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import last_fired, logged_faults
@@ -53,15 +53,7 @@ def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
                 "Unset it.",
             )
         )
-    if shutil.which("recover") is None:
-        findings.append(
-            Finding(
-                NOTE,
-                "hooks",
-                "recover is not on PATH, so an agent cannot run it.",
-                f"Add {os.path.dirname(own_program()[0])} to PATH.",
-            )
-        )
+    findings += check_path()
     hosts = [
         finding
         for target in all_targets().values()

@@ -1,7 +1,6 @@
 """Making the store and wiring the hosts."""
 
 import os
-import shutil
 from dataclasses import dataclass, field
 
 from recovery.config import default_config
@@ -11,8 +10,9 @@ from recovery.importers.history import hosts_with_past_prompts
 from recovery.importers.tasks import ImportedTasks
 from recovery.install.change import Change
 from recovery.install.git_check import check_git
+from recovery.install.path_check import check_path
 from recovery.install.plan import Plan
-from recovery.install.targets import Target, all_targets, own_program
+from recovery.install.targets import Target, all_targets
 from recovery.operations.access import StoreAccess
 from recovery.operations.imports import import_task_file
 from recovery.store import files
@@ -141,10 +141,7 @@ def _next_steps(plan: Plan, targets: list[Target], scope: str | None) -> list[st
             for concern in target.concerns(plan.project.root)
         ),
     ]
-    if shutil.which("recover") is None:
-        steps.append(
-            f"Add {os.path.dirname(own_program()[0])} to PATH, so that the agent can run recover."
-        )
+    steps += [f"{finding.text} {finding.fix}" for finding in check_path()]
     if scope == "user":
         steps.append(
             "Run recover init once in each repository: hooks do nothing in one that has not agreed."
