@@ -14,5 +14,5 @@ def check_path() -> Iterator[Finding]:
         text = "recover is not on PATH, so an agent cannot run it."
         yield Finding(NOTE, "hooks", text, f"Add {folder} to PATH.")
     elif os.path.basename(os.path.dirname(found)).lower() == "system32":
-        text = f"`recover` on PATH is {found}, a disk tool of Windows, so an agent cannot run this one."
+        text = f"`recover` on PATH is {found}, a disk tool of Windows, which an agent would get."
         yield Finding(NOTE, "hooks", text, f"Put {folder} before it in the system's PATH.")
