@@ -195,7 +195,7 @@ def test_init_offers_past_prompts_and_takes_them_only_if_told_to(repo):
     assert "found in Claude Code. To import them: recover import history" in repo.run("init")
     assert repo.prompts() == []
     assert "import history" not in repo.beside("other").run("init")
-    for made in (repo.store, repo.root / ".git/recover"):
+    for made in (repo.store, *repo.root.glob(".git/recover")):
         shutil.rmtree(made)
     with on_a_terminal(repo, "init") as terminal:
         terminal.read_until("[Y/n]")
@@ -214,3 +214,11 @@ def test_getting_started_runs_as_written(repo):
     assert "handle the timeout branch" in said["projects"]
     assert "src/pay.py:88" in said["resume"]
     assert "Timed-out charges retry once" in (repo.root / "week.html").read_text()
+
+
+def test_project_leaves_the_list_with_its_last_hooks(folder):
+    folder.run("init", "--host", "claude", "--host", "generic", "--scope", "local")
+    folder.run("uninstall", "--host", "claude")
+    assert list(folder.home.rglob("projects.jsonl"))
+    folder.run("uninstall", "--scope", "local")
+    assert [path.name for path in folder.home.iterdir()] == [".gitconfig"]

@@ -1,6 +1,8 @@
 """What OpenCode's plugin sends, and what `init` and `doctor` make of the plugin."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -97,7 +99,8 @@ def test_patch_to_a_constrained_file_is_denied(project):
 
 def test_plugin_names_this_installation_unless_it_is_to_be_committed(project):
     project.run("init", "--host", "opencode")
-    assert f"const PROGRAM = {json.dumps([RECOVER])}\n" in (project.root / PLUGIN).read_text()
+    stored = re.search("const PROGRAM = (.*)", (project.root / PLUGIN).read_text())[1]
+    assert list(map(Path, json.loads(stored))) == [Path(RECOVER)]
     assert f"ok: Wired in {project.root.joinpath(PLUGIN).relative_to(project.root)} (local)" in (
         findings(project)
     )

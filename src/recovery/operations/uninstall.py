@@ -46,7 +46,7 @@ def uninstall(
             )
     if not dry_run:
         plan.apply()
-        if not staying:
+        if not any(target.wired_scopes(root) for target in targets.values()):
             drop_projects([root])
     return Uninstalled(
         plan.changes_by_name(),
