@@ -1,12 +1,16 @@
-"""What a release stored opens whole in every later one. scripts/freeze_format.py made these."""
+"""What a release stored opens whole in every later one. The samples are in tests/formats/."""
 
 import json
 import shutil
 
 import pytest
 
+from recovery.activity.stream import read_rows
+from recovery.core.actor import Actor
 from recovery.core.events import FORMAT
+from recovery.store.layout import find_project
 from tests.support.project import CHECKOUT
+from tests.support.system import GIT_PROGRAM, require
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
@@ -55,3 +59,27 @@ def test_released_report_with_every_phrase_still_verifies_and_a_changed_one_does
     assert folder.json("verify", report)["ok"]
     forged = folder.write("forged.json", report.read_text().replace("exit 1 after", "exit 0 after"))
     assert "does not follow from its events" in folder.refused("verify", forged)
+
+
+def test_restore_points_still_open(project):
+    require(GIT_PROGRAM)
+    shutil.copytree(CHECKOUT / "tests/formats/points-1", project.root / ".git/recover/points")
+    assert [point["files"] for point in project.json("restore", "--list")] == [
+        [],
+        ["notes.txt", "src/pay.py"],
+        [],
+    ]
+    project.run("restore", "notes.txt", "src/pay.py", "--from", "2")
+    assert (project.root / "notes.txt").read_bytes() == b"one\r\ntwo\n"
+    assert (project.root / "src/pay.py").read_bytes() == b"retry()\n"
+
+
+def test_activity_rows_still_open(project):
+    (project.store / "activity").mkdir()
+    shutil.copy(CHECKOUT / "tests/formats/activity-1/claude.s1.jsonl", project.store / "activity")
+    rows = read_rows(find_project(str(project.root)).store(), Actor("claude", "s1"))
+    assert [(row.kind, row.path or row.text, row.line, row.outcome) for row in rows] == [
+        ("edit", "src/pay.py", 89, ""),
+        ("command", "pytest -q", 0, "failed"),
+        ("end", "Done.", 0, ""),
+    ]

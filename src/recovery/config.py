@@ -20,6 +20,7 @@ _REPEATED_GROUP = re.compile(
     r"(?<!\\)\((?:[^()]|\([^()]*\))*[*+|}](?:[^()]|\([^()]*\))*\)(?:[*+]|\{\d*,\})"
 )
 _LONGEST_PATTERN = 300
+_WHAT_IS_KEPT = ("activity_days", "restore_points")
 # Any other key is written as a comment, since release 0.1.0 warns of keys that it does not know.
 _FIRST_KEYS = (
     "stop_check",
@@ -122,11 +123,9 @@ def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
     """Return the config's values and its faults. The last good patterns outlast any fault."""
     known_patterns = last_good.get("redact_patterns", [])
     if not raw:
-        # `git clean` removes a config that is not committed, and must not turn the copies on.
-        makes_points = raw is not None or last_good.get("restore_points", True)
-        return ConfigResult(
-            Config(redact_patterns=known_patterns, restore_points=makes_points).model_dump()
-        )
+        # `git clean` removes a config that is not committed, and must not change what is kept.
+        kept = {key: last_good[key] for key in _WHAT_IS_KEPT if key in last_good and raw is None}
+        return ConfigResult(Config(redact_patterns=known_patterns, **kept).model_dump())
     try:
         stated = tomllib.loads(decode(raw))
     except (ValueError, Undecodable, RecursionError) as error:
@@ -139,6 +138,8 @@ def read_config(raw: bytes | None, last_good: Json) -> ConfigResult:
     values = Config.model_validate(
         {k: v for k, v in stated.items() if k not in faults}
     ).model_dump()
+    values |= {key: last_good[key] for key in _WHAT_IS_KEPT if key in faults and key in last_good}
+    values["restore_points"] &= "restore_points" not in faults
     given = stated.get("redact_patterns", [])
     usable = [p for p in (given if isinstance(given, list) else [given]) if not _flaw_in(p)]
     values["redact_patterns"] = list(dict.fromkeys([*known_patterns, *usable]))

@@ -2,6 +2,7 @@
 
 import os
 
+from recovery.errors import SlowConfig
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.layout import Store, find_project
 from recovery.store.settings import load_settings
@@ -17,16 +18,16 @@ def current_line() -> str:
 
 
 def _line_of(store: Store) -> str:
+    """It takes no lock and writes nothing, since the user may be in the middle of an edit."""
     seen = load_checkpoint(store)
     settings = load_settings(store, seen)
-    if (
-        seen
-        and seen.settings == settings.cached
-        and seen.matches_log(store)
-        and seen.matches_files(store)
-    ):
-        return seen.status_line
+    if seen and seen.settings == settings.cached and seen.matches_log(store):
+        return seen.status_line + " | board edited" * (not seen.matches_board(store))
     from recovery.workspace.reminder import status_line
-    from recovery.workspace.transaction import read
+    from recovery.workspace.view import read_without_lock
 
-    return status_line(read(store, wait=0).state, settings.redact_configured)
+    try:
+        settings.refuse_if_unread()
+        return status_line(read_without_lock(store).state, settings.redact_configured)
+    except SlowConfig:
+        return "recover: config.toml is too slow; run recover doctor"

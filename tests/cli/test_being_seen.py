@@ -54,6 +54,10 @@ def test_status_line_follows_the_board_and_is_silent_outside_a_project(project):
     project.run("task", "block", "--reason", "no key")
     project.run("task", "add", "Retry\nACME-1 \x1b[2J", "--start")
     project.add_to_board("- [ ] By hand\n")
+    before = project.snapshot()
+    assert line_of(project).endswith(" | 1 blocked | board edited\n")
+    assert project.snapshot() == before
+    project.run("status")
     project.configure('redact_patterns = ["ACME-[0-9]"]')
     expected = "recover: task 2 Retry [REDACTED:custom] \\x1b[2J | 1 blocked | 1 planned\n"
     assert line_of(project, cwd=project.root / "src") == expected

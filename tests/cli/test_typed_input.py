@@ -59,6 +59,8 @@ def test_place_that_is_no_one_file_is_warned_of_at_once(started, typed, warning)
         ("24.12.2026", "2026-12-24", "2026-12-25"),
         ("12/24/2026", "2026-12-24", "2026-12-25"),
         ("November", "2026-11-01", "2026-12-01"),
+        ("dec", "2026-12-01", "2027-01-01"),
+        ("this year", "2026-01-01", "2026-12-25T15:00"),
         ("last monday", "2026-12-21", "2026-12-22"),
         ("3 days ago", "2026-12-22T15:00", "2026-12-22T15:00"),
         ("3 months ago", "2026-09-25T15:00", "2026-09-25T15:00"),
@@ -80,3 +82,4 @@ def test_what_is_no_date_is_refused(typed):
 def test_ambiguous_date_is_refused_with_both_readings(project):
     refusal = project.refused("log", "--since", "12/1/2026", code=2)
     assert "is ambiguous: it could be 2026-01-12 or 2026-12-01" in refusal
+    assert "is ambiguous" in project.refused("log", "--since", "26/12/01", code=2)

@@ -137,6 +137,7 @@ def test_work_that_a_rebase_has_stashed_is_not_discarded(project):
         "git checkout -qf other",
         "git stash -q && git stash drop -q",
         "rm src/pay.py",
+        "git reset -q --hard && git cherry-pick other",
     ],
 )
 def test_work_that_is_thrown_away_is_discarded_even_if_the_session_dies(project, command):
@@ -282,10 +283,17 @@ def test_file_that_is_untracked_in_order_to_ignore_it_is_not_copied(project):
     assert copies(project) == [b"pay.py\n"]
 
 
-def test_git_clean_does_not_turn_the_copies_back_on(project):
-    project.configure("restore_points = false")
+@pytest.mark.parametrize("value", ["false", '"false"'])
+def test_git_clean_does_not_turn_the_copies_back_on(project, value):
+    project.configure(f"restore_points = {value}\nactivity_days = 0")
     Turn(project).shell("git clean -fdq").write("a.txt", "one").end()
-    assert copies(project) == []
+    assert copies(project) == list(project.store.glob("activity/*")) == []
+
+
+def test_loss_is_told_even_if_the_file_is_then_committed_afresh(project):
+    project.write("src/hash.py", "the user's work")
+    turn = Turn(project).shell("git checkout -q .").write("src/hash.py", "the agent's")
+    assert "discarded in src/hash.py" in turn.shell("git commit -qam Fix").end()
 
 
 def test_work_in_another_worktree_gets_points_which_go_when_it_does(project):

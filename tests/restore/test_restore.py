@@ -2,7 +2,6 @@ import os
 import re
 import shlex
 import stat
-import time
 
 import pytest
 
@@ -233,10 +232,9 @@ def test_folder_restore_keeps_what_was_ignored_then_and_brings_a_committed_folde
     project.write(".gitignore", "local/\n")
     project.write("local/db.yml", "mine")
     project.commit("Ignore")
-    time.sleep(0.05)  # File times are coarse.
-    Turn(project).write(".gitignore", "").shell("rm -r src").end()
+    Turn(project).write(".gitignore", "").shell("rm -r src; touch local/db.yml").end()
     project.run("restore", "src", "--from", "1")
-    assert "local/db.yml, which was ignored" in project.run("restore", ".", "--from", "1")
+    assert "local/db.yml, which may have been there" in project.run("restore", ".", "--from", "1")
     assert (read(project, "local/db.yml"), read(project, "src/hash.py")) == (b"mine", b"fragile\n")
 
 

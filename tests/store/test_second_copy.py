@@ -159,3 +159,40 @@ def test_file_that_git_has_is_not_called_gone(project):
     project.git("switch", "-q", "main")
     assert project.attempt("status").stderr == ""
     assert "Brought back" not in project.run("init")
+
+
+def test_backup_loses_neither_newer_decisions_nor_newer_patterns(project):
+    project.run("decision", "add", "First", "--why", "w")
+    project.prompt("one")
+    project.run("status")
+    backup = back_up(project)
+    project.configure("redact_patterns = ['zebra[a-z]+']")
+    project.run("decision", "add", "Second", "--why", "w")
+    project.run("status")
+    put_back(project, backup)
+    assert "So did the newer config.toml" in warning_of(project.prompt("see zebraword"))
+    assert len(project.json("decision", "list")) == 2
+    assert project.files_holding("zebraword") == []
+    project.assert_sound()
+
+
+def test_merged_events_do_not_undo_later_ones(project):
+    project.run("task", "add", "Pay", "--start")
+    backup = back_up(project)
+    for word in ("old", "new"):
+        project.run("goal", f"{word} goal")
+        project.run("task", "note", "--next", f"{word} step")
+        project.prompt(f"{word} request")
+        if word == "old":
+            project.hook("stop")
+            shutil.move(project.root / ".git/recover/log", aside := project.home / "aside")
+            (project.root / ".git/recover/log").mkdir()
+            put_back(project, backup)
+    shutil.rmtree(project.root / ".git/recover/log")
+    shutil.move(aside, project.root / ".git/recover/log")
+    assert project.json("rebuild")["merged"]
+    brief = project.json("resume")
+    assert (brief["goal"]["text"], brief["next"]["step"]) == ("new goal", "new step")
+    assert [(s["request"], s["ended"]) for s in brief["observed"]] == [("new request", "cut_off")]
+    assert sorted(project.prompts()) == ["new request", "old request"]
+    project.assert_sound()

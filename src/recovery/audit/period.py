@@ -1,5 +1,6 @@
 """A span of time, as people name it on the command line."""
 
+import calendar
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -37,6 +38,7 @@ def parse_moment(text: str, now: float, end_of_day: bool = False) -> float:
         named |= {
             "this week": today - timedelta(today.weekday()),
             "this month": today.replace(day=1),
+            "this year": today.replace(month=1, day=1),
         }
     try:
         meant = named.get(word) or _iso_time(word) or _written_time(text.strip(), now, end_of_day)
@@ -65,9 +67,10 @@ def _written_time(text: str, now: float, is_end: bool) -> date:
     if numbers := re.fullmatch(r"(\d{4})[-/. ](\d+)[-/. ](\d+)", text):
         return date(*map(int, numbers.groups()))  # dateparser would swap a month of 13 for the day.
     orders = ["YMD"] if re.match(r"\d{4}\b", text) else ["DMY", "MDY"]
+    orders += ["YMD"] if re.match(r"\d\d[-/]\d\d?[-/]\d\d?\b", text) else []
     readings = sorted({found for order in orders if (found := _reading(text, now, order, is_end))})
     if len(readings) > 1:
-        one, other = (reading.isoformat() for reading in readings)
+        one, *_, other = (reading.isoformat() for reading in readings)
         raise Refusal(f"{text!r} is ambiguous: it could be {one} or {other}. Write it that way.")
     if not readings:
         raise ValueError(text)
@@ -81,7 +84,7 @@ def _reading(text: str, now: float, order: str, is_end: bool) -> date | None:
         "DATE_ORDER": order,
         "RELATIVE_BASE": datetime.fromtimestamp(now),
         "PREFER_DATES_FROM": "past",
-        "PREFER_DAY_OF_MONTH": "last" if is_end else "first",
+        "PREFER_DAY_OF_MONTH": "first",
         "RETURN_TIME_AS_PERIOD": True,
     }
     # dateparser knows "friday" and "last week", but not "last friday".
@@ -96,4 +99,6 @@ def _reading(text: str, now: float, order: str, is_end: bool) -> date | None:
     if found is None:
         return None
     meant = found.date_obj
+    if meant and is_end and found.period == "month" and meant.time() == time():
+        meant = meant.replace(day=calendar.monthrange(meant.year, meant.month)[1])
     return meant.date() if meant and meant.time() == time() and found.period != "time" else meant

@@ -28,4 +28,5 @@ def greeting(brief: Brief) -> str:
 
 def request_line(session: Observed, now: float) -> str:
     facts = (session.host, clock.ago(session.at, now), _ENDINGS.get(session.ended))
-    return f"{quoted(one_line(session.request, 70))} ({', '.join(filter(None, facts))})"
+    request = quoted(one_line(session.request, 70)) if session.request else "a session"
+    return f"{request} ({', '.join(filter(None, facts))})"

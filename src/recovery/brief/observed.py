@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from recovery import clock
 from recovery.activity import stream
@@ -17,6 +17,7 @@ from recovery.brief.model import (
     Standing,
 )
 from recovery.brief.observed_rows import observed_commands
+from recovery.brief.session_events import MOST_EVENTS, session_events
 from recovery.brief.standing import standing_in
 from recovery.brief.switching import resume_command
 from recovery.core import schema, sessions
@@ -31,7 +32,6 @@ from recovery.text import clip, excerpt
 from recovery.workspace.transcript import SessionTranscript
 from recovery.workspace.view import StoreView
 
-_MOST_EVENTS = 600
 _LONGEST_REQUEST = 20_000
 _MOST_LISTED = 20
 _SAID_BEFORE = 2
@@ -58,11 +58,7 @@ class SessionRecord:
         self.view = view
         self.session = session
         self.actor = Actor(session.host, session.id)
-        logged = view.log.of_session(session.host, session.id, session.first_prompt_seq)
-        newest_first = islice(logged, _MOST_EVENTS)
-        self._events = list(
-            takewhile(lambda event: event.seq >= session.first_prompt_seq, newest_first)
-        )[::-1]
+        self._events = session_events(view, session)
         self.prompts = [
             Prompt(
                 event.seq,
@@ -91,7 +87,7 @@ class SessionRecord:
         is_whole = len(self.prompts) == session.prompts or not self.prompts
         began = (
             oldest
-            if is_whole or len(self._events) == _MOST_EVENTS
+            if is_whole or len(self._events) == MOST_EVENTS
             else clock.epoch(self.prompts[0].at)
         )
         self.rows = [

@@ -25,7 +25,7 @@ def help_command(own: click.Context, words: tuple[str, ...]) -> None:
 
 def with_suggestion(error: click.UsageError) -> str:
     """Return the error's message, with the commands that an unknown one may have meant."""
-    message, context = error.format_message(), error.ctx
+    message, context = " ".join(error.format_message().split()), error.ctx
     unknown = re.match(r"No such command ['\"](.*?)['\"]\.", message)
     if not (unknown and context and isinstance(group := context.command, click.Group)):
         return message

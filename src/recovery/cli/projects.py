@@ -24,7 +24,7 @@ def projects(as_json: bool) -> None:
     blocks = ["\n".join(_lines(project, now)) for project in found.with_open_work]
     if found.idle:
         blocks.append(f"{counted(found.idle, 'project')} with nothing open.")
-    text = "\n\n".join(blocks) or "No project is known. Each is listed by: recover init"
+    text = "\n\n".join(blocks) or "No open work was found. A project is listed by: recover init"
     show_page(as_json, found.with_open_work, text)
 
 

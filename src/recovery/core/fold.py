@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from recovery import clock
 from recovery.core import fold_board, fold_sessions, schema
+from recovery.core.actor import Actor
 from recovery.core.events import Event
-from recovery.core.state import State
+from recovery.core.state import State, add_day
 from recovery.core.tasks import CLOSED, Task
 
 # The types that the board and the archives depend on start with one of these. Replays that need
@@ -52,12 +54,29 @@ def apply(state: State, event: Event) -> Task | None:
     handler = _HANDLERS.get(type(payload))
     if handler is None:
         return None
+    if payload.merged and _is_overtaken(state, event, payload):
+        if isinstance(payload, schema.PromptSent):
+            add_day(state.prompt_days, event.at)
+        return None
     with suppress(fold_board.DamagedEvent):
         if isinstance(payload, schema.BoardChange):
             fold_board.board_changed(state, event, payload)
         handler(state, event, payload)
     task = state.tasks.get(event.task or "")
     return fold_board.close_task(state, event, task) if task and task.status in CLOSED else None
+
+
+def _is_overtaken(state: State, event: Event, payload: schema.Payload) -> bool:
+    """Return whether a merged event would undo what happened after it. It stays in the record."""
+    latest = None
+    if isinstance(payload, schema.GoalSet):
+        latest = state.goal_at
+    elif isinstance(payload, schema.TaskNoted | schema.TaskEdited):
+        latest = task.updated if (task := state.tasks.get(payload.task)) else None
+    elif event.type.startswith(("prompt", "turn.", "session.")):
+        session = state.sessions.get(Actor(event.host, event.session).key)
+        latest = session.turn_at if session else None
+    return latest is not None and clock.epoch(latest) > clock.epoch(event.at)
 
 
 def replay(events: Iterable[Event]) -> tuple[State, dict[str, Task]]:

@@ -152,7 +152,8 @@ def close_task(state: State, event: Event, task: Task) -> Task:
     return task
 
 
-def goal_set(state: State, _: Event, goal: schema.GoalSet) -> None:
+def goal_set(state: State, event: Event, goal: schema.GoalSet) -> None:
+    state.goal_at = event.at
     if goal.text is not None:
         state.goal = goal.text or None
     if goal.out_of_scope is not None:

@@ -19,6 +19,7 @@ class State:
     last_task_seq: int = 0
     goal: str | None = None
     out_of_scope: str | None = None
+    goal_at: str | None = None
     tasks: dict[str, Task] = field(default_factory=dict)
     items: dict[str, Item] = field(default_factory=dict)
     # How each closed task or item ended, by id.

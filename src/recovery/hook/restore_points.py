@@ -55,12 +55,14 @@ def point_at_turn_end(context: HookContext, has_changed_files: bool) -> None:
 def loss_with_no_store(folder: str) -> str:
     """Return what to tell the user where `git clean -x` took uncommitted work and the store too."""
     project = find_project(folder)
-    if not (project.has_consent() and load_note(project).is_due):
+    if not (project.has_consent() and (note := load_note(project)).is_due):
         return ""
     from recovery.restore.discarded import loss_text, losses
     from recovery.restore.limits import HOOK_SECONDS
 
-    lost = losses(project, time.time(), HOOK_SECONDS)
+    lost, note.is_due = losses(project, time.time(), HOOK_SECONDS), False
+    if lost:
+        note.save(project)
     return (
         f"{loss_text(lost)} (and for .recovery/, which is gone too: recover init)" if lost else ""
     )

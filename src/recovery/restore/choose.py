@@ -44,14 +44,15 @@ class Chooser:
 
     def from_point(self, path: str, point: Point, is_folder: bool) -> None:
         """Choose the file, or all that differs in the folder, as it was at the point."""
-        paths = [path]
-        if is_folder:
-            paths = _within(path, changed_paths(self.project, point, self.present))
+        changed = changed_paths(self.project, point, self.present) if is_folder else []
+        paths = _within(path, changed) if is_folder else [path]
+        # A point does not list ignored files, so under other rules any file may have been there.
+        has_other_rules = any(name.rpartition("/")[2] == ".gitignore" for name in changed)
         for name, held in held_at(self.project, point, paths).items():
             then, now = held, held_now(self.project, name)
             if then is None and not is_folder and (now is None or self._is_ignored(name)):
                 raise self._no_copy(name, f"did not exist at point {point.number}")
-            if then is None and now and self._is_older_than(name, point):
+            if then is None and now and (has_other_rules or self._is_older_than(name, point)):
                 then = Skipped(limits.WAS_IGNORED)
             if isinstance(then, Skipped):
                 if not is_folder:

@@ -75,7 +75,11 @@ def losses(project: ProjectRoot, now: float, seconds: float) -> list[Loss]:
 
 
 def losses_after(project: ProjectRoot, number: int, now: float, seconds: float) -> list[Loss]:
-    """Return the losses that later points found, but for the files restored or committed since."""
+    """Return the losses that later points found, but for the files restored since.
+
+    Once the user has been told of a loss, committing the file afresh settles it too.
+    """
+    told = load_note(project).told
     deadline, oldest = time.monotonic() + seconds, now - _SHOWN_DAYS * clock.DAY
     found: list[Loss] = []
     settled: set[str] = set()
@@ -86,7 +90,9 @@ def losses_after(project: ProjectRoot, number: int, now: float, seconds: float) 
         settled.update(point.restored)
         if paths := sorted(point.discarded.keys() - settled):
             holder = load_point(points_folder(project), point.discarded[paths[0]]) or Point()
-            open_paths = set(paths) - saved_since(project.root, point, paths, deadline)
+            open_paths = set(paths)
+            if point.number <= told:
+                open_paths -= saved_since(project.root, point, paths, deadline)
             blobs = {path: copy.blob for path, copy in holder.copies.items() if path in open_paths}
             found += [Loss(path, holder.number) for path in _differing(project, blobs, deadline)]
             settled.update(paths)

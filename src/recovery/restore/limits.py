@@ -36,7 +36,7 @@ SECRET_FOLDERS = (
 # Why a file has no copy, to follow "it".
 IS_SECRET = "has a name that marks it as holding secrets"
 IS_IGNORED = "is ignored by git"
-WAS_IGNORED = "was ignored by git at that point"
+WAS_IGNORED = "may have been there at that point, ignored by git"
 IS_LARGE = f"is over {LARGEST_FILE // 1_000_000} MB"
 IS_SURPLUS = "did not fit in the point, with so much else uncommitted"
 IS_UNREADABLE = "cannot be read, or is no regular file"

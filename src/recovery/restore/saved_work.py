@@ -11,7 +11,7 @@ from recovery.store.layout import innermost_project, read_line
 # Where git keeps the changes that it stashed by itself, during a rebase or a merge.
 _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
 # The entries of HEAD's reflog that commit what is in the work tree, as a pull or a reset does not.
-_COMMITS_WORK = r"commit|rebase[^:]*\((?:continue|amend)\)|cherry-pick|revert|am\b"
+_COMMITS_WORK = r"commit|rebase[^:]*\((?:continue|amend)\)|am\b"
 _MOST_ENTRIES = "-200"
 
 

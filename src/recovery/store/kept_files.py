@@ -33,6 +33,24 @@ def keep_uncommitted_files(store: Store) -> list[str]:
     return [gone_message(gone)] if gone else []
 
 
+def take_back_newer_files(store: Store) -> list[str]:
+    """Bring back what a backup that was put back lacks, and return a message if there was any.
+
+    The backup's own config is kept in `edits/`.
+    """
+    kept, names = os.path.join(store.mirror or "", KEPT), []
+    for name in _names_in(kept) if store.mirror else ():
+        newer, present = files.read(os.path.join(kept, name)) or b"", files.read(store.path(name))
+        if name == CONFIG and present not in (None, newer):
+            files.save(store.path("edits", f"{files.unique_name()}__{CONFIG}"), present or b"")
+        elif name == CONFIG or set(newer.splitlines()) <= set((present or b"").splitlines()):
+            continue
+        _add_to(store.path(name), newer, files.SHARED)
+        names.append(name)
+    older = f" The older {CONFIG} is in {FOLDER}/edits/." * (CONFIG in names)
+    return [f"So did the newer {listed(names)}.{older}"] if names else []
+
+
 def gone_files(store: Store) -> list[str]:
     """Return the files that `init` would bring back, whether or not a writer has noticed yet."""
     if store.mirror is None:

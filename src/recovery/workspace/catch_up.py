@@ -1,8 +1,12 @@
 """Finishing what a killed writer left, and noticing what someone else did to the log."""
 
+from contextlib import suppress
+
 from recovery.core.events import Event, parse_event
+from recovery.errors import Refusal
 from recovery.store import spool
 from recovery.store.checkpoint import MENDED_LOG, Checkpoint
+from recovery.store.kept_files import take_back_newer_files
 from recovery.store.layout import Store
 from recovery.store.mirror import unlike_segments
 from recovery.store.reader import Log, find_end, lines_of
@@ -22,7 +26,8 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> tuple[
     Return what the user should know, and how many events came back.
     """
     was_as_left = checkpoint.matches_log(store)
-    faults, restored = _reconcile(store)
+    # A backup brings its own checkpoint, or none. One of a damaged log is as far on as the copy.
+    faults, restored = _reconcile(store, is_backup=checkpoint.end.seq < _end_of_copy(store))
     end = find_end(store.log)
     was_torn = cut_torn_tail(store.log, end)
     if end.seq < checkpoint.end.seq:
@@ -56,7 +61,14 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> tuple[
     return faults, restored
 
 
-def _reconcile(store: Store) -> tuple[list[str], int]:
+def _end_of_copy(store: Store) -> int:
+    try:
+        return find_end(store.mirror).seq if store.mirror else 0
+    except (OSError, Refusal):
+        return 0
+
+
+def _reconcile(store: Store, is_backup: bool) -> tuple[list[str], int]:
     """Mend each copy of the log from the other."""
     try:
         numbers = unlike_segments(store)
@@ -71,6 +83,8 @@ def _reconcile(store: Store) -> tuple[list[str], int]:
             f"The log was cut short, changed or put back from a backup; "
             f"{counted(restored.events, 'event')} came back from the second copy."
         )
+        with suppress(OSError):
+            faults += take_back_newer_files(store) if is_backup else []
     if restored.has_erasure:
         faults.append(
             "Text had been erased since. It is gone from the log again, but a backup may have "

@@ -46,6 +46,9 @@ class Transaction(Workspace):
             from recovery.workspace.catch_up import catch_up
 
             faults, self.restored_events = catch_up(store, checkpoint, settings)
+            settings = load_settings(store, checkpoint)  # A newer config may have come back.
+            settings.refuse_if_unread()
+            checkpoint.settings = settings.cached
         loaded = LoadedState(store, checkpoint.end)
         super().__init__(store, checkpoint, settings, loaded.state, actor)
         self.faults += faults

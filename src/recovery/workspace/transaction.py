@@ -50,10 +50,10 @@ def _finish(workspace: Transaction, job: Json) -> None:
         note_finished(workspace.store)
 
 
-def read(store: Store, actor: Actor = NOBODY, wait: float = _READER_WAIT) -> StoreView:
+def read(store: Store, actor: Actor = NOBODY) -> StoreView:
     """Return a view of the store, after applying pending edits if it can be written."""
     try:
-        with transaction(store, actor, wait=wait) as workspace:
+        with transaction(store, actor, wait=_READER_WAIT) as workspace:
             pass
     except (Busy, OSError) as error:
         view = read_without_lock(store)
