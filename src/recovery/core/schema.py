@@ -94,6 +94,11 @@ class TurnEnded(TurnEnd, name="turn.ended"):
     asked: bool | None = None
     miss: Token | None = None
     missing: Token | None = None
+    # A name like a path's, so that a search for it does not find every turn.
+    model: Path | None = None
+    tokens_in: Token | None = None
+    tokens_out: Token | None = None
+    tokens_cached: Token | None = None
 
 
 class TurnInterrupted(TurnEnd, name="turn.interrupted"):

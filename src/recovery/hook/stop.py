@@ -15,6 +15,7 @@ from recovery.hook.record import event_of, report_spooled
 from recovery.hook.restore_points import point_at_turn_end
 from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of
+from recovery.hook.turn_usage import note_usage
 from recovery.sentences import reply_excerpt
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.project_list import remember_project
@@ -57,6 +58,8 @@ def handle(context: HookContext) -> None:
         checks=checks_summary(turn),
         redacted=tally or None,
     )
+    if is_observing:
+        note_usage(context, ended, rows, end)
     tree_status = Worktree(context.store.root).status()
     try:
         with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:

@@ -56,6 +56,7 @@ class HookInput:
         self.command: str | None = None
         self.reply = first_text(payload, "last_assistant_message")
         self.reason = first_text(payload, "reason")
+        self.model = first_text(payload, "model", "model_name")
         # Why the turn failed, where that is what this call reports.
         self.failure: str | None = None
         # True where `session` is that of the agent which started this one.

@@ -1,0 +1,48 @@
+"""Noting a turn's model and token counts, where its host gives them."""
+
+from recovery import clock
+from recovery.activity import stream
+from recovery.activity.stream import Row
+from recovery.core.schema import PromptSent, TurnEnded
+from recovery.hook.context import HookContext
+from recovery.hosts.usage import Usage, usage_between
+from recovery.store.reader import Log, find_end
+
+_LONGEST_MODEL = 100
+
+
+def note_usage(context: HookContext, ended: TurnEnded, rows: list[Row], end: Row) -> None:
+    """Set the event's model and counts. `rows` are the session's, and `end` is this stop's."""
+    usage = _usage_since_last_end(context, rows, end) if end.path else None
+    model = (usage and usage.model) or context.input.model
+    # A longer one is no model's name, and cutting it could leave half a secret.
+    if model and len(model) <= _LONGEST_MODEL:
+        ended.model = model
+    if usage:
+        ended.tokens_in, ended.tokens_out = str(usage.input), str(usage.output)
+        ended.tokens_cached = str(usage.cached)
+
+
+def _usage_since_last_end(context: HookContext, rows: list[Row], end: Row) -> Usage | None:
+    host = context.host.name
+    # The last end comes first, since the host may have written a call's row only after it.
+    last_end = [row for row in rows if row.kind == stream.END][-1:]
+    prompts = [row for row in stream.since_last_end(rows) if row.kind == stream.PROMPT][:1]
+    for start in (*last_end, *prompts):
+        if start.path == end.path:
+            return usage_between(host, end.path, start.size, end.size)
+    # The prompt's hook named no transcript, or the file has moved since.
+    began = prompts[0].moment if prompts else _time_of_last_prompt(context)
+    return usage_between(host, end.path, 0, end.size, began) if began else None
+
+
+def _time_of_last_prompt(context: HookContext) -> float | None:
+    """Return when the running turn began, by the log's last two segments."""
+    end = find_end(context.store.log)
+    log = Log(context.store.log, end, segments=[end.segment - 1, end.segment])
+    for event in log.of_session(context.actor.host, context.actor.session, 0):
+        if isinstance(about := event.payload, TurnEnded):
+            break
+        if isinstance(about, PromptSent) and about.origin == "user":
+            return clock.epoch(event.at)
+    return None
