@@ -1,8 +1,11 @@
+from pathlib import Path
+from random import Random
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings, strategies
 from hypothesis import strategies as st
 
-from recovery.redact import redact
+from recovery.redact import redact, scan, shapes
 from scripts.measure_redaction import (
     CORPORA,
     caught,
@@ -165,3 +168,26 @@ def test_any_text_keeps_what_precedes_and_is_stable(pieces):
     once = redact("Start here. " + "".join(pieces), [])
     assert once.startswith("Start here. ")
     assert redact(once, []).startswith("Start here. ")
+
+
+def test_remembering_words_changes_no_redaction(monkeypatch):
+    random, texts = Random(1), []
+    for template in Path(__file__).parent.glob("support/*_secrets.py"):
+        lines = template.read_text("utf-8").replace("{", "").replace("}", "").split("\n")
+        texts += [f"{line} {random.randbytes(20).hex()}" for line in lines]
+    texts += [f"{prefix}{random.randbytes(24).hex()}" for prefix, _, _ in shapes._PREFIXES]
+    monkeypatch.setattr(scan, "_TEXTS_BEFORE_REMEMBERING", float("inf"))
+    expected = [redact(text, []) for text in texts]
+    assert sum(map(str.__ne__, texts, expected)) > 100
+    monkeypatch.setattr(scan, "_TEXTS_BEFORE_REMEMBERING", 0)
+    monkeypatch.setattr(scan, "_MOST_WORDS", 3000)
+    assert [redact(text, []) for text in texts * 2] == expected * 2
+
+
+@settings(derandomize=True, database=None)
+@given(strategies.lists(strategies.text("ab \n\u2003-", max_size=12)))
+def test_triggers_are_found_as_by_looking_for_each(texts):
+    table = ["a", "ab", " -b", "a b", "b\n", "ab"]
+    triggers = scan.Triggers(table)
+    for text in [""] * 200 + texts:
+        assert triggers.rows_in(text) == [row for row, t in enumerate(table) if t in text]

@@ -23,6 +23,8 @@ def storable(text: str) -> str:
 
 def visible(text: str) -> str:
     """Spell out control characters, so that they are shown and never acted on."""
+    if text.replace("\n", " ").isprintable():  # Many times quicker than `translate`.
+        return text
     return text.replace("\r\n", "\n").translate(_SPELLED_OUT)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recovery.quick_start import re
 from recovery.redact import values
-from recovery.redact.scan import is_placeholder, looks_random, occurs, positions
+from recovery.redact.scan import Triggers, is_placeholder, looks_random, positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -125,11 +125,13 @@ _TRIGGERS = [
     for triggers, pattern in rules
     for trigger in triggers.split(",")
 ]
+_TRIGGER_FINDER = Triggers([trigger for trigger, _, _, _ in _TRIGGERS])
 
 
 def placed_secrets(text: str, lowered: str) -> Spans:
-    for trigger, kind, pattern, asked in _TRIGGERS:
-        if not occurs(trigger, lowered) or (trigger == "://" and "@" not in text):
+    for row in _TRIGGER_FINDER.rows_in(lowered):
+        trigger, kind, pattern, asked = _TRIGGERS[row]
+        if trigger == "://" and "@" not in text:
             continue
         spelled = pattern.replace("…", _REST).replace("§", _SECRET).replace("¤", _OTHER)
         end, match = 0, re.compile(spelled, re.MULTILINE).match

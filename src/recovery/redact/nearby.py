@@ -33,9 +33,8 @@ _LINES_BELOW = 3
 
 def secrets_near_a_cue(text: str, lowered: str) -> Spans:
     for cues, kind in ((_OF_PASSWORDS, "password"), (_OF_KEYS, "token")):
-        places = sorted(
-            place for cue in cues if cue in lowered for place in positions(lowered, cue)
-        )
+        present = filter(lowered.__contains__, cues)
+        places = sorted([place for cue in present for place in positions(lowered, cue)])
         end = 0
         for place in places:
             if place < end:

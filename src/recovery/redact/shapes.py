@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recovery.quick_start import re
-from recovery.redact.scan import occurs, positions, starts_word
+from recovery.redact.scan import Triggers, positions, starts_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ _VENDORS = (
     ),
 )
 _PREFIXES = [(p, kind, rest) for kind, prefixes, rest in _VENDORS for p in prefixes.split()]
+_PREFIX_FINDER = Triggers([prefix for prefix, _, _ in _PREFIXES])
 
 # Keys whose mark is not at their start: the kind, the mark, and the whole key.
 _MARKED_INSIDE = (
@@ -113,9 +114,8 @@ def blocks(text: str, lowered: str) -> Spans:
 
 
 def vendor_keys(text: str) -> Spans:
-    for prefix, kind, rest in _PREFIXES:
-        if not occurs(prefix, text):
-            continue
+    for row in _PREFIX_FINDER.rows_in(text):
+        prefix, kind, rest = _PREFIXES[row]
         end = 0
         for start in positions(text, prefix):
             is_candidate = start >= end and starts_word(text, start)

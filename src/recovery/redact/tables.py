@@ -16,7 +16,7 @@ _WIDEST_ROW = 1000
 
 
 def password_columns(text: str, lowered: str) -> Spans:
-    for heading in _HEADINGS:
+    for heading in filter(lowered.__contains__, _HEADINGS):
         end = 0
         for place in positions(lowered, heading):
             beside = lowered[max(0, place - 20) : place].rstrip(' "')[-1:]
