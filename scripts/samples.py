@@ -13,7 +13,7 @@ if __name__ == "__main__":
         project = Project(Path(scratch, "shop"), Path(scratch, "home")).with_git()
         play_week(project)
         project.run("audit", "--since", "7d", "-o", "../week.html")
-        with page_of(Path(scratch, "week.html"), viewport={"width": 1100, "height": 1130}) as (
+        with page_of(Path(scratch, "week.html"), viewport={"width": 1100, "height": 1420}) as (
             page,
             _,
         ):

@@ -83,3 +83,10 @@ def test_activity_rows_still_open(project):
         ("command", "pytest -q", 0, "failed"),
         ("end", "Done.", 0, ""),
     ]
+
+
+def test_report_of_format_2_still_verifies_and_merges_with_one_of_format_1(folder):
+    reports = [CHECKOUT / f"tests/formats/{name}/report.json" for name in ("report-2", "1")]
+    assert folder.json("verify", reports[0])["ok"]
+    page = folder.json("audit", "--from", reports[0], "--from", reports[1])
+    assert [part["summary"]["completed"] for part in page["team"]] == [3, 1]

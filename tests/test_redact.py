@@ -2,7 +2,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from hypothesis import given, settings, strategies
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recovery.redact import redact, scan, shapes
@@ -185,7 +185,7 @@ def test_remembering_words_changes_no_redaction(monkeypatch):
 
 
 @settings(derandomize=True, database=None)
-@given(strategies.lists(strategies.text("ab \n\u2003-", max_size=12)))
+@given(st.lists(st.text("ab \n\u2003-", max_size=12)))
 def test_triggers_are_found_as_by_looking_for_each(texts):
     table = ["a", "ab", " -b", "a b", "b\n", "ab"]
     triggers = scan.Triggers(table)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import sys
 
 import jsonschema
 import pytest
@@ -156,7 +157,8 @@ def test_users_text_stays_text_in_every_format(project):
 
     rendered = MarkdownIt().render(project.run("audit"))
     assert rendered.count("<h1") == 1
-    assert rendered.count("&lt;script&gt;") == 5
+    # Twice in the blocker's line, and twice as the request; the rest are entries and a heading.
+    assert (rendered.count("&lt;script&gt;"), rendered.count("<script")) == (9, 0)
     assert "<img" not in rendered
     page = project.run("audit", "--format", "html")
     assert page.count("<script") == 1
@@ -178,3 +180,23 @@ def test_output_to_a_descriptor_reaches_a_pipe_and_replaces_no_file(project, com
     project.execute(["sh", "-c", f"(recover {command} -o {path} 3>&1; echo after) >> log.txt"])
     text = log.read_text()
     assert (text[:7], "Refunds" in text, text[-6:]) == ("before\n", True, "after\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(
+    ("command", "label"),
+    [
+        ("audit -o ../week.md", "Reading the log"),
+        ("audit --from ../week.json -o ../week.md", "Checking and merging the reports"),
+        ("verify ../week.json", "Checking the report"),
+        ("verify", "Checking the log"),
+        ("rebuild", "Replaying the log"),
+    ],
+)
+def test_long_commands_show_progress_on_a_terminal_only(project, command, label):
+    from tests.support.terminal import on_a_terminal
+
+    project.run("audit", "-o", "../week.json")
+    with on_a_terminal(project, *command.split()) as terminal:
+        assert label in terminal.read_until("%")
+    assert label not in project.attempt(*command.split()).stderr

@@ -1,5 +1,6 @@
 """What `make fuzz` feeds. A refusal is a right answer; any other exception is a finding."""
 
+import io
 import os
 from contextlib import suppress
 from types import SimpleNamespace
@@ -7,7 +8,7 @@ from types import SimpleNamespace
 from recovery.activity.digest import checks_summary, current_todos, edited_summary
 from recovery.activity.rows import RowMaker
 from recovery.activity.stream import parse_row
-from recovery.audit.check import verify_report
+from recovery.audit.check import check_report
 from recovery.board.task_file import read_task_file
 from recovery.brief.observed_rows import observed_commands
 from recovery.brief.story_commands import command_line
@@ -156,7 +157,7 @@ def activity(data):
 
 def report(data):
     with suppress(Refusal):
-        verify_report("report.json", data)
+        check_report("report.json", io.BytesIO(data))
 
 
 SEEDS = {

@@ -1,5 +1,6 @@
 """A realistic, messy week, played through the real commands and hooks. The agent is scripted."""
 
+import json
 import shlex
 import time
 from datetime import datetime, timedelta
@@ -14,7 +15,8 @@ MARKUP = '<img src="http://example.com/x.png" onerror="alert(1)"><script>alert(2
 CHECK = "recover run -- make test"
 
 # Days ago, the time, and a step: `@host session` starts a session, `>` is a prompt, `+file` an
-# edit, `!` a commit, `~old~new` an edit of the board, `.` a turn's end, and the rest commands.
+# edit, `!` a commit, `^name` a switch of branch, `~old~new` an edit of the board, `.` a turn's end
+# with its reply, and the rest commands.
 STEPS = (
     (4, "09:05", "@claude 7f3a2c91-5d04-4b7e-9a61-0c2e8d1f4b53"),
     (
@@ -41,7 +43,7 @@ STEPS = (
     (4, "09:09", 'recover task add "Refund API"'),
     (4, "09:09", 'recover task add "Gift wrapping option"'),
     (4, "09:09", 'recover task add "Order confirmation email"'),
-    (4, "09:10", "."),
+    (4, "09:10", ". I split the work into six tasks, with the cart first."),
     (4, "09:30", "> Start with the cart. It has to survive a closed browser."),
     (4, "09:31", "recover task start 1"),
     (
@@ -54,9 +56,10 @@ STEPS = (
     (4, "16:10", CHECK),
     (4, "16:12", "recover task done 1"),
     (4, "16:15", "! Keep guest carts in a signed cookie"),
-    (4, "16:16", "."),
+    (4, "16:16", ". A guest's cart now lives in a signed cookie for 30 days."),
     (3, "09:20", "@kiro sess_b81d40e6-2f77-4c19-8e35-6a9c0d7e21f8"),
     (3, "09:21", f"> Now the address form. It must reject input like {MARKUP}"),
+    (3, "09:22", "^address-form"),
     (3, "09:22", "recover task start 2"),
     (3, "17:30", "+src/address.py"),
     (
@@ -64,13 +67,17 @@ STEPS = (
         "17:31",
         'recover task note 2 --at src/address.py:31 --next "validate postcodes by country"',
     ),
+    (3, "17:32", 'recover task block 2 --reason "which countries do we ship to?" --decides sales'),
     (3, "17:32", "."),
     (2, "09:10", "> Продолжай с индексами, потом возьмись за возвраты."),
+    (2, "09:11", "recover task start 2"),
     (2, "11:00", "+src/address.py"),
+    (2, "11:00", "+src/hash.py"),
     (2, "11:05", "recover task done 2"),
     (2, "11:06", "! Add the address form"),
+    (2, "11:19", "^main"),
     (2, "11:20", "recover task start 4"),
-    (2, "11:21", "."),
+    (2, "11:21", ". The address form is done. I did not run the tests."),
     (2, "14:00", f"> Try the sandbox with this key: {made_up_key()}"),
     (
         2,
@@ -78,7 +85,7 @@ STEPS = (
         'recover task block 4 --reason "no sandbox key with refund rights" --decides "payments '
         'lead"',
     ),
-    (2, "14:31", "."),
+    (2, "14:31", ". That key cannot issue refunds, so I cannot go on."),
     (1, "09:00", "@claude c52e9b07-8a13-4f6d-b0d2-47e1a9c3f860"),
     (1, "09:01", "> The client dropped gift wrapping. Go on with retries."),
     (1, "09:02", "recover task start 3"),
@@ -105,16 +112,24 @@ STEPS = (
     ),
     (1, "12:25", 'recover task add "Back off between tries" --parent 3'),
     (1, "12:26", "~[PLANNING] 6~[x] 6"),
-    (1, "12:30", "."),
+    (
+        1,
+        "12:30",
+        ". The webhook retried a charge that had gone through. Retries move to the worker.",
+    ),
     (1, "15:00", "> Quick one: the footer says 'Chekout'."),
     (1, "15:01", 'recover task add "Fix the footer typo" --side --start'),
     (1, "15:04", "+src/footer.html"),
     (1, "15:05", CHECK),
     (1, "15:06", "recover task done 0.1"),
     (1, "15:07", "! Fix the footer typo"),
-    (1, "15:08", "."),
+    (1, "15:08", ". The footer now says 'Checkout'."),
     (1, "15:09", "> <task-notification>Background command finished</task-notification>"),
     (1, "15:09", "."),
+    (1, "16:00", "@claude 91b7e0d2-3c55-4a08-9f14-5d2a6c8e7b30"),
+    (1, "16:01", "> Why is the staging deploy so slow?"),
+    (1, "16:04", ". It rebuilds the image each time. Shall I cache the dependency layer?"),
+    (0, "09:14", "@claude c52e9b07-8a13-4f6d-b0d2-47e1a9c3f860"),
     (0, "09:15", "> Carry on with the retries."),
     (0, "10:40", "+src/pay.py"),
     (0, "10:41", CHECK),
@@ -132,7 +147,30 @@ STEPS = (
 )
 
 
-def play_week(project):
+# The same days in another clone, for a team's page.
+OTHER_STEPS = (
+    (4, "10:00", "@claude 2d81f4a7-6b90-4e3c-a5d8-0f7c1e9b3a46"),
+    (4, "10:01", "> Search must find products with a typo in the name."),
+    (4, "10:02", 'recover task add "Fuzzy product search" --start'),
+    (4, "15:00", "+src/search.py"),
+    (4, "15:10", CHECK),
+    (4, "15:11", 'recover task done 1 --result "Names match with up to two typos"'),
+    (4, "15:12", "! Match product names with typos"),
+    (4, "15:13", ". Search now allows two typos."),
+    (3, "10:00", "> Now move the index to the new cluster."),
+    (3, "10:01", 'recover task add "Move the search index" --start'),
+    (3, "11:00", 'recover task block 2 --reason "the cluster has no budget" --decides finance'),
+    (3, "11:01", ". I cannot create the cluster."),
+    (0, "08:59", "@claude e6a03c58-1f2b-4d97-8c40-b39d5e7a1f62"),
+    (0, "09:00", "> The README still names the old search flag."),
+    (0, "09:05", "+README.md"),
+    (0, "09:06", "! Rename the search flag in the README"),
+    (0, "09:07", ". The README now has the new name."),
+    (0, "09:07", "."),
+)
+
+
+def play_week(project, steps=STEPS):
     """Leaves the project's clock a little after the last session was cut off."""
     last_day = datetime.now().replace(second=0, microsecond=0) - timedelta(days=1)
 
@@ -146,7 +184,7 @@ def play_week(project):
     project.commit("Add the test target")
     project.run("init", "--host=claude", "--host=kiro")
     who, previous = {}, None
-    for days_ago, at, step in STEPS:
+    for days_ago, at, step in steps:
         if previous != (days_ago, at):
             set_clock(*(previous := (days_ago, at)))
         if step.startswith("@"):
@@ -159,14 +197,29 @@ def _play(project, who, step):
     kind, rest = step[0], step[1:].strip()
     if kind in "@>.":
         event = {"@": "session-start", ">": "prompt-submit", ".": "stop"}[kind]
-        project.hook(event, prompt=rest, **who)
+        transcript = project.home / f"{who['session']}.jsonl"
+        if kind == "." and who["host"] == "claude":
+            _note_model_call(transcript, len(rest))
+        said = {"last_assistant_message": rest} if kind == "." else {"prompt": rest}
+        project.hook(event, transcript_path=str(transcript), **said, **who)
+    elif kind == "^":
+        project.git(
+            "switch", "-q", *([] if project.git("branch", "--list", rest) else ["-c"]), rest
+        )
     elif kind == "+":
         project.write(rest, f"edited at {time.time()}\n" * 100)
     elif kind == "!":
-        project.commit(rest)
+        project.commit(rest, project.git("config", "user.email"))
     elif kind == "~":
         project.edit_board(*rest.split("~"))
         project.hook("post-tool", **who)
     else:
         variable = {"claude": "CLAUDE_CODE_SESSION_ID", "kiro": "KIRO_SESSION_ID"}[who["host"]]
         project.run(*shlex.split(step)[1:], env={variable: who["session"]})
+
+
+def _note_model_call(transcript, size):
+    usage = {"input_tokens": 900 + 7 * size, "cache_read_input_tokens": 18_000 + 310 * size}
+    message = {"model": "sample-model", "usage": usage | {"output_tokens": 400 + 21 * size}}
+    with transcript.open("a") as file:
+        file.write(json.dumps({"type": "assistant", "message": message}) + "\n")

@@ -1,37 +1,134 @@
 """Checking a JSON report with no repository: its chains, and that its sections follow from them."""
 
-from collections.abc import Callable
-
-from pydantic import TypeAdapter, ValidationError
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
 
 from recovery.audit.compile import Compiler
-from recovery.audit.model import Earlier, LogHead, ReportFile
+from recovery.audit.compile_turns import TurnCompiler
+from recovery.audit.model import Earlier, LogHead, Overview, Report
+from recovery.audit.report_file import ReportReader, Unreadable
+from recovery.audit.stated import NotOneStores, Stated, digest_of
 from recovery.core.events import Event, event_from
-from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
-from recovery.jsonio import Json, compact, parse_object
-from recovery.memory.journal import first_complaint
+from recovery.jsonio import compact
 from recovery.redact import MARK
 from recovery.store.chain import Chain
+from recovery.store.reader import Progress
 from recovery.text import listed
 from recovery.workspace.verify import Verdict, verdict_for
 
+# Called with each event of a report, and the place of its log among the report's.
+OnEvent = Callable[[int, Event], None]
 
-def verify_report(name: str, content: bytes, head: str | None = None) -> Verdict:
-    report = _parse(name, content)
-    compiler = Compiler(report.scope, report.generated)
-    problems, chains, withheld = [], [], []
-    for log, items in zip(report.logs, report.chains, strict=True):
-        chain = Chain(log.after, log.anchor, head)
-        events = _follow(chain, items)
-        chains.append(chain)
-        withheld += [f"e{event.seq}" for event in events if not event.salt]
-        problems += _chain_problems(log, chain)
-        compiler.add_log(log.worktree, events, _stated_earlier(report, log))
+
+class HasNoEvents(Refusal):
+    """The file is a summary or a team's page."""
+
+
+@dataclass
+class Checked:
+    verdict: Verdict
+    # The report without the log's entries.
+    report: Report
+    first_entries: dict[tuple[str | None, str], int]
+    # How many events had their text redacted on export, so that it could not be checked.
+    withheld: int
+
+
+def check_report(
+    name: str,
+    file: BinaryIO,
+    head: str | None = None,
+    progress: Progress | None = None,
+    on_event: OnEvent | None = None,
+) -> Checked:
+    """Read a file that can be sought in, and return what is wrong with the report in it."""
+    try:
+        stated, replay = _read(file, head, progress, on_event)
+        report = stated.report()
+    except Unreadable as error:
+        kind = HasNoEvents if isinstance(error, NotOneStores) else Refusal
+        advice = "Make one with: recover audit --format json -o FILE"
+        raise kind(f"{name} {error}. {advice}") from error
+    problems = [p for pair in zip(report.logs, replay.chains, strict=True) for p in _faults(*pair)]
     if report.head != report.logs[0].head:
         problems.append("The report's head is not its own log's.")
-    problems += [] if problems else _section_problems(report, compiler)
+    problems += [] if problems else _section_problems(report, stated, replay.compiler)
+    verdict = _verdict(report, replay, problems, head)
+    return Checked(verdict, report, stated.first_entries, len(replay.withheld))
 
+
+class _Replay:
+    """Follows a report's chains, and compiles its events again."""
+
+    def __init__(self, report: Report, head: str | None, on_event: OnEvent | None) -> None:
+        self.report, self.head, self.on_event = report, head, on_event
+        self.compiler = (Compiler if report.format == 1 else TurnCompiler)(
+            report.scope, report.generated
+        )
+        self.chains: list[Chain] = []
+        self.withheld: list[str] = []
+        self.items = 0
+
+    def read(self, reader: ReportReader) -> "_Replay":
+        if isinstance(self.compiler, TurnCompiler):
+            for constraint in self.report.overview.constraints:
+                if constraint.earlier:
+                    self.compiler.overview.add_earlier_constraint(constraint)
+        logs = iter(self.report.logs)
+        for items in reader.lists("chains"):
+            if (log := next(logs, None)) is None:
+                raise Unreadable("does not have one chain for each log")
+            self.chains.append(Chain(log.after, log.anchor, self.head))
+            self.compiler.add_log(log.worktree, self._events(items), self._stated_earlier(log))
+        if next(logs, None) or not self.chains:
+            raise Unreadable("does not have one chain for each log")
+        return self
+
+    def _stated_earlier(self, log: LogHead) -> Callable[[str, int], Earlier | None]:
+        stated = {t.id: t.earlier for t in self.report.tasks if t.worktree == log.worktree}
+        return lambda task_id, _: stated.get(task_id)
+
+    def _events(self, items: Iterable[object]) -> Iterator[Event]:
+        chain = self.chains[-1]
+        for item in items:
+            self.items += 1
+            if isinstance(item, str):
+                chain.add_digest(item)
+            elif isinstance(item, dict) and (event := event_from(item)):
+                chain.add(event, has_text=bool(event.salt) or MARK not in compact(event.data))
+                if not event.salt:
+                    self.withheld.append(f"e{event.seq}")
+                if self.on_event:
+                    self.on_event(len(self.chains) - 1, event)
+                yield event
+            else:
+                chain.fault("is damaged and cannot be read")
+
+
+def _read(
+    file: BinaryIO, head: str | None, progress: Progress | None, on_event: OnEvent | None
+) -> tuple[Stated, _Replay]:
+    stated, reader, replay = Stated(), ReportReader(file, progress), None
+    for key in reader.top_keys():
+        if key == "chains" and stated.can_compile():
+            replay = _Replay(stated.report(is_whole=False), head, on_event).read(reader)
+        else:
+            stated.read(key, reader)
+    if replay:
+        return stated, replay
+    # A tool that sorts keys has put the events first, so the file is read again for them.
+    replay, reader = _Replay(stated.report(), head, on_event), ReportReader(file, progress)
+    for key in reader.top_keys():
+        if key == "chains":
+            return stated, replay.read(reader)
+        reader.skip()
+    raise Unreadable("is not a report that this recover can check (it has no `chains`)")
+
+
+def _verdict(report: Report, replay: _Replay, problems: list[str], head: str | None) -> Verdict:
+    chains = replay.chains
     chain = next((chain for chain in chains if chain.found_head_at is not None), chains[0])
     if head and chain.found_head_at is None and (start := report.logs[0].after):
         chain.wanted_head = None
@@ -40,55 +137,21 @@ def verify_report(name: str, content: bytes, head: str | None = None) -> Verdict
             "To tell whether the log still holds it, ask for a report that reaches back further."
         )
     verdict = verdict_for(chain, problems)
-    verdict.head, verdict.events = chains[0].head, sum(map(len, report.chains))
-    if withheld:
+    verdict.head, verdict.events = chains[0].head, replay.items
+    if replay.withheld:
         verdict.notes.append(
-            f"Not checked: the text of {listed(withheld, 20)}. It is marked as redacted on export, "
-            "so any change to it would not show."
+            f"Not checked: the text of {listed(replay.withheld, 20)}. It is marked as redacted on "
+            "export, so any change to it would not show."
         )
     if verdict.ok:
         verdict.notes.append(
-            "Commits, journal-only decisions and how tasks stood earlier are not in the chain."
+            "Its author, commits, journal-only decisions, the work of turns with no end, and how "
+            "tasks and constraints stood earlier are not in the chain."
         )
     return verdict
 
 
-def _parse(name: str, content: bytes) -> ReportFile:
-    advice = "Make one with: recover audit --format json -o FILE"
-    try:
-        fields = parse_object(decode(content))
-        if fields is None:
-            raise Refusal(f"{name} is not a JSON report, or is cut short. {advice}")
-        report = TypeAdapter(ReportFile).validate_python(fields)
-    except (Undecodable, ValidationError) as error:
-        cause = first_complaint(error) if isinstance(error, ValidationError) else error
-        raise Refusal(
-            f"{name} is not a report that this recover can check ({cause}). {advice}"
-        ) from error
-    if not report.logs or len(report.logs) != len(report.chains):
-        raise Refusal(f"{name} does not have one chain for each log. {advice}")
-    return report
-
-
-def _stated_earlier(report: ReportFile, log: LogHead) -> Callable[[str, int], Earlier | None]:
-    stated = {task.id: task.earlier for task in report.tasks if task.worktree == log.worktree}
-    return lambda task_id, _: stated.get(task_id)
-
-
-def _follow(chain: Chain, items: list[Json | str]) -> list[Event]:
-    events = []
-    for item in items:
-        if isinstance(item, str):
-            chain.add_digest(item)
-        elif event := event_from(item):
-            chain.add(event, has_text=bool(event.salt) or MARK not in compact(event.data))
-            events.append(event)
-        else:
-            chain.fault("is damaged and cannot be read")
-    return events
-
-
-def _chain_problems(log: LogHead, chain: Chain) -> list[str]:
+def _faults(log: LogHead, chain: Chain) -> list[str]:
     place = f"In worktree {log.worktree}: " if log.worktree else ""
     if fault := chain.first_fault():
         return [place + fault]
@@ -99,25 +162,21 @@ def _chain_problems(log: LogHead, chain: Chain) -> list[str]:
     return []
 
 
-def _section_problems(report: ReportFile, compiler: Compiler) -> list[str]:
+def _section_problems(report: Report, stated: Stated, compiler: Compiler) -> list[str]:
     for task in report.tasks:
-        outside = [
-            entry
-            for entry in task.entries
-            if entry.seq is None and entry.kind in ("commit", "decision")
-        ]
         if task.earlier or (task.worktree, task.id) in compiler.tasks:
-            compiler.task(task.worktree, task.id, task.earlier).entries += outside
-    compiler.unassigned += [
-        e for e in report.unassigned if e.seq is None and e.kind in ("commit", "decision")
+            compiler.task(task.worktree, task.id, task.earlier).entries += task.entries
+    compiler.unassigned += report.unassigned
+    if isinstance(compiler, TurnCompiler):
+        compiler.add_observed(report.turns)
+    # A report of format 1 that has a later format's sections would show them unchecked.
+    expected = {"overview": Overview(), "turns": []} | compiler.sections()
+    return [
+        f"The report's `{name}` does not follow from its events."
+        for name, section in expected.items()
+        if (
+            digest_of(section) != stated.digests.get(name, digest_of([]))
+            if isinstance(section, list)
+            else section != getattr(report, name)
+        )
     ]
-    expected = {
-        "summary": compiler.finish(),
-        "tasks": list(compiler.tasks.values()),
-        "unassigned": compiler.unassigned,
-        "host_prompts": compiler.host_prompts,
-        "refused_edits": compiler.refused_edits,
-        "gaps": compiler.gaps,
-    }
-    differing = (name for name, section in expected.items() if getattr(report, name) != section)
-    return [f"The report's `{name}` does not follow from its events." for name in differing]

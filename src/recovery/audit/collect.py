@@ -2,134 +2,111 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from recovery import clock
+from recovery import __version__, clock
 from recovery.audit import phrases
-from recovery.audit.compile import Compiler
-from recovery.audit.model import Entry, Report, Scope, TaskReport
+from recovery.audit.commits import MOST_COMMITS, own_commits, placed_commits
+from recovery.audit.compile_turns import TurnCompiler
+from recovery.audit.identity import author_of, repository_of
+from recovery.audit.model import REPORT_FORMAT, Entry, Report, Repository, Scope
 from recovery.audit.period import Period
 from recovery.audit.selection import Selection
+from recovery.audit.unended import observed_turns
 from recovery.core import schema
-from recovery.core.tasks import IN_PROGRESS
 from recovery.errors import Refusal
-from recovery.git import Commit, Git, GitUnavailable
+from recovery.git import Git, GitUnavailable
 from recovery.memory.folders import project_memory
 from recovery.memory.journal import read_journal
 from recovery.store.reader import Progress, every_log
 from recovery.text import storable
 from recovery.workspace.view import StoreView
 
-_MOST_COMMITS = 2000
-
 
 @dataclass(frozen=True)
 class Audit:
-    report: Report
-    selections: list[Selection]
+    """One store's report with the logs behind it, or a team's: one for each person and project."""
+
+    reports: list[Report]
+    selections: list[Selection] = field(default_factory=list)
+    # The files that were merged, and what a reader should know about that.
+    sources: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def collect(
-    view: StoreView,
-    period: Period,
-    task: str | None,
-    session: str | None,
-    now: float,
-    progress: Progress | None = None,
+    view: StoreView, period: Period, scope: Scope, now: float, progress: Progress | None = None
 ) -> Audit:
-    if task is not None and view.state.status_of(task) is None:
-        raise Refusal(f"There is no task {task}. See the ids with: recover task list --all")
-    since, until = (
-        None if moment is None else clock.stamp(moment) for moment in (period.since, period.until)
-    )
-    scope, generated = Scope(since, until, task, session), clock.stamp(now)
+    if scope.task is not None and view.state.status_of(scope.task) is None:
+        raise Refusal(f"There is no task {scope.task}. See the ids with: recover task list --all")
     # A task's id means something in one worktree only.
-    logs = [view.log] if task else every_log(view.store, view.log)
+    logs = [view.log] if scope.task else every_log(view.store, view.log)
     selections = [Selection(log, period, scope, view.settings) for log in logs]
-    compiler = Compiler(scope, generated)
+    compiler = TurnCompiler(scope, generated := clock.stamp(now))
     for selection in selections:
+        for constraint in selection.constraints():
+            compiler.overview.add_earlier_constraint(constraint)
         compiler.add_log(selection.worktree, selection.shown(progress), selection.earlier)
         for task_id, earlier in selection.active_tasks():
             compiler.task(selection.worktree, task_id, earlier)
-    if session and all(selection.head.after == selection.head.events for selection in selections):
-        raise Refusal(
-            f"No session {session} has events in that period. See the ids with: recover log"
-        )
-
-    own = [task for task in compiler.tasks.values() if task.worktree is None]
-    for commit in _commits(view, period, selections[0]):
-        home = _task_for_commit(own, clock.epoch(commit.at))
-        if home or not (task or session):
-            (home.entries if home else compiler.unassigned).append(commit)
-    if not (task or session):
+    _refuse_unknown_names(view, scope, selections)
+    compiler.add_observed(observed_turns(view, selections, compiler.turns))
+    if not (scope.task or scope.session or scope.branch):
         compiler.unassigned += _unlogged_decisions(view, period)
-    summary = compiler.finish()
+
+    project = storable(os.path.basename(view.store.root))
+    author, repository = None, Repository(project, None)
+    try:
+        git = Git(view.store.root, seconds=60)
+        author = author_of(git, view.settings.redact)
+        if view.store.git_dir:
+            repository = repository_of(view.store, git, view.settings.redact)
+            _add_commits(view, git, selections, compiler)
+    except GitUnavailable as error:
+        if view.store.git_dir:
+            view.messages.append(f"The report lists no commits: {error}.")
     report = Report(
-        format=1,
-        project=storable(os.path.basename(view.store.root)),
+        format=REPORT_FORMAT,
+        project=project,
+        author=author,
+        repository=repository,
+        tool_version=__version__,
         generated=generated,
         scope=scope,
         head=selections[0].head.head,
-        summary=summary,
-        tasks=list(compiler.tasks.values()),
-        unassigned=compiler.unassigned,
-        host_prompts=compiler.host_prompts,
-        refused_edits=compiler.refused_edits,
-        gaps=compiler.gaps,
         logs=[selection.head for selection in selections],
+        **compiler.sections(),
     )
-    return Audit(report, selections)
+    return Audit([report], selections)
 
 
-def _commits(view: StoreView, period: Period, own: Selection) -> Iterator[Entry]:
-    """Yield this user's commits on the current branch that were made since the store was."""
-    first = next(own.log.events(), None)
-    if view.store.git_dir is None or first is None:
-        return
-    since = int(max(period.since or 0, clock.epoch(first.at)))
-    recorded = next(own.log.of_types(("snapshot",)), None)
-    try:
-        git = Git(view.store.root)
-        commits = git.commits(
-            f"--since=@{since} +0000", f"-{_MOST_COMMITS}", *git.by_user(), "HEAD"
+def _refuse_unknown_names(view: StoreView, scope: Scope, selections: list[Selection]) -> None:
+    if scope.session and all(each.head.after == each.head.events for each in selections):
+        raise Refusal(
+            f"No session {scope.session} has events in that period. See the ids with: recover log"
         )
-    except GitUnavailable as error:
-        view.messages.append(f"The report lists no commits: {error}.")
-        return
-    for commit in commits:
-        if recorded and commit.hash == recorded.head:
-            return  # This one and the rest were there before the record began.
-        at = clock.stamp(_moment_of(commit, own.first_seen.get(commit.hash)))
-        if period.includes(at):
-            yield Entry(None, at, "commit", view.settings.redact(commit.subject), commit.hash[:12])
+    is_in_record = any(each.narrowing and each.narrowing.has_seen_branch for each in selections)
+    if scope.branch and not is_in_record:
+        ref = f"refs/heads/{scope.branch}"
+        if not view.store.git_dir or Git(view.store.root).ask("show-ref", "--verify", ref) is None:
+            raise Refusal(
+                f"There is no local branch {scope.branch}, and that period's record names none. "
+                "See the names with: git branch"
+            )
 
 
-def _moment_of(commit: Commit, first_seen: str | None) -> float:
-    """Return the commit's time. git drops the fraction, so it is as late as the record allows."""
-    latest = commit.authored + 0.999
-    noted = clock.epoch(first_seen) - 0.001 if first_seen else latest
-    return max(commit.authored, min(noted, latest))
-
-
-def _task_for_commit(tasks: list[TaskReport], moment: float) -> TaskReport | None:
-    """Return the task last worked on, if it was still in progress or had ended within the hour."""
-
-    def last_work(task: TaskReport) -> float:
-        times = (
-            clock.epoch(e.at) for e in task.entries if e.kind in ("transition", "note", "check")
-        )
-        return max((time for time in times if time <= moment), default=0)
-
-    def is_near(task: TaskReport) -> bool:
-        worked = [
-            span
-            for span in task.spans
-            if span.status == IN_PROGRESS and clock.epoch(span.start) <= moment
-        ]
-        is_ongoing = bool(worked) and worked[-1] is task.spans[-1] and task.status == IN_PROGRESS
-        return bool(worked) and (is_ongoing or moment - clock.epoch(worked[-1].end) < clock.HOUR)
-
-    return max(filter(is_near, tasks), key=last_work, default=None)
+def _add_commits(
+    view: StoreView, git: Git, selections: list[Selection], compiler: TurnCompiler
+) -> None:
+    scope, commits = compiler.scope, own_commits(git, selections[0])
+    if len(commits) == MOST_COMMITS:
+        view.messages.append(f"The report lists only your latest {MOST_COMMITS:,} commits.")
+    for entry, homes in list(placed_commits(git, commits, selections, compiler.tasks)):
+        if scope.branch in (None, entry.branch):
+            for task in homes:
+                task.entries.append(entry)
+            if not (homes or scope.task or scope.session):
+                compiler.unassigned.append(entry)
 
 
 def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from sys import intern
+from typing import Any
 
 from recovery import clock
 from recovery.audit import phrases
@@ -23,7 +24,7 @@ from recovery.core.tasks import (
 
 
 class Compiler:
-    """Sorts events into a report's tasks, prompts and gaps."""
+    """Sorts events into a report's tasks, prompts and gaps, as report format 1 has them."""
 
     def __init__(self, scope: Scope, generated: str) -> None:
         self.scope = scope
@@ -53,17 +54,15 @@ class Compiler:
         self._failures: dict[tuple[str | None, str | None], Entry] = {}
         self._open_checks: dict[str, Entry] = {}
         self._latest_prompt: dict[str | None, tuple[Entry, list[Entry]]] = {}
-        owners = PromptOwners()
+        self._owners = PromptOwners()
         for event in events:
-            if redacted := event.payload.redacted:
+            about = event.payload
+            if redacted := about.redacted:
                 self._redactions.update({k: n for k, n in redacted.items() if isinstance(n, int)})
             if event.host and event.type != "erasure":
                 self._sessions.add((event.host, event.session))
-            if owners.claim(event) is not None:
-                prompt, home = self._latest_prompt[event.session]
-                del home[next(i for i in range(len(home) - 1, -1, -1) if home[i] is prompt)]
-                self._entries_for(event).append(prompt)
-            self._add(event)
+            self._follow(event, about)
+            self._add(event, about)
         for turn in self._open_turns.values():
             self._gap(turn, phrases.CUT_OFF)
         for check in self._open_checks.values():
@@ -107,8 +106,31 @@ class Compiler:
             gaps=dict(Counter(gap.text for gap in self.gaps).most_common()),
         )
 
-    def _add(self, event: Event) -> None:
-        about, session = event.payload, (event.host, event.session)
+    def _follow(self, event: Event, about: schema.Payload) -> None:
+        """Move the session's last prompt to the task that this event starts, if it takes it."""
+        if self._owners.claim(event) is not None:
+            prompt, home = self._latest_prompt[event.session]
+            del home[next(i for i in range(len(home) - 1, -1, -1) if home[i] is prompt)]
+            self._entries_for(event).append(prompt)
+
+    def _file_prompt(self, event: Event, entry: Entry) -> None:
+        home = self._entries_for(event)
+        home.append(entry)
+        self._latest_prompt[event.session] = (entry, home)
+
+    def sections(self) -> dict[str, Any]:
+        """Finish, and return the report's keys that follow from its events."""
+        return {
+            "summary": self.finish(),
+            "tasks": list(self.tasks.values()),
+            "unassigned": self.unassigned,
+            "host_prompts": self.host_prompts,
+            "refused_edits": self.refused_edits,
+            "gaps": self.gaps,
+        }
+
+    def _add(self, event: Event, about: schema.Payload) -> None:
+        session = (event.host, event.session)
         match about:
             case schema.PromptSent():
                 self._prompt(event, about)
@@ -146,9 +168,7 @@ class Compiler:
             self.host_prompts.append(entry)
             return
         self._prompts += 1
-        home = self._entries_for(event)
-        home.append(entry)
-        self._latest_prompt[event.session] = (entry, home)
+        self._file_prompt(event, entry)
         if sent.gap:
             entry.detail = phrases.WITHHELD
             self._gap(entry, phrases.WITHHELD)

@@ -1,109 +1,87 @@
-"""A report as Markdown, HTML, CSV or JSON, in pieces, so that a long one is never held twice."""
+"""A report as Markdown, HTML or JSON, in pieces, so that a long one is never held twice."""
 
 import base64
-import csv
 import hashlib
-import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from importlib import resources
+from itertools import islice
 
 import jinja2
 from pydantic_core import to_json
 
-from recovery import clock
+from recovery import __version__, clock
+from recovery.audit import names
 from recovery.audit.collect import Audit
-from recovery.audit.model import Entry, Report, TaskReport
+from recovery.audit.model import Report, TaskReport
+from recovery.audit.otlp import as_otlp
+from recovery.audit.page import Page
+from recovery.audit.spreadsheet import as_csv
+from recovery.audit.summary import first_lines
 from recovery.audit.timeline import timeline_of
 from recovery.core.actor import short_id
 from recovery.core.tasks import in_words
 from recovery.jsonio import compact
+from recovery.store.reader import Progress
 from recovery.text import counted, fenced, one_line, visible
 
-# A spreadsheet cell holds 32,767 characters.
-_LONGEST_CELL = 32_000
+FORMATS = ("md", "html", "json", "csv", "otlp")
+
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$]|(?<!\w)[@#]|(?<![^\W_])_|_(?![^\W_])")
+_MAY_BE_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$@#_]")
+_SUMMARY_KEYS = (
+    *("format", "project", "author", "repository", "tool_version", "generated", "scope", "head"),
+    *("overview", "summary", "logs"),
+)
 
 
-def as_markdown(audit: Audit) -> Iterator[str]:
-    templates = _templates(autoescape=False)
-    templates.filters["text"] = as_markdown_text
-    templates.filters["fenced"] = lambda text: fenced(visible(text)).replace("\n", "\n  ")
-    return templates.get_template("report.md.j2").generate(report=audit.report)
+def render(
+    audit: Audit,
+    format_name: str,
+    is_summary: bool = False,
+    with_prompts: bool = False,
+    progress: Progress | None = None,
+) -> Iterator[str]:
+    if format_name == "otlp":
+        return as_otlp(audit.reports, with_prompts)
+    if format_name == "json":
+        return _in_batches(_as_json(audit, is_summary, progress))
+    write = {"md": _as_markdown, "html": _as_html, "csv": as_csv}[format_name]
+    return _in_batches(write(Page(audit, is_summary)))
 
 
 def as_markdown_text(text: str) -> str:
     """Return one line that renders as the text itself."""
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", one_line(text))
+    line = one_line(text)
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", line) if _MAY_BE_SYNTAX.search(line) else line
 
 
-def as_html(audit: Audit) -> Iterator[str]:
+def _as_markdown(page: Page) -> Iterator[str]:
+    templates = _templates(autoescape=False)
+    templates.filters["text"] = as_markdown_text
+    templates.filters["fenced"] = _in_a_list_item
+    return templates.get_template("report.md.j2").generate(page=page)
+
+
+def _in_a_list_item(text: str, indent: int = 2) -> str:
+    return fenced(visible(text)).replace("\n", "\n" + " " * indent)
+
+
+def _as_html(page: Page) -> Iterator[str]:
     assets = resources.files("recovery.audit") / "templates"
     script, style = ((assets / name).read_text("utf-8") for name in ("report.js", "report.css"))
-    return (
+    pieces = (
         _templates(autoescape=True)
         .get_template("report.html.j2")
         .generate(
-            report=audit.report,
-            timeline=timeline_of(audit.report),
+            page=page,
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             style=style,
         )
     )
-
-
-def as_csv(audit: Audit) -> Iterator[str]:
-    report = audit.report
-    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
-    yield "\ufeff" + _csv_row(
-        "time",
-        "kind",
-        "task",
-        "task_title",
-        "status",
-        "text",
-        "detail",
-        "host",
-        "session",
-        "worktree",
-        "event",
-    )
-    for task in report.tasks:
-        yield from (_csv_entry(entry, entry.kind, task) for entry in task.entries)
-    for entries in (report.unassigned, report.refused_edits, report.gaps):
-        yield from (_csv_entry(entry, entry.kind, None) for entry in entries)
-    yield from (_csv_entry(entry, "host prompt", None) for entry in report.host_prompts)
-    yield _csv_entry(
-        Entry(report.logs[0].events, report.generated, "note", report.head), "head hash", None
-    )
-
-
-def as_json(audit: Audit) -> Iterator[str]:
-    yield "{"
-    for name, value in vars(audit.report).items():
-        if isinstance(value, list):
-            yield f'\n"{name}": '
-            yield from _json_list(to_json(item).decode() for item in value)
-            yield ","
-        else:
-            yield f'\n"{name}": {to_json(value).decode()},'
-    yield '\n"chains": ['
-    for index, selection in enumerate(audit.selections):
-        yield "," if index else ""
-        items = selection.chain_items()
-        yield from _json_list(
-            compact(item if isinstance(item, str) else item.as_json()) for item in items
-        )
-    yield "]}\n"
-
-
-FORMATS: dict[str, Callable[[Audit], Iterator[str]]] = {
-    "md": as_markdown,
-    "html": as_html,
-    "json": as_json,
-    "csv": as_csv,
-}
+    # Every piece, since a report from someone else may have control characters in any field.
+    return map(visible, pieces)
 
 
 def _templates(autoescape: bool) -> jinja2.Environment:
@@ -115,75 +93,64 @@ def _templates(autoescape: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(
-        minute=clock.to_minute, span=clock.span, counted=counted, visible=visible
-    )
-    templates.filters.update(period=_period, time_in_states=_time_in_states, tally=_tally)
-    templates.filters.update(short_id=short_id, in_words=in_words)
+    templates.filters.update(minute=clock.to_minute, span=clock.span, counted=counted)
+    templates.filters.update(short_id=short_id, in_words=in_words, one_line=one_line)
+    templates.filters.update(first_lines=first_lines, timeline=timeline_of, facts=names.turn_facts)
+    templates.globals.update(names=names, version=__version__)
     return templates
 
 
-def _period(report: Report) -> str:
-    scope = report.scope
-    start = clock.to_minute(scope.since) if scope.since else "The start of the record"
-    end = min(scope.until or report.generated, report.generated, key=clock.epoch)
-    only = [
-        scope.task and f"task {scope.task} only",
-        scope.session and f"session {scope.session} only",
-    ]
-    return ", ".join(filter(None, [f"{start} to {clock.to_minute(end)} (UTC{end[-6:]})", *only]))
+def _in_batches(pieces: Iterator[str]) -> Iterator[str]:
+    """Join many small pieces, which are slow to write one by one."""
+    while batch := list(islice(pieces, 64)):
+        yield "".join(batch)
 
 
-def _time_in_states(task: TaskReport) -> str:
-    totals: dict[str, int] = {}
-    for span in task.spans:
-        totals[span.status] = totals.get(span.status, 0) + span.seconds
-    return ", ".join(
-        f"{in_words(status)} {clock.span(seconds)}" for status, seconds in totals.items()
-    )
+def _as_json(audit: Audit, is_summary: bool, progress: Progress | None) -> Iterator[str]:
+    """Yield one store's report with its events. A summary and a team's page have none."""
+    if is_summary or audit.sources:
+        page = Page(audit, is_summary)
+        exclude = {"__all__": {"lines": {"__all__": {"anchor", "rank"}}}}
+        yield f'{{\n"sections": {to_json(page.sections, exclude=exclude).decode()},'
+    else:
+        yield "{"
+    if audit.sources:
+        about = {"tool_version": __version__, "sources": audit.sources, "notes": audit.notes}
+        yield f'\n{compact(about)[1:-1]},\n"team": ['
+        for index, report in enumerate(audit.reports):
+            yield ",{" if index else "{"
+            yield from _json_keys(report, is_summary)
+            yield "}"
+        yield "]}\n"
+        return
+    yield from _json_keys(audit.reports[0], is_summary)
+    if not is_summary:
+        yield ',\n"chains": ['
+        for index, selection in enumerate(audit.selections):
+            yield "," if index else ""
+            items = selection.chain_items(progress)
+            yield from _json_list(
+                item if isinstance(item, str) else item.as_json() for item in items
+            )
+        yield "]"
+    yield "}\n"
 
 
-def _tally(counts: dict[str, int]) -> str:
-    return ", ".join(f"{name} ({number:,})" for name, number in counts.items()) or "none"
+def _json_keys(report: Report, is_summary: bool) -> Iterator[str]:
+    for index, name in enumerate(_SUMMARY_KEYS if is_summary else vars(report)):
+        value = getattr(report, name)
+        yield f'{"," if index else ""}\n"{name}": '
+        yield from _json_list(value) if isinstance(value, list) else [to_json(value).decode()]
 
 
-def _json_list(items: Iterator[str]) -> Iterator[str]:
+def _json_list(items: Iterable[object]) -> Iterator[str]:
     yield "["
     for index, item in enumerate(items):
-        yield f"{',' if index else ''}\n {item}"
+        yield ",\n " if index else "\n "
+        if isinstance(item, TaskReport):  # One task may hold most of a report.
+            yield f'{to_json(item, exclude={"entries"}).decode()[:-1]},"entries":'
+            yield from _json_list(item.entries)
+            yield "}"
+        else:
+            yield to_json(item).decode()
     yield "\n]"
-
-
-def _csv_entry(entry: Entry, kind: str, task: TaskReport | None) -> str:
-    # A bare 1.10 would become the number 1.1, or a date.
-    task_id, title = (f"#{task.id}", task.title) if task else ("", "")
-    return _csv_row(
-        entry.at[:19].replace("T", " "),
-        kind,
-        task_id,
-        title,
-        entry.status,
-        entry.text,
-        entry.detail,
-        entry.host,
-        entry.session,
-        entry.worktree,
-        str(entry.seq or ""),
-    )
-
-
-def _csv_row(*cells: str | None) -> str:
-    row = io.StringIO()
-    csv.writer(row, quoting=csv.QUOTE_ALL).writerow(_as_cell(cell or "") for cell in cells)
-    return row.getvalue()
-
-
-def _as_cell(text: str) -> str:
-    text = visible(text)
-    if len(text) > _LONGEST_CELL:
-        text = f"{text[:_LONGEST_CELL]} [cut to fit a cell; the JSON report has it whole]"
-    return (
-        f"'{text}"
-        if text.lstrip()[:1] in tuple("=+-@＝＋－＠") or text[:1] in ("\t", "\n")
-        else text
-    )

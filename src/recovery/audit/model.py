@@ -7,6 +7,9 @@ from pydantic import AfterValidator, ConfigDict, TypeAdapter
 
 from recovery import clock
 
+# The format that is written. `verify` and `--from` read every earlier one too.
+REPORT_FORMAT: Literal[2] = 2
+
 
 def _timestamp(at: str) -> str:
     clock.epoch(at)
@@ -15,6 +18,7 @@ def _timestamp(at: str) -> str:
 
 Timestamp = Annotated[str, AfterValidator(_timestamp)]
 Kind = Literal["prompt", "transition", "note", "check", "decision", "commit", "refused", "gap"]
+Ending = Literal["answered", "interrupted", "failed", "cut_off", "joined", "unknown"]
 
 
 @dataclass(slots=True)
@@ -30,6 +34,58 @@ class Entry:
     host: str | None = None
     session: str | None = None
     worktree: str | None = None
+    # The branch that a commit was made on, where that is known.
+    branch: str | None = None
+
+
+@dataclass(slots=True)
+class Tokens:
+    """`cached` is the part of `input` that was read from a cache."""
+
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+
+
+@dataclass(slots=True)
+class Turn:
+    """What came of a prompt. `seq` is the prompt's, or the end's if the user sent none.
+
+    `ended` is `joined` if another prompt came first, and `unknown` for an imported prompt.
+    `checks` are those observed, each as `COMMAND: OUTCOME`. With `from_activity` the turn has no
+    end in the log, and they and its `files` are from the activity stream, outside the chain.
+    """
+
+    seq: int
+    at: Timestamp
+    host: str | None
+    session: str | None
+    worktree: str | None
+    branch: str | None
+    tasks: tuple[str, ...] = ()
+    ended: Ending = "cut_off"
+    ended_at: Timestamp | None = None
+    closing: str | None = None
+    files: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+    model: str | None = None
+    tokens: Tokens | None = None
+    from_activity: bool = False
+
+
+@dataclass
+class Usage:
+    """The models and tokens of some turns.
+
+    `reported` is how many of them gave counts, and `shared` how many of those count under
+    another task too.
+    """
+
+    turns: int = 0
+    reported: int = 0
+    shared: int = 0
+    models: list[str] = field(default_factory=list)
+    tokens: Tokens | None = None
 
 
 @dataclass
@@ -49,6 +105,8 @@ class Earlier:
     title: str
     status: str
     since: Timestamp
+    reason: str | None = None
+    decides: str | None = None
 
 
 @dataclass
@@ -62,6 +120,69 @@ class TaskReport:
     imported: bool = False
     spans: list[Span] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
+    usage: Usage | None = None
+
+
+@dataclass
+class Blocker:
+    """A time for which a task was blocked. `until` is null if it still is at the period's end."""
+
+    task: str
+    worktree: str | None
+    title: str
+    reason: str | None
+    decides: str | None
+    since: Timestamp
+    until: Timestamp | None = None
+    seconds: int = 0
+
+
+@dataclass
+class Completion:
+    """A completed task. `check` is the command that its `evidence` rests on."""
+
+    task: str
+    worktree: str | None
+    title: str
+    at: Timestamp
+    evidence: str | None
+    check: str | None
+    # True if the check was seen in the agent's shell, and not run by `recover run`.
+    observed: bool = False
+    result: str | None = None
+    closing: str | None = None
+
+
+@dataclass
+class Breach:
+    at: Timestamp
+    path: str
+    task: str | None
+
+
+@dataclass
+class Constraint:
+    """One that held in the period. With `earlier`, the report's events do not give its words."""
+
+    id: str
+    worktree: str | None
+    text: str
+    why: str | None = None
+    paths: list[str] = field(default_factory=list)
+    earlier: bool = False
+    lifted: Timestamp | None = None
+    breaches: list[Breach] = field(default_factory=list)
+
+
+@dataclass
+class Overview:
+    """What a lead reads first. `claimed` holds the completions that no passing check backs."""
+
+    blockers: list[Blocker] = field(default_factory=list)
+    finished: list[Completion] = field(default_factory=list)
+    claimed: list[Completion] = field(default_factory=list)
+    constraints: list[Constraint] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
 
 
 @dataclass
@@ -87,6 +208,27 @@ class Scope:
     until: Timestamp | None
     task: str | None
     session: str | None
+    branch: str | None = None
+
+    def has_task(self, task_id: str | None) -> bool:
+        """Return whether the task is the one asked for or a subtask of it, if one was."""
+        return self.task is None or f"{task_id}.".startswith(f"{self.task}.")
+
+
+@dataclass
+class Author:
+    """git's `user.name` and `user.email`."""
+
+    name: str | None
+    email: str | None
+
+
+@dataclass
+class Repository:
+    """The main work tree's name, and its remote's URL with no credentials."""
+
+    name: str
+    url: str | None
 
 
 @dataclass
@@ -102,23 +244,30 @@ class LogHead:
     fault: str | None
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Report:
-    format: Literal[1]
+    """The keys that have a default are absent from format 1."""
+
+    format: Literal[1, 2]
     project: str
+    author: Author | None = None
+    repository: Repository | None = None
+    tool_version: str | None = None
     generated: Timestamp
     scope: Scope
     head: str
+    overview: Overview = field(default_factory=Overview)
     summary: Summary
     tasks: list[TaskReport]
     unassigned: list[Entry]
+    turns: list[Turn] = field(default_factory=list)
     host_prompts: list[Entry]
     refused_edits: list[Entry]
     gaps: list[Entry]
     logs: list[LogHead]
 
 
-@dataclass
+@dataclass(kw_only=True)
 class ReportFile(Report):
     """A `recover audit --format json` report.
 

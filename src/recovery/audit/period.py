@@ -18,6 +18,11 @@ class Period:
     since: float | None = None
     until: float | None = None
 
+    def stamps(self) -> tuple[str | None, str | None]:
+        """Return its start and its end as timestamps."""
+        since, until = (None if m is None else clock.stamp(m) for m in (self.since, self.until))
+        return since, until
+
     def includes(self, at: str) -> bool:
         if self.since is None and self.until is None:
             return True

@@ -1,4 +1,4 @@
-"""The English in a report's entries, which is frozen for report format 1.
+"""The English in a report's entries, which is frozen for report formats 1 and 2.
 
 `verify` compiles a report again and compares the entries, so a changed word here would fail every
 report already written. To reword one, add a format and keep these for the old one. The helpers

@@ -1,4 +1,4 @@
-"""Deciding which task a prompt belongs to."""
+"""Deciding which task a prompt belongs to in report format 1. `turns.py` does so since."""
 
 from recovery.core import schema
 from recovery.core.events import Event

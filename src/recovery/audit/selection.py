@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterator
 
-from recovery.audit.model import Earlier, LogHead, Scope
+from recovery.audit.file_trail import FileTrail
+from recovery.audit.model import Constraint, Earlier, LogHead, Scope
+from recovery.audit.narrowing import Narrowing
 from recovery.audit.period import Period
-from recovery.audit.prompt_owners import PromptOwners
+from recovery.core import schema
 from recovery.core.events import GENESIS, Event
 from recovery.core.fold import BOARD_TYPES, apply
 from recovery.core.state import State
-from recovery.core.tasks import PLANNING
+from recovery.core.tasks import BLOCKED, PLANNING
 from recovery.store.chain import Chain
 from recovery.store.reader import Log, Progress
 from recovery.store.segments import Position
@@ -27,11 +29,11 @@ class Selection:
         self.worktree = log.worktree and f"{os.path.basename(log.worktree)} ({log.store_id[:4]})"
         head = log.end.hash or GENESIS
         self.head = LogHead(log.store_id, self.worktree, log.end.seq, head, log.end.seq, head, None)
-        # When each commit was first noted as HEAD.
-        self.first_seen: dict[str, str] = {}
+        self.trail = FileTrail()
         self._recent = log.since(period.since)
         self._first_segment = log.end.segment
-        self._claimed = self._claimed_prompts() if scope.task else {}
+        is_narrow = scope.task or scope.branch
+        self.narrowing = Narrowing(scope, self._recent.events()) if is_narrow else None
         self._board = State()
         self._board_events = log.of_types(BOARD_TYPES)
         self._upcoming = next(self._board_events, None)
@@ -44,8 +46,8 @@ class Selection:
                 chain.skip_to(event)
             previous = segment if event else previous
             chain.add_row(segment, line, event)
-            if event and event.head:
-                self.first_seen.setdefault(event.head, event.at)
+            if event:
+                self.trail.add(event)
             if event and self._is_shown(event, has_begun):
                 if not has_begun:
                     self.head.after, self.head.anchor = event.seq - 1, event.prev
@@ -53,10 +55,10 @@ class Selection:
                 yield self._for_export(event)
         self.head.fault = chain.first_fault()
 
-    def chain_items(self) -> Iterator[Event | str]:
+    def chain_items(self, progress: Progress | None = None) -> Iterator[Event | str]:
         """Yield each event from the anchor to the head, or its digest. Call it after `shown`."""
-        for event in self.log.events(Position(self._first_segment)):
-            if event.seq > self.head.after:
+        for _, _, event in self.log.rows(Position(self._first_segment), progress):
+            if event and event.seq > self.head.after:
                 yield self._for_export(event) if self._is_shown(event, True) else event.body()
 
     def earlier(self, task_id: str, seq: int) -> Earlier | None:
@@ -66,15 +68,36 @@ class Selection:
         if task is None:
             return None
         since = next(step.at for step in reversed(task.timeline) if step.status)
-        return Earlier(self.settings.redact(task.title), task.status, since)
+        stood = Earlier(self.settings.redact(task.title), task.status, since)
+        if task.status == BLOCKED:
+            stood.reason, stood.decides = map(self._redacted, (task.reason, task.decides))
+        return stood
 
     def active_tasks(self) -> Iterator[tuple[str, Earlier | None]]:
         """Yield the tasks in progress or blocked at the period's end, even with no event in it."""
         while self._upcoming and Period(until=self.period.until).includes(self._upcoming.at):
             self._advance()
         for task in self._board.tasks.values():
-            if task.status != PLANNING and self.scope.session is None and self._is_wanted(task.id):
+            is_wanted = self.narrowing is None or self.narrowing.keeps_task(task.id, task.branch)
+            if task.status != PLANNING and self.scope.session is None and is_wanted:
                 yield task.id, self.earlier(task.id, 0)
+
+    def constraints(self) -> Iterator[Constraint]:
+        """Yield the constraints that held at any time in the period, as they stood at its end."""
+        board, held, lifted = State(), {}, {}
+        for event, about in self.log.of_kind(schema.ItemEvent):
+            if Period(until=self.period.until).includes(event.at):
+                apply(board, event)
+                if item := board.items.get(about.id):
+                    held[about.id] = item
+                else:
+                    lifted[about.id] = event.at
+        for item in held.values():
+            ended = lifted.get(item.id)
+            if item.kind == "constraint" and (ended is None or self.period.includes(ended)):
+                text, why = self.settings.redact(item.text), self._redacted(item.why)
+                paths = list(map(self.settings.redact, item.paths))
+                yield Constraint(item.id, self.worktree, text, why, paths, True, ended)
 
     def _advance(self) -> None:
         if self._upcoming:
@@ -89,16 +112,11 @@ class Selection:
         return (
             self.period.includes(event.at)
             and (session is None or (event.session or "").startswith(session))
-            and self._is_wanted(self._claimed.get(event.seq) or event.task)
+            and (self.narrowing is None or self.narrowing.keeps(event))
         )
 
-    def _is_wanted(self, task_id: str | None) -> bool:
-        return self.scope.task is None or f"{task_id}.".startswith(f"{self.scope.task}.")
-
-    def _claimed_prompts(self) -> dict[int, str]:
-        owners = PromptOwners()
-        events = self._recent.events()
-        return {seq: event.task or "" for event in events if (seq := owners.claim(event))}
+    def _redacted(self, text: str | None) -> str | None:
+        return text and self.settings.redact(text)
 
     def _for_export(self, event: Event) -> Event:
         if event.rewrite_text(self.settings.redact):

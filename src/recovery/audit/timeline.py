@@ -15,6 +15,13 @@ _STEPS = (
     *(hours * clock.HOUR for hours in (1, 3, 6)),
     *(days * clock.DAY for days in (1, 2, 7, 30, 90, 365)),
 )
+# The longest step that each layout of a tick is for.
+_LAYOUTS = (
+    (6 * clock.HOUR, "%H:%M"),
+    (clock.DAY, "%a %d"),
+    (7 * clock.DAY, "%d %b"),
+    (_STEPS[-1], "%b %Y"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ def timeline_of(report: Report) -> Timeline | None:
         return Bar(span, left, round(percent(clock.epoch(span.end)) - left, 2))
 
     step = next((step for step in _STEPS if length / step <= _MOST_TICKS), _STEPS[-1])
-    layout = "%H:%M" if step < clock.DAY else "%a %d %b" if step < 30 * clock.DAY else "%d %b %Y"
+    layout = next(layout for longest, layout in _LAYOUTS if step <= longest)
     first = start - (start + time.localtime(start).tm_gmtoff) % min(step, clock.DAY)
     moments = (first + index * step for index in range(_MOST_TICKS + 2))
     ticks = [

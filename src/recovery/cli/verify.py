@@ -30,7 +30,8 @@ def _whole_hash(
 def verify(report: str | None, head: str | None, as_json: bool) -> int:
     """Check the log's chain and its views, or a JSON report."""
     if report:
-        verdict = verify_report_file(report, head)
+        with progress_bar("Checking the report") as progress:
+            verdict = verify_report_file(report, head, progress)
     else:
         with progress_bar("Checking the log") as progress:
             verdict = verify_project(access, head, progress)

@@ -4,11 +4,8 @@ from recovery.core.events import GENESIS
 from recovery.memory.folders import project_memory
 from recovery.memory.verify import check_memory
 from recovery.operations.access import StoreAccess
-from recovery.operations.user_files import read_file
 from recovery.store.reader import Log, Progress, find_end
 from recovery.workspace.verify import Verdict, verify_store
-
-_LARGEST_REPORT = 1_000_000_000
 
 
 def verify_project(access: StoreAccess, head: str | None, progress: Progress | None) -> Verdict:
@@ -28,7 +25,9 @@ def verify_project(access: StoreAccess, head: str | None, progress: Progress | N
     return verdict
 
 
-def verify_report_file(path: str, head: str | None) -> Verdict:
-    from recovery.audit.check import verify_report
+def verify_report_file(path: str, head: str | None, progress: Progress | None = None) -> Verdict:
+    from recovery.audit.check import check_report
+    from recovery.operations.audit import opened
 
-    return verify_report(path, read_file(path, _LARGEST_REPORT), head)
+    with opened(path) as file:
+        return check_report(path, file, head, progress).verdict

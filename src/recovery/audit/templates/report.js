@@ -5,7 +5,7 @@ const holds = (element, words) => {
   return words.every((word) => text.includes(word));
 };
 
-filter.addEventListener("input", () => {
+filter?.addEventListener("input", () => {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   let shown = 0;
   for (const group of document.querySelectorAll(".group")) {
@@ -16,9 +16,20 @@ filter.addEventListener("input", () => {
       shown += entry.hidden ? 0 : 1;
     }
     group.hidden = !isWanted && shown === before;
+    // A match must not hide in a folded group.
+    const fold = group.querySelector("details.rows");
+    if (fold) fold.open = words.length > 0 || fold.classList.contains("short");
   }
   document.getElementById("matches").textContent = words.length ? `${shown} shown` : "";
 });
+
+// A link in the summary unfolds what it leads to.
+const unfoldTarget = () => {
+  const fold = document.querySelector(".group:target details.rows");
+  if (fold) fold.open = true;
+};
+addEventListener("hashchange", unfoldTarget);
+unfoldTarget();
 
 // Paper cannot be unfolded.
 let unfolded = [];

@@ -1,0 +1,77 @@
+"""Which events a report on one task or one branch keeps. That is known only at a turn's end."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from recovery.audit.model import Scope, Turn
+from recovery.audit.turns import Turns
+from recovery.core import schema
+from recovery.core.events import Event
+
+
+class Narrowing:
+    """Reads a log once, and then says of each event whether it is kept.
+
+    A task is on the branches where it was worked on, or else where it was added. All its own
+    events are kept, so that one which was finished after a merge does not look open.
+    """
+
+    def __init__(self, scope: Scope, events: Iterable[Event]) -> None:
+        self.scope = scope
+        self.has_seen_branch = False
+        self._turn_of: dict[int, Turn] = {}
+        # The `seq` of each event, and of each turn, that took place on the branch.
+        self._events_on_branch: set[int] = set()
+        self._turns_on_branch: set[int] = set()
+        self._added_on: dict[str, str | None] = {}
+        self._worked_on: dict[str, set[str | None]] = defaultdict(set)
+        self._first_turn: dict[str, int] = {}
+        turns, last_branch = Turns(), {}
+        for event in events:
+            if turn := self._add(turns, event):
+                last_branch[turn.seq] = turns.branch
+        for turn in turns.close():
+            for task_id in turn.tasks:
+                self._first_turn.setdefault(task_id, turn.seq)
+            if len(turn.tasks) == 1 and turn.files:
+                self._worked_on[turn.tasks[0]].add(last_branch[turn.seq])
+
+    def keeps(self, event: Event) -> bool:
+        if turn := self._turn_of.get(event.seq):
+            return self._keeps_turn(turn)
+        if event.task:
+            return self.keeps_task(event.task)
+        return self.scope.task is None and event.seq in self._events_on_branch
+
+    def keeps_task(self, task_id: str, last_branch: str | None = None) -> bool:
+        """`last_branch` decides for a task that the events say nothing of."""
+        branches = self._worked_on.get(task_id) or {self._added_on.get(task_id, last_branch)}
+        return self.scope.has_task(task_id) and self.scope.branch in (None, *branches)
+
+    def _add(self, turns: Turns, event: Event) -> Turn | None:
+        about = event.payload
+        turn = turns.add(event, about)
+        if turn and (turn.seq == event.seq or isinstance(about, schema.TurnEnd)):
+            self._turn_of[event.seq] = turn
+        if turns.branch == self.scope.branch and not about.imported:
+            self.has_seen_branch = True
+            self._events_on_branch.add(event.seq)
+            self._turns_on_branch.update([turn.seq] if turn else [])
+        if isinstance(about, schema.TaskAdded):
+            self._added_on[about.task] = turns.branch
+        elif isinstance(about, schema.TaskEvent | schema.CheckEvent) and about.task:
+            self._worked_on[about.task].add(turns.branch)
+        return turn
+
+    def _keeps_turn(self, turn: Turn) -> bool:
+        is_here = self.scope.branch is None or turn.seq in self._turns_on_branch
+        if not turn.tasks:
+            return is_here and self.scope.task is None
+        return any(
+            self.keeps_task(task_id, turn.branch)
+            and (is_here or self._is_request_for(task_id, turn))
+            for task_id in turn.tasks
+        )
+
+    def _is_request_for(self, task_id: str, turn: Turn) -> bool:
+        return task_id in self._added_on and self._first_turn[task_id] == turn.seq

@@ -1,0 +1,72 @@
+"""A report's work with no task, grouped by session."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from recovery import clock
+from recovery.audit.model import Entry, Report, Turn
+from recovery.core.prompts import needs_context, request_in
+
+SessionKey = tuple[str | None, str | None, str | None]
+
+
+@dataclass
+class SessionWork:
+    worktree: str | None
+    host: str | None
+    session: str | None
+    entries: list[Entry] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+
+    @cached_property
+    def request(self) -> str:
+        """Its first prompt that means something alone, or else its first."""
+        first = ""
+        for entry in self.entries:
+            if entry.kind == "prompt" and (text := request_in(entry.text)):
+                if not needs_context(text):
+                    return text
+                first = first or text
+        return first
+
+
+def sessions_of(report: Report) -> tuple[list[SessionWork], list[Entry]]:
+    """Return each session's work, oldest first, and the entries that are no session's.
+
+    A commit goes to the session whose turn was running, or had ended within the hour.
+    """
+    sessions: dict[SessionKey, SessionWork] = {}
+    for turn in report.turns:
+        if not turn.tasks:
+            key = (turn.worktree, turn.host, turn.session)
+            (sessions.get(key) or sessions.setdefault(key, SessionWork(*key))).turns.append(turn)
+    has_commits = any(entry.kind == "commit" for entry in report.unassigned)
+    turns = sorted(report.turns if has_commits else (), key=_start_of)
+    rest: list[Entry] = []
+    for entry in report.unassigned:
+        during = _turn_at(turns, entry) if entry.kind == "commit" else None
+        about = during or entry
+        work = sessions.get((about.worktree, about.host, about.session))
+        (work.entries if work else rest).append(entry)
+    return sorted(sessions.values(), key=lambda work: _start_of(work.turns[0])), rest
+
+
+def _turn_at(turns: list[Turn], commit: Entry) -> Turn | None:
+    moment = clock.epoch(commit.at)
+    place = bisect_right(turns, moment, key=_start_of)
+    near = [
+        turn
+        for turn in turns[max(0, place - 20) : place]
+        if moment - clock.epoch(turn.ended_at or turn.at) < clock.HOUR
+    ]
+    # Of sessions that ran side by side, one on the commit's branch is the likelier.
+    on_branch = [turn for turn in near if turn.branch == commit.branch]
+    latest = near[-1] if near else None
+    if latest and on_branch and latest.worktree != on_branch[-1].worktree:
+        latest = on_branch[-1]
+    return latest if latest and not latest.tasks else None
+
+
+def _start_of(turn: Turn) -> float:
+    return clock.epoch(turn.at)

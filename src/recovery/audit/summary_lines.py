@@ -1,0 +1,216 @@
+"""Wording one report's summary, as plain text. Each format escapes it in its own way."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from recovery import clock
+from recovery.audit.model import Blocker, Completion, Constraint, Entry, Report, TaskReport, Turn
+from recovery.audit.names import ENDINGS, anchor_of, end_of
+from recovery.audit.sessions import SessionWork
+from recovery.core.actor import short_id
+from recovery.core.observed import UNKNOWN
+from recovery.core.prompts import request_in
+from recovery.core.tasks import DROPPED, FAILED, IN_PROGRESS, STALE
+from recovery.sentences import sentences_of, start_of
+from recovery.text import counted, listed, one_line
+
+_TITLE, _WORDS = 80, 160
+# A question that is older than this at the period's end is taken to have been left.
+_QUESTION_DAYS = 7
+_MOST_TOLD = 3
+
+
+@dataclass
+class Line:
+    """`details` are shown where there is room. Lines with a lower `rank` come first."""
+
+    subject: str
+    text: str
+    details: list[str] = field(default_factory=list)
+    whose: str | None = None
+    anchor: str | None = None
+    rank: tuple[float, ...] = ()
+
+
+class SummaryLines:
+    def __init__(self, report: Report, sessions: list[SessionWork]) -> None:
+        self.report, self.sessions = report, sessions
+        self._tasks = {(task.worktree, task.id): task for task in report.tasks}
+
+    def blocked(self) -> Iterator[Line]:
+        for blocker in self.report.overview.blockers:
+            task, rank = self._task_of(blocker), (bool(blocker.until), -blocker.seconds)
+            reason = _sentence(blocker.reason or "no reason was recorded")
+            who = _sentence(blocker.decides or "not recorded", 60)
+            span = clock.span(blocker.seconds)
+            if blocker.until:
+                decider = f" Decider: {who}" if blocker.decides else ""
+                text = f"No longer blocked, after {span}. Reason: {reason}{decider}"
+            else:
+                text = f"{reason} Decides: {who} Blocked for {span}."
+            yield self._line(task, text, rank=rank)
+
+    def questions(self) -> Iterator[Line]:
+        """Yield the questions that a session's last reply ends on, unless its tasks are closed."""
+        last = {(turn.host, turn.session): turn for turn in self.report.turns}
+        recent = clock.epoch(end_of(self.report)) - _QUESTION_DAYS * clock.DAY
+        for turn in last.values():
+            states = {self._tasks[turn.worktree, task_id].status for task_id in turn.tasks}
+            if clock.epoch(turn.at) > recent and (not states or IN_PROGRESS in states):
+                ending = sentences_of(_plain(turn.closing or ""))[-2:]
+                if asked := [words for words in ending if words.rstrip().endswith(("?", "？"))]:
+                    subject = f"{_session_name(turn)}, {clock.to_minute(turn.at)}"
+                    text = f'"{one_line(" ".join(asked), 2 * _WORDS)}"'
+                    yield Line(subject, text, rank=(-clock.epoch(turn.at),))
+
+    def finished(self) -> Iterator[Line]:
+        for done in self.report.overview.finished:
+            check = f'"{one_line(done.check, 80)}"' if done.check else "An earlier check"
+            how = ", as observed in the agent's shell" if done.observed else ""
+            yield self._completion(done, f"{check} passed on the final content{how}.", 0)
+
+    def claimed(self) -> Iterator[Line]:
+        for done in self.report.overview.claimed:
+            check = f'"{one_line(done.check, 80)}"' if done.check else "Its last check"
+            lack = {
+                FAILED: f"{check} FAILED.",
+                STALE: f"{check} passed, but files changed after it.",
+            }.get(done.evidence or "", "No passing check is on record.")
+            yield self._completion(done, lack, done.evidence != FAILED)
+
+    def constraints(self) -> Iterator[Line]:
+        for item in self.report.overview.constraints:
+            words = one_line(item.text, _TITLE) or "(its words are not in this report)"
+            lifted = f" Lifted {clock.to_minute(item.lifted)}." if item.lifted else ""
+            rank = (not item.breaches, bool(item.lifted))
+            yield Line(f"{item.id} {words}", _breaches(item) + lifted, rank=rank)
+
+    def unfinished(self) -> Iterator[Line]:
+        for task in self.report.tasks:
+            if task.status == IN_PROGRESS:
+                spent = sum(span.seconds for span in task.spans if span.status == IN_PROGRESS)
+                notes = [entry.text for entry in task.entries if entry.kind == "note"][-1:]
+                details = [f"Last note: {one_line(note, _WORDS)}" for note in notes]
+                text = f"In progress for {clock.span(spent)}.{_commits(task.entries)}"
+                yield self._line(task, text, details, (0,))
+            elif task.status == DROPPED:
+                why = [
+                    entry.text for entry in task.entries if entry.status == DROPPED and entry.text
+                ]
+                text = f"Dropped: {_sentence(why[-1])}" if why else "Dropped."
+                yield self._line(task, text, rank=(1,))
+
+    def without_task(self) -> Iterator[Line]:
+        for work in self.sessions:
+            first, last = work.turns[0], work.turns[-1]
+            files = {path for turn in work.turns for path in turn.files}
+            commits = [entry.text for entry in work.entries if entry.kind == "commit"]
+            facts = [_session_name(first), counted(len(work.turns), "turn")]
+            facts += [f"{counted(len(files), 'file')} changed"] if files else []
+            facts += [counted(len(commits), "commit")] if commits else []
+            checks = _latest_checks(work) or ("No check was observed." if files else "")
+            subjects = [f'"{one_line(subject, 70)}"' for subject in commits[::-1]]
+            details = [f"Committed: {listed(subjects, 3)}"] if commits else []
+            yield Line(
+                f'"{_gist(work.request, 110)}"' if work.request else "No recorded request",
+                f"{', '.join(facts)}. {checks}".rstrip(),
+                details + _story(work),
+                anchor=anchor_of(self.report, work.worktree, work.host, work.session),
+                rank=(not (files or commits), -clock.epoch(last.at)),
+            )
+
+    def _completion(self, done: Completion, evidence: str, rank: int) -> Line:
+        task, details = self._task_of(done), []
+        if done.result:
+            details = [f"Result: {_gist(done.result)}"]
+        elif done.closing:
+            details = [f'The agent said: "{_gist(done.closing)}"']
+        imported = " It was imported as done." if task.imported and not done.check else ""
+        text = evidence + imported + _commits(task.entries)
+        return self._line(task, text, details, (rank, -clock.epoch(done.at)))
+
+    def _task_of(self, about: Blocker | Completion) -> TaskReport:
+        return self._tasks[about.worktree, about.task]
+
+    def _line(
+        self,
+        task: TaskReport,
+        text: str,
+        details: list[str] | None = None,
+        rank: tuple[float, ...] = (),
+    ) -> Line:
+        place = f" in {task.worktree}" if task.worktree else ""
+        subject = f"Task {task.id}{place}, {one_line(task.title, _TITLE)}"
+        anchor = anchor_of(self.report, task.worktree, task.id)
+        return Line(subject, text, details or [], anchor=anchor, rank=rank)
+
+
+def _breaches(item: Constraint) -> str:
+    if not item.breaches:
+        return "No breach seen." if item.paths else "It names no path, so it is not checked."
+    paths = listed(list(dict.fromkeys(breach.path for breach in item.breaches)), 3)
+    tasks = listed(list(dict.fromkeys(b.task for b in item.breaches if b.task)), 3)
+    under = f" under task {tasks}" if tasks else ""
+    return f"BREACHED: {paths} changed{under}, last on {clock.to_minute(item.breaches[-1].at)}."
+
+
+def _commits(entries: list[Entry]) -> str:
+    hashes = [(entry.detail or "")[:7] for entry in entries if entry.kind == "commit"]
+    return f" Commit{'s' * (len(hashes) > 1)} {listed(hashes, 3)}." if hashes else ""
+
+
+def _latest_checks(work: SessionWork) -> str:
+    """Return the last check's outcome and, where that is unknown, the last one that is known."""
+    ran = [(e.seq or 0, e.text, e.status or UNKNOWN) for e in work.entries if e.kind == "check"]
+    ran += [(t.seq, *check.rpartition(": ")[::2]) for t in work.turns for check in t.checks]
+    if not ran:
+        return ""
+    ran.sort(key=lambda run: run[0])
+    seq, command, outcome = ran[-1]
+    text = f'Last check: "{one_line(command, 50)}"'
+    if outcome != UNKNOWN:
+        text += f" {outcome}"
+    else:
+        known = [f'; before it "{one_line(c, 50)}" {o}' for _, c, o in ran if o != UNKNOWN]
+        text += f", outcome unknown{''.join(known[-1:])}"
+    is_stale = any(turn.files and turn.seq > seq for turn in work.turns)
+    return f"{text}{'; files changed after that' if is_stale else ''}."
+
+
+def _story(work: SessionWork) -> list[str]:
+    """Return how the session ended, then the requests that changed files, the latest first."""
+    prompts = {entry.seq: entry.text for entry in work.entries if entry.kind == "prompt"}
+    last, lines = work.turns[-1], []
+    changing = [turn for turn in work.turns if turn.files and turn is not last][-_MOST_TOLD:]
+    for turn in (last, *reversed(changing)):
+        asked = request_in(prompts.get(turn.seq, ""))
+        parts = [f'"{_gist(asked, 80)}"'] if asked and asked != work.request else []
+        parts += [] if turn.ended == "answered" else [f"({ENDINGS[turn.ended]})"]
+        names = list(dict.fromkeys(path.rpartition("/")[2] for path in turn.files))
+        parts += [f"Changed {listed(names, 2)}."] if names else []
+        parts += [f'The agent said: "{_gist(turn.closing, 130)}"'] if turn.closing else []
+        if parts:
+            lines.append(f"{'Last' if turn is last else 'Earlier'} turn: {' '.join(parts)}")
+    return lines
+
+
+def _session_name(turn: Turn) -> str:
+    return f"{turn.host or 'a'} session {short_id(turn.session)}"
+
+
+def _plain(text: str) -> str:
+    """Return Markdown without its bold, code and heading marks, which are noise in one line."""
+    return re.sub(r"\*\*(\S[^*\n]{0,200})\*\*|`([^`\n]{1,200})`|(?m:^#{1,6} )", r"\1\2", text)
+
+
+def _gist(text: str, limit: int = _WORDS) -> str:
+    plain = _plain(text[: 10 * limit])
+    whole = start_of(plain, limit)
+    # A first sentence such as "Done." says too little alone.
+    return one_line(whole if len(whole) > limit // 2 else plain, limit)
+
+
+def _sentence(text: str, limit: int = _WORDS) -> str:
+    line = one_line(text, limit)
+    return line if line.endswith((".", "!", "?", "…")) else f"{line}."

@@ -1,0 +1,188 @@
+"""`audit --from`, and reading report files however they were saved."""
+
+import json
+import shutil
+import tracemalloc
+
+import pytest
+
+from recovery.audit.report_file import ReportReader
+from tests.support.project import CHECKOUT, Project
+
+DAY = 86_400
+RELEASED = CHECKOUT / "tests/formats/1/report.json"
+
+
+@pytest.fixture
+def reports(project):
+    (project.home / "reports").mkdir()
+    return project.home / "reports"
+
+
+@pytest.fixture
+def month(project):
+    """One task is blocked, freed and done, a week apart; a second is blocked and dropped."""
+    project.clock_shift = -25 * DAY
+    project.prompt("start refunds")
+    for number, title in (("1", "Refunds"), ("2", "Gift wrap")):
+        project.as_agent("task", "add", title, "--start")
+        project.as_agent("task", "block", number, "--reason", "no key", "--decides", "finance")
+    project.hook("stop")
+    project.clock_shift = -15 * DAY
+    project.run("task", "start", "1")
+    project.run("task", "drop", "2", "--reason", "withdrawn")
+    project.clock_shift = 0
+    project.prompt("carry on")
+    project.write("src/refund.py", "new")
+    project.hook("stop")
+    project.clock_shift = 60
+    project.commit("Add refunds")
+    project.clock_shift = 120
+    return project
+
+
+def merged(project, *options):
+    return project.json("audit", *options, cwd=project.home)
+
+
+def save(project, path, *options):
+    project.run("audit", *options, "-o", path)
+    return path
+
+
+def test_overlapping_reports_count_once_and_equal_the_whole(month, reports):
+    save(month, reports / "early.json", "--until", "10d")
+    save(month, reports / "late.json", "--since", "20d")
+    save(month, reports / "task.json", "--task", "1")
+    shutil.copy(reports / "late.json", reports / "late (1).JSON")
+    (team,) = merged(month, "--from", reports, "--from", reports / "late.json")["team"]
+    whole = month.json("audit")
+    assert (team["summary"], team["turns"]) == (whole["summary"], whole["turns"])
+    assert [task["entries"] for task in team["tasks"]] == [t["entries"] for t in whole["tasks"]]
+    assert team["overview"]["blockers"] == whole["overview"]["blockers"]
+
+
+def test_task_that_moved_between_two_reports_is_not_left_blocked(month, reports):
+    save(month, reports / "early.json", "--until", "20d")
+    save(month, reports / "late.json", "--since", "7d")
+    page = merged(month, "--from", reports)
+    assert [task["status"] for task in page["team"][0]["tasks"]] == ["IN_PROGRESS", "CLOSED"]
+    assert "No report of Dev on shop covers" in page["notes"][0]
+
+
+def test_period_narrows_a_merge_as_it_does_one_report(month, reports):
+    save(month, reports / "all.json")
+    for period in (("--since", "20d"), ("--until", "20d"), ("--since", "7d")):
+        (team,) = merged(month, "--from", reports, *period)["team"]
+        assert team["summary"] == month.json("audit", *period)["summary"]
+
+
+def test_page_is_by_person_and_project_and_takes_a_released_report(month, reports, tmp_path):
+    other = Project(tmp_path / "other/search", tmp_path / "other/home").with_git()
+    other.git("config", "user.name", "<b>Search</b> | Dev")
+    other.git("config", "user.email", "search@example.com")
+    other.run("init", "--host", "claude")
+    other.run("task", "add", "Index", "--start")
+    other.run("task", "block", "1", "--reason", "no budget", "--decides", "finance")
+    (reports / "search").mkdir()
+    save(other, reports / "search/week.json")
+    save(month, reports / "dev.json")
+    shutil.copy(RELEASED, reports)
+    month.run("audit", "--from", reports, "-o", reports / "team.json")
+    page = merged(month, "--from", reports)
+    assert [(part["project"], [t["title"] for t in part["tasks"]]) for part in page["team"]] == [
+        ("search", ["Index"]),
+        ("shop", ["Refunds", "Gift wrap"]),
+        ("shop", ["Keep a cart without an account"]),
+    ]
+    assert "team.json: it is a summary or a merged page" in page["notes"][0]
+    summary = month.run("audit", "--from", reports, "--summary", cwd=month.home)
+    assert r"\<b\>Search\</b\> \| Dev, search · Task 1, Index**: no budget. Decides: fin" in summary
+    for form in ("md", "html"):
+        text = month.run("audit", "--from", reports, "--format", form)
+        assert ("Unnamed author" in text, "<b>Search" in text) == (True, False)
+
+
+def test_copied_project_counts_the_shared_past_once(project, reports):
+    project.prompt("shared")
+    copy = project.beside("copy")
+    shutil.copytree(project.root, copy.root, dirs_exist_ok=True)
+    for tree in (project, copy):
+        tree.prompt(f"only in {tree.root.name}")
+        save(tree, reports / f"{tree.root.name}.json")
+    assert (
+        sum(part["summary"]["prompts"] for part in merged(project, "--from", reports)["team"]) == 3
+    )
+
+
+def test_text_that_a_later_report_has_erased_stays_erased(project, reports):
+    project.prompt("the codename is marmalade")
+    save(project, reports / "a.json")
+    project.run("forget", "--match", stdin="marmalade")
+    save(project, reports / "b.json")
+    assert "marmalade" not in project.run("audit", "--from", reports)
+
+
+def test_every_report_that_fails_is_named_and_nothing_is_merged(month, reports):
+    text = save(month, reports / "good.json").read_text()
+    (reports / "forged.json").write_text(text.replace("no key", "a key"))
+    (reports / "short.json").write_text(text[:-99])
+    said = month.refused("audit", "--from", reports, "-o", "team.html")
+    assert "forged.json does not verify. Event" in said
+    assert "short.json is not a JSON report, or is cut short" in said
+    assert ("good.json" in said, (month.root / "team.html").exists()) == (False, False)
+    assert "holds no .json report" in month.refused("audit", "--from", "src")
+    assert "nowhere" in month.refused("audit", "--from", "nowhere")
+    assert "do not go with" in month.refused("audit", "--from", reports, "--task", "1", code=2)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda report: json.dumps(report, sort_keys=True, indent=2).encode(),
+        lambda report: json.dumps(dict(reversed(report.items()))).encode("utf-8-sig"),
+        lambda report: json.dumps(report, ensure_ascii=False).encode("utf-16"),
+        lambda report: json.dumps(report | {"note": [{"a": []}]}, indent="\r\n").encode(),
+    ],
+)
+def test_report_verifies_and_merges_however_it_was_saved(project, saved):
+    project.prompt("проверь 🛒")
+    path = project.write("../report.json", saved(project.json("audit")))
+    assert project.json("verify", path)["ok"]
+    assert "проверь 🛒" in project.run("audit", "--from", path)
+
+
+@pytest.mark.parametrize(
+    ("changed", "words"),
+    [
+        (lambda text: text.rstrip()[:-1] + ', "summary": {"verified": 9}}', "`summary` twice"),
+        (lambda text: text + text, "not a JSON report"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "Upgrade recover"),
+        (lambda text: text.replace('"chains"', '"chain"'), "no `chains`"),
+        (lambda text: text.replace('"tasks": [', '"tasks": [1,'), "tasks.0"),
+        (lambda text: f'{{"scope": {"[" * 5000}{"]" * 5000}}}', "too deeply"),
+        (lambda text: text.replace("shop", "café").encode("cp1252"), "save it as UTF-8"),
+        (lambda text: "", "not a JSON report"),
+        (lambda text: text.replace("{", '{"overview": {"usage": {"turns": 1}},', 1), "`overview`"),
+    ],
+)
+def test_bad_report_gets_its_cause(folder, changed, words):
+    assert words in folder.refused("verify", folder.write("r.json", changed(RELEASED.read_text())))
+
+
+def test_report_can_come_through_a_pipe(project):
+    project.prompt("add tax")
+    done = project.execute(["sh", "-c", "recover audit --json | recover audit --from /dev/stdin"])
+    assert "add tax" in done.stdout
+
+
+def test_long_list_is_read_without_holding_it(tmp_path):
+    path = tmp_path / "long.json"
+    path.write_text(json.dumps({"items": [{"text": "x" * 1000}] * 5000}))
+    with path.open("rb") as file:
+        reader = ReportReader(file)
+        tracemalloc.start()
+        count = sum(1 for key in reader.top_keys() for _ in reader.items(key))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert (count, peak < path.stat().st_size / 4) == (5000, True)
