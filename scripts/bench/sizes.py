@@ -18,8 +18,9 @@ from scripts.bench.stores import (
 
 def measure(benches, label, command, pairs=PAIRS, prompt=PROMPT):
     """The stores take turns, so that a slow minute on the machine falls on all alike."""
-    rounds = [[bench.pair(command, prompt) for bench in benches] for _ in range(pairs + 1)]
-    columns = list(zip(*rounds[1:], strict=True))
+    warm_up = int(pairs > 1)
+    rounds = [[bench.pair(command, prompt) for bench in benches] for _ in range(warm_up + pairs)]
+    columns = list(zip(*rounds[warm_up:], strict=True))
     ratios = [statistics.median(timed / bare for bare, timed in column) for column in columns]
     millis = statistics.median(timed for _, timed in columns[-1]) * 1000
     peak = benches[-1].megabytes(command)
@@ -72,12 +73,15 @@ def measure_sizes(programs, folder):
     for command in (
         "audit --since 7d",
         "audit",
-        "audit --format html",
-        "audit --format json",
         "verify",
-        "rebuild",
     ):
         measure(benches, f"`{command}`", command, pairs=3)
+    for command in ("audit --format html", "audit --format json", "rebuild"):
+        measure(benches, f"`{command}`", command, pairs=1)
+    for bench in benches:
+        bench.seconds(bench.argv("audit -o ../report.json"))
+    measure(benches, "`verify REPORT.json`", "verify ../report.json", pairs=1)
+    measure(benches, "`audit --from REPORT.json`", "audit --from ../report.json", pairs=1)
     source = (
         Path(json.__file__).with_name("decoder.py").read_text() + Path(shutil.__file__).read_text()
     )

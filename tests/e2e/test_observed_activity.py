@@ -45,6 +45,9 @@ def test_passing_test_in_the_agents_own_shell_verifies_its_task(repo, client, na
     agent.run(REQUEST, steps, UNATTENDED[name])
     assert repo.json("resume")["observed"][0]["said"] == "Retried."
     assert repo.json("task", "done", "1")["evidence"] == "verified"
+    # The scripted model counts 100 tokens in and 5 out for each answer, the stop check's too.
+    calls = sum(bool(body.get("tools")) for body in agent.server.requests)
+    assert f"Tokens: {100 * calls} in, {5 * calls} out" in repo.run("audit", "--summary")
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])
