@@ -186,3 +186,53 @@ def test_long_list_is_read_without_holding_it(tmp_path):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert (count, peak < path.stat().st_size / 4) == (5000, True)
+
+
+def test_text_that_a_later_report_says_was_erased_is_not_shown_from_an_earlier_one(month, reports):
+    month.run("audit", "-o", reports / "old.json")
+    month.clock_shift = 3 * DAY
+    month.run("forget", "--match", stdin="start refunds")
+    month.run("audit", "--since", "1h", "-o", reports / "new.json")
+    page = month.run("audit", "--from", reports)
+    assert ("start refunds" in page, "carry on" in page) == (False, True)
+
+
+def test_merge_names_other_authors_and_filters(month, reports):
+    month.run("audit", "--task", "1", "-o", reports / "a.json")
+    month.git("config", "user.email", "other@example.com")
+    month.run("audit", "-o", reports / "b.json")
+    notes = " ".join(merged(month, "--from", reports)["notes"])
+    assert "name different authors" in notes
+    assert "since reports have task 1 only" in notes
+
+
+def test_sessions_report_shows_that_someone_else_freed_its_task(month, reports):
+    month.run("audit", "--session", "s1", "-o", path := reports / "s1.json")
+    assert "No longer blocked, after 10 days" in month.run("audit", "--session", "s1", "--summary")
+    assert "leaves out" in month.run("verify", path)
+
+
+def test_task_from_before_a_report_of_the_whole_record_is_a_forgery(month, reports):
+    report = month.json("audit")
+    report["tasks"][0]["earlier"] = {
+        "title": "",
+        "status": "PLANNING",
+        "since": report["generated"],
+    }
+    (path := reports / "forged.json").write_text(json.dumps(report))
+    assert "said to have begun before the report" in month.refused("verify", path)
+
+
+def test_later_pattern_hides_the_project_and_the_branch_and_the_report_verifies(month, reports):
+    month.configure('redact_patterns = ["shop", "main"]')
+    month.run("audit", "--branch", "main", "-o", path := reports / "r.json")
+    assert ('"shop"' in path.read_text(), '"main"' in path.read_text()) == (False, False)
+    assert month.json("verify", path)["ok"]
+
+
+@pytest.mark.parametrize(
+    "url", ["https://deploy:2024/Winter#x@example.com/a.git", "https://example.com/a;token=Winter"]
+)
+def test_no_part_of_an_odd_password_is_shown(project, url):
+    project.git("remote", "add", "origin", url)
+    assert "Winter" not in project.run("audit", "--format", "json")

@@ -15,7 +15,7 @@ from recovery.jsonio import compact
 from recovery.redact import MARK
 from recovery.store.chain import Chain
 from recovery.store.reader import Progress
-from recovery.text import listed
+from recovery.text import counted, listed
 from recovery.workspace.verify import Verdict, verdict_for
 
 # Called with each event of a report, and the place of its log among the report's.
@@ -54,6 +54,12 @@ def check_report(
     problems = [p for pair in zip(report.logs, replay.chains, strict=True) for p in _faults(*pair)]
     if report.head != report.logs[0].head:
         problems.append("The report's head is not its own log's.")
+    if report.format > 1 and not any(vars(report.scope).values()):
+        problems += [
+            f"Task {task.id} is said to have begun before the report, which is of the whole record."
+            for task in report.tasks
+            if task.earlier
+        ]
     problems += [] if problems else _section_problems(report, stated, replay.compiler)
     verdict = _verdict(report, replay, problems, head)
     return Checked(verdict, report, stated.first_entries, len(replay.withheld))
@@ -69,7 +75,7 @@ class _Replay:
         )
         self.chains: list[Chain] = []
         self.withheld: list[str] = []
-        self.items = 0
+        self.items = self.left_out = 0
 
     def read(self, reader: ReportReader) -> "_Replay":
         if isinstance(self.compiler, TurnCompiler):
@@ -96,6 +102,7 @@ class _Replay:
             self.items += 1
             if isinstance(item, str):
                 chain.add_digest(item)
+                self.left_out += 1
             elif isinstance(item, dict) and (event := event_from(item)):
                 chain.add(event, has_text=bool(event.salt) or MARK not in compact(event.data))
                 if not event.salt:
@@ -138,6 +145,10 @@ def _verdict(report: Report, replay: _Replay, problems: list[str], head: str | N
         )
     verdict = verdict_for(chain, problems)
     verdict.head, verdict.events = chains[0].head, replay.items
+    if replay.left_out:
+        verdict.notes.append(
+            f"It leaves out {counted(replay.left_out, 'event')}, and holds only the digests."
+        )
     if replay.withheld:
         verdict.notes.append(
             f"Not checked: the text of {listed(replay.withheld, 20)}. It is marked as redacted on "

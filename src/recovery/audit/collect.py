@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from recovery import __version__, clock
 from recovery.audit import phrases
@@ -54,7 +54,7 @@ def collect(
     if not (scope.task or scope.session or scope.branch):
         compiler.unassigned += _unlogged_decisions(view, period)
 
-    project = storable(os.path.basename(view.store.root))
+    project = view.settings.redact(storable(os.path.basename(view.store.root)))
     author, repository = None, Repository(project, None)
     try:
         git = Git(view.store.root, seconds=60)
@@ -72,7 +72,7 @@ def collect(
         repository=repository,
         tool_version=__version__,
         generated=generated,
-        scope=scope,
+        scope=replace(scope, branch=scope.branch and view.settings.redact(scope.branch)),
         head=selections[0].head.head,
         logs=[selection.head for selection in selections],
         **compiler.sections(),

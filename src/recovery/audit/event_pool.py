@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from pydantic_core import from_json, to_json
 
-from recovery.core.events import Event, event_from
+from recovery.core.events import ERASED, Event, event_from
+from recovery.core.schema import Erasure
 
 # A chain is one history of a store. A copied project has the same store's id, and forks it.
 ChainId = int
@@ -16,7 +17,7 @@ class EventPool:
         # With no name, SQLite keeps it in a private file that it deletes.
         self._database = sqlite3.connect("")
         self._database.executescript(
-            "create table events (source, log, seq, hash, line);"
+            "create table events (source, log, seq, hash, is_erasure, line);"
             "create index by_source on events (source, log, seq);"
             "create table chains (chain, seq, hash, event, primary key (chain, seq));"
             "create table counted (hash primary key, chain);"
@@ -26,8 +27,9 @@ class EventPool:
         self._database.close()
 
     def add(self, source: int, log: int, event: Event) -> None:
-        row = (source, log, event.seq, event.hash, to_json(event.as_json()))
-        self._database.execute("insert into events values (?, ?, ?, ?, ?)", row)
+        is_erasure = event.type == Erasure.event_type
+        row = (source, log, event.seq, event.hash, is_erasure, to_json(event.as_json()))
+        self._database.execute("insert into events values (?, ?, ?, ?, ?, ?)", row)
 
     def discard(self, source: int) -> None:
         self._database.execute("delete from events where source = ?", (source,))
@@ -59,6 +61,23 @@ class EventPool:
             "select line from chains cross join counted using (hash, chain) "
             "cross join events on events.rowid = event where chain = ? order by chains.seq"
         )
+        erased = self._erased_in(chain)
         for (line,) in self._database.execute(query, (chain,)):
             if event := event_from(from_json(line)):
+                digest = erased.get(str(event.seq))
+                if digest and digest != event.text_digest() and ERASED not in str(event.data):
+                    # This copy is from before the erasure, which does not say what went.
+                    event.erase_words()
                 yield event
+
+    def _erased_in(self, chain: ChainId) -> dict[str, str]:
+        """Return the digest that each erased event was left with, by its `seq`."""
+        query = (
+            "select line from chains cross join events on events.rowid = event "
+            "where chain = ? and is_erasure order by chains.seq"
+        )
+        events = (
+            event_from(from_json(line)) for (line,) in self._database.execute(query, (chain,))
+        )
+        erasures = (event.payload for event in events if event)
+        return {k: v for one in erasures if isinstance(one, Erasure) for k, v in one.erased.items()}

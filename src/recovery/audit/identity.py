@@ -33,9 +33,13 @@ def public_url(url: str) -> str | None:
     scheme, has_scheme, rest = url.partition("://")
     if not has_scheme:
         scheme, rest = "", url
-    before_query = re.split("[?#]", rest)[0]
-    is_in_query = "@" not in before_query and re.fullmatch(r"[\w.-]+(?::\d+)?/.*", before_query)
-    place = before_query if is_in_query else re.split("[?#]", rest.rpartition("@")[2])[0]
+    if (
+        "@" in rest
+        and "@" not in re.split("[?#;]", rest)[0]
+        and re.match(r"[\w.-]+(?::\d+)?/", rest)
+    ):
+        return None  # What looks like a host and a path could as well be a user and a password.
+    place = re.split("[?#;]", rest.rpartition("@")[2])[0]
     if has_scheme:
         is_remote = re.fullmatch(r"[\w+.-]+", scheme) and scheme != "file"
         return f"{scheme}://{place}" if is_remote else None

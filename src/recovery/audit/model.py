@@ -158,6 +158,7 @@ class Breach:
     at: Timestamp
     path: str
     task: str | None
+    worktree: str | None = None
 
 
 @dataclass

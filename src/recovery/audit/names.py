@@ -50,11 +50,14 @@ def period_of(reports: list[Report]) -> str:
     end = max(map(end_of, reports), key=clock.epoch)
     zone = f" (UTC{first[-6:]})" if first and first[-6:] != end[-6:] else ""
     start = clock.to_minute(first) + zone if first else "The start of the record"
-    filters = vars(reports[0].scope).items() if len(reports) == 1 else ()
-    only = [
-        f"{key} {value} only" for key, value in filters if value and key not in ("since", "until")
-    ]
-    return ", ".join([f"{start} to {clock.to_minute(end)} (UTC{end[-6:]})", *only])
+    only = filter_of(reports[0]) if len(reports) == 1 else ""
+    return ", ".join(filter(None, [f"{start} to {clock.to_minute(end)} (UTC{end[-6:]})", only]))
+
+
+def filter_of(report: Report) -> str:
+    """Return what narrows it besides its period, such as `branch main only`."""
+    filters = ((key, getattr(report.scope, key)) for key in ("task", "session", "branch"))
+    return ", ".join(f"{key} {value} only" for key, value in filters if value)
 
 
 def anchor_of(report: Report, *names: str | None) -> str:

@@ -51,7 +51,7 @@ class OverviewBuilder:
                 item.lifted = event.at
             case schema.SnapshotTaken(breached=list(breached)):
                 self._breaches += [
-                    (worktree, item_id, Breach(event.at, path, about.task))
+                    (worktree, item_id, Breach(event.at, path, about.task, worktree))
                     for item_id, path in breached
                 ]
 

@@ -34,6 +34,7 @@ class Selection:
         self._first_segment = log.end.segment
         is_narrow = scope.task or scope.branch
         self.narrowing = Narrowing(scope, self._recent.events()) if is_narrow else None
+        self._first_shown: dict[str, int] = {}
         self._board = State()
         self._board_events = log.of_types(BOARD_TYPES)
         self._upcoming = next(self._board_events, None)
@@ -109,11 +110,18 @@ class Selection:
         if event.type == "erasure" and has_begun:
             return True
         session = self.scope.session
-        return (
-            self.period.includes(event.at)
-            and (session is None or (event.session or "").startswith(session))
-            and (self.narrowing is None or self.narrowing.keeps(event))
+        if session and not (event.session or "").startswith(session):
+            # Whoever moves one of its tasks later, the report must not leave it as it was.
+            began = self._first_shown.get(event.task or "", event.seq)
+            return (
+                event.type == "task.moved" and began < event.seq and self.period.includes(event.at)
+            )
+        is_shown = self.period.includes(event.at) and (
+            self.narrowing is None or self.narrowing.keeps(event)
         )
+        if is_shown and session and event.task:
+            self._first_shown.setdefault(event.task, event.seq)
+        return is_shown
 
     def _redacted(self, text: str | None) -> str | None:
         return text and self.settings.redact(text)

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from recovery import clock
+from recovery.audit import phrases
 from recovery.audit.model import Blocker, Completion, Constraint, Entry, Report, TaskReport, Turn
 from recovery.audit.names import ENDINGS, anchor_of, end_of
 from recovery.audit.sessions import SessionWork
 from recovery.core.actor import short_id
 from recovery.core.observed import UNKNOWN
 from recovery.core.prompts import request_in
-from recovery.core.tasks import DROPPED, FAILED, IN_PROGRESS, STALE
+from recovery.core.tasks import COMPLETED, DROPPED, FAILED, IN_PROGRESS, STALE
 from recovery.sentences import sentences_of, start_of
-from recovery.text import counted, listed, one_line
+from recovery.text import counted, excerpt, listed, one_line
 
 _TITLE, _WORDS = 80, 160
 # A question that is older than this at the period's end is taken to have been left.
@@ -37,6 +38,11 @@ class SummaryLines:
     def __init__(self, report: Report, sessions: list[SessionWork]) -> None:
         self.report, self.sessions = report, sessions
         self._tasks = {(task.worktree, task.id): task for task in report.tasks}
+        self._endings: dict[tuple[str | None, int | None], str] = {
+            (turn.worktree, turn.seq): turn.ended
+            for turn in report.turns
+            if turn.ended in ("cut_off", "failed", "interrupted")
+        }
 
     def blocked(self) -> Iterator[Line]:
         for blocker in self.report.overview.blockers:
@@ -77,6 +83,10 @@ class SummaryLines:
                 FAILED: f"{check} FAILED.",
                 STALE: f"{check} passed, but files changed after it.",
             }.get(done.evidence or "", "No passing check is on record.")
+            if _was_imported_as_done(self._task_of(done)):
+                lack = (
+                    "It was imported as done, so any evidence is in the record that it came from."
+                )
             yield self._completion(done, lack, done.evidence != FAILED)
 
     def constraints(self) -> Iterator[Line]:
@@ -92,6 +102,7 @@ class SummaryLines:
                 spent = sum(span.seconds for span in task.spans if span.status == IN_PROGRESS)
                 notes = [entry.text for entry in task.entries if entry.kind == "note"][-1:]
                 details = [f"Last note: {one_line(note, _WORDS)}" for note in notes]
+                details[:0] = self._unanswered(task)
                 text = f"In progress for {clock.span(spent)}.{_commits(task.entries)}"
                 yield self._line(task, text, details, (0,))
             elif task.status == DROPPED:
@@ -126,9 +137,16 @@ class SummaryLines:
             details = [f"Result: {_gist(done.result)}"]
         elif done.closing:
             details = [f'The agent said: "{_gist(done.closing)}"']
-        imported = " It was imported as done." if task.imported and not done.check else ""
-        text = evidence + imported + _commits(task.entries)
+        text = evidence + _commits(task.entries)
         return self._line(task, text, details, (rank, -clock.epoch(done.at)))
+
+    def _unanswered(self, task: TaskReport) -> list[str]:
+        """Return a line on the task's last request, if its turn ended with no reply."""
+        asked = next((entry for entry in reversed(task.entries) if entry.kind == "prompt"), None)
+        ended = self._endings.get((task.worktree, asked.seq)) if asked else None
+        if asked is None or ended is None:
+            return []
+        return [f'Last request ({ENDINGS[ended]}): "{_gist(request_in(asked.text), 110)}"']
 
     def _task_of(self, about: Blocker | Completion) -> TaskReport:
         return self._tasks[about.worktree, about.task]
@@ -146,18 +164,27 @@ class SummaryLines:
         return Line(subject, text, details or [], anchor=anchor, rank=rank)
 
 
+def _was_imported_as_done(task: TaskReport) -> bool:
+    ending = (entry for entry in task.entries if entry.status == COMPLETED)
+    return task.imported and any(phrases.IMPORTED in entry.text.split("; ") for entry in ending)
+
+
 def _breaches(item: Constraint) -> str:
     if not item.breaches:
         return "No breach seen." if item.paths else "It names no path, so it is not checked."
     paths = listed(list(dict.fromkeys(breach.path for breach in item.breaches)), 3)
-    tasks = listed(list(dict.fromkeys(b.task for b in item.breaches if b.task)), 3)
+    names = (b.task + f" in {b.worktree}" * bool(b.worktree) for b in item.breaches if b.task)
+    tasks = listed(list(dict.fromkeys(names)), 3)
     under = f" under task {tasks}" if tasks else ""
     return f"BREACHED: {paths} changed{under}, last on {clock.to_minute(item.breaches[-1].at)}."
 
 
 def _commits(entries: list[Entry]) -> str:
-    hashes = [(entry.detail or "")[:7] for entry in entries if entry.kind == "commit"]
-    return f" Commit{'s' * (len(hashes) > 1)} {listed(hashes, 3)}." if hashes else ""
+    commits = [entry for entry in entries if entry.kind == "commit"]
+    hashes = listed([(entry.detail or "")[:7] for entry in commits], 3)
+    branches = listed(list(dict.fromkeys(entry.branch for entry in commits if entry.branch)), 2)
+    where = f" on {branches}" if branches else ""
+    return f" Commit{'s' * (len(commits) > 1)} {hashes}{where}." if commits else ""
 
 
 def _latest_checks(work: SessionWork) -> str:
@@ -168,11 +195,11 @@ def _latest_checks(work: SessionWork) -> str:
         return ""
     ran.sort(key=lambda run: run[0])
     seq, command, outcome = ran[-1]
-    text = f'Last check: "{one_line(command, 50)}"'
+    text = f'Last check: "{excerpt(one_line(command), 60)}"'
     if outcome != UNKNOWN:
         text += f" {outcome}"
     else:
-        known = [f'; before it "{one_line(c, 50)}" {o}' for _, c, o in ran if o != UNKNOWN]
+        known = [f'; before it "{excerpt(one_line(c), 60)}" {o}' for _, c, o in ran if o != UNKNOWN]
         text += f", outcome unknown{''.join(known[-1:])}"
     is_stale = any(turn.files and turn.seq > seq for turn in work.turns)
     return f"{text}{'; files changed after that' if is_stale else ''}."

@@ -12,10 +12,11 @@ from recovery.audit.identity import repository_key
 from recovery.audit.merged_log import MergedLog, Part, redact_built_in
 from recovery.audit.merging import MergingCompiler
 from recovery.audit.model import REPORT_FORMAT, Report, Scope
-from recovery.audit.names import end_of, person_of, project_of
+from recovery.audit.names import author_in_full, end_of, filter_of, person_of, project_of
 from recovery.audit.period import Period
 from recovery.core.events import Event
 from recovery.store.reader import Progress
+from recovery.text import listed
 
 
 @dataclass
@@ -50,6 +51,7 @@ def merge(
         reports.append(report)
         whose = f"{person_of(report)} on {project_of(report)}"
         notes += [f"No report of {whose} covers {gap}." for gap in _gaps(group.reports, period)]
+        notes += _doubts(group.reports, whose)
     reports.sort(key=lambda report: (person_of(report).casefold(), project_of(report).casefold()))
     return Audit(reports, sources=list(sources), notes=notes)
 
@@ -133,6 +135,16 @@ def _scope_of(reports: list[Report], period: Period) -> Scope:
         session,
         branch,
     )
+
+
+def _doubts(reports: list[Report], whose: str) -> Iterator[str]:
+    """Yield a note if the reports name several authors, and one if any was filtered."""
+    people = list(dict.fromkeys(author_in_full(report) for report in reports if report.author))
+    if len(people) > 1:
+        yield f"The reports shown as {whose} name different authors: {listed(people)}."
+    filters = list(dict.fromkeys(filter(None, map(filter_of, reports))))
+    if filters and len(reports) > 1:
+        yield f"Work of {whose} may be missing, since reports have {listed(filters)}."
 
 
 def _gaps(reports: list[Report], period: Period) -> Iterator[str]:

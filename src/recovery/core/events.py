@@ -113,6 +113,12 @@ class Event:
         }
         return self.data != before
 
+    def erase_words(self) -> None:
+        """Replace all its words, and keep its paths and keys."""
+        names = {key: value for key, value in self.data.items() if key in NOT_WORDS}
+        self.rewrite_text(lambda _: ERASED)
+        self.data |= names
+
     def as_json(self) -> Json:
         return {name: getattr(self, name) for name in _FIELDS}
 

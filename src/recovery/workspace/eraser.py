@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from recovery.core import schema
-from recovery.core.events import ERASED, NOT_WORDS, Event, new_salt
+from recovery.core.events import ERASED, Event, new_salt
 from recovery.decoding import Undecodable, decode, rewrite_bytes
 from recovery.jsonio import Json, compact, first_text, list_at
 from recovery.text import escape_markdown
@@ -99,8 +99,7 @@ class Eraser:
             event.rewrite_text(self.in_text)
         elif event.seq in self.seqs:
             self._erased[event.seq] = texts
-            event.rewrite_text(lambda _: ERASED)
-            event.data |= {key: before[key] for key in NOT_WORDS if key in before}
+            event.erase_words()
             self.turn_ends.update([event.at] if isinstance(event.payload, schema.TurnEnd) else [])
         elif isinstance(
             checks := before.get("checks"), str
