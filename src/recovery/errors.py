@@ -25,6 +25,8 @@ def describe(error: BaseException) -> str:
     """Return one line for any failure, with no traceback."""
     if isinstance(error, Refusal):
         return str(error)
+    if isinstance(error, FileNotFoundError) and error.filename:
+        return f"{error.strerror}: {error.filename}. Check the path."
     if isinstance(error, OSError):
         place = f": {error.filename}" if error.filename else ""
         return f"{error.strerror or error}{place}. Check the path, its permissions and free space."

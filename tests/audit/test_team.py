@@ -209,7 +209,9 @@ def test_merge_names_other_authors_and_filters(month, reports):
 def test_sessions_report_shows_that_someone_else_freed_its_task(month, reports):
     month.run("audit", "--session", "s1", "-o", path := reports / "s1.json")
     assert "No longer blocked, after 10 days" in month.run("audit", "--session", "s1", "--summary")
-    assert "leaves out" in month.run("verify", path)
+    assert month.json("verify", path)["ok"]
+    month.run("audit", "--task", "1", "-o", path)
+    assert "It leaves out" in month.run("verify", path)
 
 
 def test_task_from_before_a_report_of_the_whole_record_is_a_forgery(month, reports):

@@ -33,11 +33,9 @@ def public_url(url: str) -> str | None:
     scheme, has_scheme, rest = url.partition("://")
     if not has_scheme:
         scheme, rest = "", url
-    if (
-        "@" in rest
-        and "@" not in re.split("[?#;]", rest)[0]
-        and re.match(r"[\w.-]+(?::\d+)?/", rest)
-    ):
+    if re.match(r"[\w.-]+/[^?#@]*\?\w+=", rest):  # Any `@` is in the query.
+        rest = rest.partition("?")[0]
+    elif re.match(r"[\w.-]+(?::\d+)?/[^@]*[?#;][^@]*@", rest):
         return None  # What looks like a host and a path could as well be a user and a password.
     place = re.split("[?#;]", rest.rpartition("@")[2])[0]
     if has_scheme:
