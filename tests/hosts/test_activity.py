@@ -344,3 +344,22 @@ def test_session_that_ends_three_times_at_once_ends_once(repo, host):
 def test_early_kiro_builds_name_the_file_only_in_the_response(repo, host):
     host("kiro").send("PostToolUse.str_replace", tool_input={})
     assert [edit["file"] for edit in observed(repo)[0]["edits"]] == ["src/cart.py"]
+
+
+def test_copilots_reply_is_waited_for_when_its_transcript_lags(project):
+    def rows(*pairs):
+        return "".join(json.dumps({"type": kind, "data": data}) + "\n" for kind, data in pairs)
+
+    path = project.home / "events.jsonl"
+    path.write_text(rows(("hook.start", {"hookType": "postToolUse"})))
+    late = rows(
+        ("assistant.message", {"content": "Retried."}), ("hook.start", {"hookType": "agentStop"})
+    )
+    project.prompt("retry", host="copilot")
+    # The rest arrives during the hook's first pause.
+    project.patches = [
+        f"import time; time.sleep = lambda _: open({str(path)!r}, 'a').write({late!r})"
+    ]
+    project.hook("stop", host="copilot", transcriptPath=str(path))
+    project.patches = []
+    assert project.events("turn.ended")[0]["data"]["reply"] == "Retried."

@@ -16,6 +16,7 @@ from recovery.hook.restore_points import point_at_turn_end
 from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of
 from recovery.hook.turn_usage import note_usage
+from recovery.hosts.transcript import wait_until_written
 from recovery.sentences import reply_excerpt
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.project_list import remember_project
@@ -34,8 +35,11 @@ _KEPT_OF_CLOSING = 700
 
 
 def handle(context: HookContext) -> None:
-    rows, end = session_rows(context), marker_row(context, stream.END)
-    is_observing = context.settings.activity_days > 0
+    rows, is_observing = session_rows(context), context.settings.activity_days > 0
+    if is_observing:
+        size = next((row.size for row in reversed(rows) if row.kind == stream.END), 0)
+        wait_until_written(context.host.name, context.input.transcript, size)
+    end = marker_row(context, stream.END)
     transcript = SessionTranscript(context.actor.host, [*rows, end] if is_observing else [])
     turn = stream.since_last_end(rows)
     said = [row.text for row in turn if row.kind == stream.REPLY][-1:]

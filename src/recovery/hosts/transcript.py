@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from recovery.hosts import host_module
 from recovery.jsonio import parse_object
@@ -12,6 +13,7 @@ from recovery.store import files
 USER, AGENT, FAILURE, REJECTION = "user", "agent", "failure", "rejection"
 
 _TAIL = 1_000_000
+_LONGEST_WAIT = 2
 
 
 class TranscriptEntry:
@@ -36,6 +38,17 @@ def tail_entries(host: str, path: str | None) -> list[TranscriptEntry]:
             entry.offset, entry.when = offset, row.get("timestamp")
             entries += [entry] if entry.text.strip() else []
     return entries
+
+
+def wait_until_written(host: str, path: str | None, size_at_last_stop: int) -> None:
+    """At a stop, give a host that writes its transcript late a moment to catch up."""
+    reader, deadline = host_module(host, "transcripts"), time.monotonic() + _LONGEST_WAIT
+    while reader and hasattr(reader, "lags_behind_stop") and time.monotonic() < deadline:
+        lines = [(offset, line) for offset, line in tail_lines(path) if line]
+        is_new = bool(lines) and lines[-1][0] >= size_at_last_stop
+        if not reader.lags_behind_stop([line for _, line in lines], is_new):
+            return
+        time.sleep(0.03)
 
 
 def tail_lines(path: str | None) -> list[tuple[int, bytes]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from recovery.hosts.copilot import as_typed
 from recovery.hosts.session_files import SessionFiles, TranscriptPrompt, joined_text, prompts_among
 from recovery.hosts.transcript import AGENT, FAILURE, REJECTION, USER, TranscriptEntry
-from recovery.jsonio import Json, dig, first_text
+from recovery.jsonio import Json, dig, first_text, parse_object
 
 
 def file_patterns(_root: str) -> list[str]:
@@ -33,6 +33,18 @@ def entries_in(row: Json) -> Iterator[TranscriptEntry]:
         yield TranscriptEntry(FAILURE, first_text(data, "message") or "")
     elif kind == "permission.completed":
         yield TranscriptEntry(REJECTION, first_text(dig(data, "result"), "feedback") or "")
+
+
+def lags_behind_stop(lines: list[bytes], has_grown: bool) -> bool:
+    """Return whether the turn's last rows are yet to come. It writes them every 100 ms or so.
+
+    It has a row for each hook that it starts, so the stop's own shows that the rest is there.
+    """
+    if not any(b'"hook.start"' in line for line in lines):
+        return False
+    last = parse_object(lines[-1]) or {}
+    is_stop = last.get("type") == "hook.start" and dig(last, "data", "hookType") == "agentStop"
+    return not (has_grown and is_stop)
 
 
 def _typed_text(row: Json) -> str | None:
