@@ -212,3 +212,15 @@ def test_full_disk_fails_no_tool_hook_and_says_so(project, agent):
     output = project.raw_hook("claude", "post-tool", payload, **full)
     assert "activity was not recorded" in warning_of(output)
     assert [command["command"] for command in observed(project)[0]["commands"]] == ["ls"]
+
+
+def test_early_check_and_plan_stay_in_the_brief_of_a_long_session(project, agent):
+    agent.prompt("go")
+    agent.shell("pytest -q", "1 failed", 1)
+    agent.tool("ExitPlanMode", {"plan": "1. Retry"}, {"plan": "1. Retry"})
+    agent.write("src/a.py")
+    agent.shell("ls")
+    path = project.store / "activity/claude.s1.jsonl"
+    path.write_bytes(path.read_bytes() + b"".join(path.read_bytes().splitlines(True)[-2:]) * 400)
+    (session,) = project.json("resume")["observed"]
+    assert (session["plan"], session["commands"][0]["command"]) == ("1. Retry", "pytest -q")

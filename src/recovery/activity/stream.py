@@ -31,6 +31,7 @@ LARGEST_HALF = 500_000
 _OLDER = ".older"
 _SAME_CALL_WITHIN = 5
 _LOOK_BACK = 4
+_MOST_RECENT = 150
 _TEXTS = ("text", "path", "output", "check", "folder", "id", "question")
 
 
@@ -110,28 +111,55 @@ def append_rows(store: Store, actor: Actor, rows: list[Row]) -> None:
 def read_rows(store: Store, actor: Actor, containing: Json | None = None) -> list[Row]:
     """Return a session's rows, oldest first. `containing` is one key and value to select by."""
     wanted = compact(containing)[1:-1].encode() if containing else b""
-    rows: list[Row] = []
-    entries = set()
-    for path in stream_files(store, actor):
-        for row in rows_in(path, wanted):
-            # Repeating a todo changes nothing, but leaving one out of a new list would.
-            entries.add(row.via)
-            recent = (
-                () if len(entries) == 1 or row.kind in (TODO, NEW_TODOS) else rows[-_LOOK_BACK:]
-            )
-            if not (recent and any(_is_second_delivery(row, earlier) for earlier in recent)):
-                rows.append(row)
-    return rows
+    paths = stream_files(store, actor)
+    return _each_once([line for path in paths for line in _lines_in(path) if wanted in line])
+
+
+def recent_rows(store: Store, actor: Actor) -> list[Row]:
+    """Return its rows, but of edits, checks and other commands only the latest of each.
+
+    Those are nearly all of a long session's rows, and a brief names no more than twenty.
+    """
+    room = {
+        b'"check":': _MOST_RECENT,
+        b'"kind":"command"': _MOST_RECENT,
+        b'"kind":"edit"': _MOST_RECENT,
+    }
+    kept = []
+    for line in reversed([line for path in stream_files(store, actor) for line in _lines_in(path)]):
+        for mark in room:
+            if mark in line:
+                room[mark] -= 1
+                kept += [line] * (room[mark] >= 0)
+                break
+        else:
+            kept.append(line)
+    return _each_once(kept[::-1])
 
 
 def rows_in(path: str, wanted: bytes = b"") -> list[Row]:
-    """Return one file's rows, passing over any that is damaged. An unreadable file has none."""
+    """Return one file's rows, passing over any that is damaged."""
+    return [row for line in _lines_in(path) if wanted in line and (row := parse_row(line))]
+
+
+def _lines_in(path: str) -> list[bytes]:
+    """An unreadable file has none."""
     try:
-        content = files.read(path, size=8 * LARGEST_HALF) or b""
+        return (files.read(path, size=8 * LARGEST_HALF) or b"").splitlines()
     except OSError:
         return []
-    lines = (line for line in content.split(b"\n") if wanted in line)
-    return [row for row in map(parse_row, lines) if row]
+
+
+def _each_once(lines: list[bytes]) -> list[Row]:
+    rows: list[Row] = []
+    entries = set()
+    for row in filter(None, map(parse_row, lines)):
+        entries.add(row.via)
+        # Repeating a todo changes nothing, but leaving one out of a new list would.
+        is_sure = len(entries) == 1 or row.kind in (TODO, NEW_TODOS)
+        if is_sure or not any(_is_second_delivery(row, other) for other in rows[-_LOOK_BACK:]):
+            rows.append(row)
+    return rows
 
 
 def parse_row(line: bytes) -> Row | None:

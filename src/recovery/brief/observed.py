@@ -79,7 +79,7 @@ class SessionRecord:
         # True if `recover continue` began it. Its first prompt then has no text.
         self.is_continuation = any(p.seq == session.continued_seq for p in self.prompts[:1])
         self._all_rows = (
-            stream.read_rows(view.store, self.actor) if view.settings.activity_days else []
+            stream.recent_rows(view.store, self.actor) if view.settings.activity_days else []
         )
         for row in self._all_rows if view.log.rewrite else ():
             row.rewrite_text(view.shown)
