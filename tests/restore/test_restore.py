@@ -244,3 +244,13 @@ def test_swap_of_a_folder_and_a_file_is_restored_and_undone(project):
     assert read(project, "u/v/a") == b"in a folder"
     project.run(*offered_command(done))
     assert read(project, "u") == b"a file\n"
+
+
+def test_folder_restore_heeds_only_the_ignore_rules_above_a_file(project):
+    Turn(project).write("src/a.py", "mine").end()
+    turn = Turn(project).write("src/new.py", "new").write("docs/new.md", "new")
+    turn.write("docs/.gitignore", "*.log\n").end()
+    assert "Removed src/new.py" in project.run("restore", "src", "--from", "2")
+    told = project.run("restore", "docs", "--from", "2")
+    assert told.startswith("Nothing was restored.")
+    assert "docs/new.md, which may have been there" in told

@@ -89,7 +89,7 @@ def _restored_text(result: Restored) -> str:
         if file.removed
         else f"Restored {one_line(file.path)} from point {file.point}."
         for file in result.restored
-    ] or ["Nothing differs from that point."]
+    ] or ["Nothing was restored." if result.skipped else "Nothing differs from that point."]
     lines += _skipped_lines("Not restored", result.skipped)
     if result.undo:
         paths = [file.path for file in result.restored]

@@ -47,12 +47,17 @@ class Chooser:
         changed = changed_paths(self.project, point, self.present) if is_folder else []
         paths = _within(path, changed) if is_folder else [path]
         # A point does not list ignored files, so under other rules any file may have been there.
-        has_other_rules = any(name.rpartition("/")[2] == ".gitignore" for name in changed)
+        under_other_rules = tuple(
+            name.removesuffix(".gitignore")
+            for name in changed
+            if name.rpartition("/")[2] == ".gitignore"
+        )
         for name, held in held_at(self.project, point, paths).items():
             then, now = held, held_now(self.project, name)
             if then is None and not is_folder and (now is None or self._is_ignored(name)):
                 raise self._no_copy(name, f"did not exist at point {point.number}")
-            if then is None and now and (has_other_rules or self._is_older_than(name, point)):
+            is_new = then is None and now
+            if is_new and (name.startswith(under_other_rules) or self._is_older_than(name, point)):
                 then = Skipped(limits.WAS_IGNORED)
             if isinstance(then, Skipped):
                 if not is_folder:
