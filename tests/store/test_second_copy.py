@@ -196,3 +196,20 @@ def test_merged_events_do_not_undo_later_ones(project):
     assert [(s["request"], s["ended"]) for s in brief["observed"]] == [("new request", "cut_off")]
     assert sorted(project.prompts()) == ["new request", "old request"]
     project.assert_sound()
+
+
+def test_backups_memory_is_set_aside_and_not_mixed_with_the_newer(project):
+    project.write(".recovery/memory/facts/db.md", "- The port is 5432\n")
+    project.run("decision", "add", "Use tangerine", "--why", "w")
+    backup = back_up(project)
+    project.write(".recovery/memory/facts/db.md", "- The port is 6543\n")
+    project.run("forget", "--match", stdin="tangerine")
+    project.run("task", "add", "Later")
+    put_back(project, backup)
+    shutil.rmtree(backup)
+    assert "edits/ has the older memory/" in warning_of(project.prompt("go on"))
+    assert (project.store / "memory/facts/db.md").read_text() == "- The port is 6543\n"
+    assert "5432" in next(project.store.glob("edits/*db.md")).read_text()
+    assert "tangerine" not in project.run("decision", "list")
+    project.run("forget", "--match", stdin="tangerine")
+    assert project.files_holding("tangerine") == []

@@ -5,7 +5,9 @@ from contextlib import suppress
 
 from recovery.git import Git, GitUnavailable
 from recovery.store import files
+from recovery.store.edits import keep_copy
 from recovery.store.layout import CONFIG, FOLDER, Store
+from recovery.store.settings import Settings
 from recovery.text import listed
 
 # Beside the log's second copy: the files as last seen, and those that have since gone.
@@ -33,22 +35,24 @@ def keep_uncommitted_files(store: Store) -> list[str]:
     return [gone_message(gone)] if gone else []
 
 
-def take_back_newer_files(store: Store) -> list[str]:
-    """Bring back what a backup that was put back lacks, and return a message if there was any.
+def take_back_newer_files(store: Store, settings: Settings) -> list[str]:
+    """Put the newer files in the place of a backup's, and return a message if there were any.
 
-    The backup's own config is kept in `edits/`.
+    A backup's file that has lines of its own is kept in `edits/`.
     """
-    kept, names = os.path.join(store.mirror or "", KEPT), []
+    kept, names, set_aside = os.path.join(store.mirror or "", KEPT), [], []
     for name in _names_in(kept) if store.mirror else ():
-        newer, present = files.read(os.path.join(kept, name)) or b"", files.read(store.path(name))
-        if name == CONFIG and present not in (None, newer):
-            files.save(store.path("edits", f"{files.unique_name()}__{CONFIG}"), present or b"")
-        elif name == CONFIG or set(newer.splitlines()) <= set((present or b"").splitlines()):
+        newer, older = files.read(os.path.join(kept, name)) or b"", files.read(store.path(name))
+        if older == newer or (name == CONFIG and older is None):
             continue
-        _add_to(store.path(name), newer, files.SHARED)
+        if older and not set(older.splitlines()) <= set(newer.splitlines()):
+            keep_copy(store, settings, name, older)
+            set_aside.append(name)
+        os.makedirs(os.path.dirname(store.path(name)), exist_ok=True)
+        files.save(store.path(name), newer, sync=True, mode=files.SHARED)
         names.append(name)
-    older = f" The older {CONFIG} is in {FOLDER}/edits/." * (CONFIG in names)
-    return [f"So did the newer {listed(names)}.{older}"] if names else []
+    where = f" {FOLDER}/edits/ has the older {listed(set_aside)}." if set_aside else ""
+    return [f"So did the newer {listed(names)}.{where}"] if names else []
 
 
 def gone_files(store: Store) -> list[str]:

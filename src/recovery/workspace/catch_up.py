@@ -27,7 +27,8 @@ def catch_up(store: Store, checkpoint: Checkpoint, settings: Settings) -> tuple[
     """
     was_as_left = checkpoint.matches_log(store)
     # A backup brings its own checkpoint, or none. One of a damaged log is as far on as the copy.
-    faults, restored = _reconcile(store, is_backup=checkpoint.end.seq < _end_of_copy(store))
+    is_backup = checkpoint.end.seq < _end_of_copy(store)
+    faults, restored = _reconcile(store, settings, is_backup)
     end = find_end(store.log)
     was_torn = cut_torn_tail(store.log, end)
     if end.seq < checkpoint.end.seq:
@@ -68,7 +69,7 @@ def _end_of_copy(store: Store) -> int:
         return 0
 
 
-def _reconcile(store: Store, is_backup: bool) -> tuple[list[str], int]:
+def _reconcile(store: Store, settings: Settings, is_backup: bool) -> tuple[list[str], int]:
     """Mend each copy of the log from the other."""
     try:
         numbers = unlike_segments(store)
@@ -84,7 +85,7 @@ def _reconcile(store: Store, is_backup: bool) -> tuple[list[str], int]:
             f"{counted(restored.events, 'event')} came back from the second copy."
         )
         with suppress(OSError):
-            faults += take_back_newer_files(store) if is_backup else []
+            faults += take_back_newer_files(store, settings) if is_backup else []
     if restored.has_erasure:
         faults.append(
             "Text had been erased since. It is gone from the log again, but a backup may have "
