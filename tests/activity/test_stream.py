@@ -224,3 +224,16 @@ def test_early_check_and_plan_stay_in_the_brief_of_a_long_session(project, agent
     path.write_bytes(path.read_bytes() + b"".join(path.read_bytes().splitlines(True)[-2:]) * 400)
     (session,) = project.json("resume")["observed"]
     assert (session["plan"], session["commands"][0]["command"]) == ("1. Retry", "pytest -q")
+
+
+def test_early_file_and_check_stay_in_the_brief_however_often_later_ones_recur(project, agent):
+    agent.prompt("go")
+    agent.write("src/first.py")
+    agent.shell('pytest -k "a"', "1 failed", 1)
+    agent.write("src/b.py")
+    agent.shell('pytest -k "b"', "1 passed")
+    path = project.store / "activity/claude.s1.jsonl"
+    path.write_bytes(path.read_bytes() + b"".join(path.read_bytes().splitlines(True)[-2:]) * 400)
+    (session,) = project.json("resume")["observed"]
+    assert [edit["file"] for edit in session["edits"]] == ["src/first.py", "src/b.py"]
+    assert session["commands"][0]["command"] == 'pytest -k "a"'

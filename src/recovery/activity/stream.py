@@ -31,7 +31,8 @@ LARGEST_HALF = 500_000
 _OLDER = ".older"
 _SAME_CALL_WITHIN = 5
 _LOOK_BACK = 4
-_MOST_RECENT = 150
+# A brief names 20 commands and one edit of a file. Each may have been reported more than once.
+_KEPT_COMMANDS, _KEPT_OF_EACH = 40, 8
 _TEXTS = ("text", "path", "output", "check", "folder", "id", "question")
 
 
@@ -116,25 +117,35 @@ def read_rows(store: Store, actor: Actor, containing: Json | None = None) -> lis
 
 
 def recent_rows(store: Store, actor: Actor) -> list[Row]:
-    """Return its rows, but of edits, checks and other commands only the latest of each.
+    """Return its rows, without the older edits and commands that later ones have outdated.
 
-    Those are nearly all of a long session's rows, and a brief names no more than twenty.
+    Those are nearly all of a long session's rows. The last ones of each file and check stay.
     """
-    room = {
-        b'"check":': _MOST_RECENT,
-        b'"kind":"command"': _MOST_RECENT,
-        b'"kind":"edit"': _MOST_RECENT,
-    }
+    seen: dict[bytes, int] = {}
     kept = []
     for line in reversed([line for path in stream_files(store, actor) for line in _lines_in(path)]):
-        for mark in room:
-            if mark in line:
-                room[mark] -= 1
-                kept += [line] * (room[mark] >= 0)
-                break
+        if b'"kind":"edit"' in line:
+            subject, room = _member(line, b'"path":"'), _KEPT_OF_EACH
+        elif b'"check":"' in line:
+            subject, room = _member(line, b'"check":"'), _KEPT_COMMANDS
+        elif b'"kind":"command"' in line:
+            subject, room = b"", _KEPT_COMMANDS
         else:
             kept.append(line)
+            continue
+        seen[subject] = count = seen.get(subject, 0) + 1
+        if count <= room:
+            kept.append(line)
     return _each_once(kept[::-1])
+
+
+def _member(line: bytes, opening: bytes) -> bytes:
+    """Return a key of a row with its text, unparsed."""
+    start = line.find(opening)
+    end = line.find(b'"', start + len(opening))
+    while end > 0 and line[end - 1 : end] == b"\\":
+        end = line.find(b'"', end + 1)
+    return line[start:end]
 
 
 def rows_in(path: str, wanted: bytes = b"") -> list[Row]:
