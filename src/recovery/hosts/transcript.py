@@ -44,9 +44,7 @@ def wait_until_written(host: str, path: str | None, size_at_last_stop: int) -> N
     """At a stop, give a host that writes its transcript late a moment to catch up."""
     reader, deadline = host_module(host, "transcripts"), time.monotonic() + _LONGEST_WAIT
     while reader and hasattr(reader, "lags_behind_stop") and time.monotonic() < deadline:
-        lines = [(offset, line) for offset, line in tail_lines(path) if line]
-        is_new = bool(lines) and lines[-1][0] >= size_at_last_stop
-        if not reader.lags_behind_stop([line for _, line in lines], is_new):
+        if not reader.lags_behind_stop(tail_lines(path), size_at_last_stop):
             return
         time.sleep(0.03)
 

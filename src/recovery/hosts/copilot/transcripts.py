@@ -35,16 +35,16 @@ def entries_in(row: Json) -> Iterator[TranscriptEntry]:
         yield TranscriptEntry(REJECTION, first_text(dig(data, "result"), "feedback") or "")
 
 
-def lags_behind_stop(lines: list[bytes], has_grown: bool) -> bool:
+def lags_behind_stop(lines: list[tuple[int, bytes]], size_at_last_stop: int) -> bool:
     """Return whether the turn's last rows are yet to come. It writes them every 100 ms or so.
 
     It has a row for each hook that it starts, so the stop's own shows that the rest is there.
     """
-    if not any(b'"hook.start"' in line for line in lines):
-        return False
-    last = parse_object(lines[-1]) or {}
-    is_stop = last.get("type") == "hook.start" and dig(last, "data", "hookType") == "agentStop"
-    return not (has_grown and is_stop)
+    starts = [(offset, line) for offset, line in lines if b'"hook.start"' in line]
+    return bool(starts) and not any(
+        offset >= size_at_last_stop and dig(parse_object(line), "data", "hookType") == "agentStop"
+        for offset, line in starts
+    )
 
 
 def _typed_text(row: Json) -> str | None:
