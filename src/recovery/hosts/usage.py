@@ -33,8 +33,9 @@ def count_at(value: object, *keys: str) -> int:
 def usage_between(host: str, path: str, start: int, end: int, since: float = 0) -> Usage | None:
     """Return the total of the calls between two offsets, with the model that wrote the most.
 
-    With `since`, only rows dated from then on count. Return None if there is no call, or if the
-    stretch is too long to read in a hook: a part would pass for the whole.
+    Calls before an interrupt are another turn's, and so are rows dated before `since`. Return None
+    if there is no call, or if the stretch is too long to read in a hook: a part would pass for the
+    whole.
     """
     reader = host_module(host, "usage")
     if reader is None or not os.path.isabs(path) or not 0 < end - start <= _LONGEST_STRETCH:
@@ -44,8 +45,12 @@ def usage_between(host: str, path: str, start: int, end: int, since: float = 0) 
         content = files.read(path, offset, end - offset) or b""
     except (OSError, ValueError):
         return None
-    earlier, calls = set(), {}
+    interrupts = getattr(reader, "INTERRUPT_MARKS", ())
+    earlier: set[str | int | None] = set()
+    calls: dict[str | int, Usage] = {}
     for line in content.split(b"\n"):
+        if any(mark in line for mark in interrupts):
+            earlier.update(calls)
         row = parse_object(line) if reader.MARK in line else None
         for call_id, usage in reader.calls_in(row) if row else ():
             if offset < start or (since and (moment_of(dig(row, "timestamp")) or 0) < since):

@@ -7,6 +7,11 @@ from recovery.jsonio import Json, dig, first_text
 
 # Only lines that hold this are parsed.
 MARK = b'"usage"'
+# An interrupt fires no hook, and only leaves a row with one of these.
+INTERRUPT_MARKS = (
+    b'"text":"[Request interrupted by user',
+    b'"text": "[Request interrupted by user',
+)
 
 
 def calls_in(row: Json) -> Iterator[tuple[str | None, Usage]]:
