@@ -5,7 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recovery.redact import redact, scan, shapes
+from recovery.redact import (
+    _FINDERS,
+    commands,
+    labels,
+    nearby,
+    redact,
+    scan,
+    shapes,
+    tables,
+    word_memory,
+)
 from scripts.measure_redaction import (
     CORPORA,
     caught,
@@ -176,18 +186,30 @@ def test_remembering_words_changes_no_redaction(monkeypatch):
         lines = template.read_text("utf-8").replace("{", "").replace("}", "").split("\n")
         texts += [f"{line} {random.randbytes(20).hex()}" for line in lines]
     texts += [f"{prefix}{random.randbytes(24).hex()}" for prefix, _, _ in shapes._PREFIXES]
-    monkeypatch.setattr(scan, "_TEXTS_BEFORE_REMEMBERING", float("inf"))
+    monkeypatch.setattr("recovery.redact._TEXTS_BEFORE_REMEMBERING", float("inf"))
     expected = [redact(text, []) for text in texts]
     assert sum(map(str.__ne__, texts, expected)) > 100
-    monkeypatch.setattr(scan, "_TEXTS_BEFORE_REMEMBERING", 0)
-    monkeypatch.setattr(scan, "_MOST_WORDS", 3000)
+    monkeypatch.setattr("recovery.redact._TEXTS_BEFORE_REMEMBERING", 0)
+    monkeypatch.setattr(word_memory, "_MOST_WORDS", 3000)
     assert [redact(text, []) for text in texts * 2] == expected * 2
 
 
+@pytest.mark.parametrize(("finder", "triggers"), _FINDERS)
+def test_finder_looks_for_no_trigger_that_it_does_not_declare(monkeypatch, finder, triggers):
+    looked_for = set()
+    for module in (commands, labels, nearby, shapes, tables):
+        monkeypatch.setattr(module, "positions", lambda _, trigger: looked_for.add(trigger) or [])
+    text = " ".join(trigger for _, declared in _FINDERS for trigger in declared)
+    assert list(finder(text, text.lower())) == []
+    assert looked_for <= set(triggers)
+
+
 @settings(derandomize=True, database=None)
-@given(st.lists(st.text("ab \n\u2003-", max_size=12)))
-def test_triggers_are_found_as_by_looking_for_each(texts):
-    table = ["a", "ab", " -b", "a b", "b\n", "ab"]
-    triggers = scan.Triggers(table)
-    for text in [""] * 200 + texts:
-        assert triggers.rows_in(text) == [row for row, t in enumerate(table) if t in text]
+@given(st.lists(st.text("abAİ \n\u2003-", max_size=12)))
+def test_remembered_words_leave_out_no_finder_whose_trigger_occurs(texts):
+    table = [["ab"], [" -b", "a b"], ["b\n"], ["Ab"], ["ia"]]
+    memory = word_memory.WordMemory(table)
+    for text in texts:
+        spelled = f"{text}\0{scan.lower_case(text)}"
+        woken = {i for i, triggers in enumerate(table) if any(t in spelled for t in triggers)}
+        assert woken <= set(memory.finders_for(text))

@@ -4,20 +4,58 @@ Each finder looks for a literal trigger first and only then compiles and tries a
 compiling them all would cost a hook more than the rest of its work.
 """
 
+from __future__ import annotations
+
 from recovery.errors import SlowConfig
 from recovery.quick_start import re
-from recovery.redact.calls import call_arguments
-from recovery.redact.commands import placed_secrets
-from recovery.redact.labelled import labelled_secrets
-from recovery.redact.nearby import secrets_near_a_cue
-from recovery.redact.shapes import blocks, vendor_keys
-from recovery.redact.tables import password_columns
+from recovery.redact import calls, commands, labelled, labels, nearby, shapes, tables
+from recovery.redact.scan import lower_case
 from recovery.time_limit import TimeLimit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from recovery.redact.word_memory import WordMemory
 
 MARK = "[REDACTED:"
 _PATTERN_SECONDS, _PATTERN_CHARACTERS_A_SECOND = 1, 1_000_000
 # What can stand between a label and its value: colour codes, and a shell's way to quote a quote.
 _NOISE = r"""\x1b\[[0-9;]{0,40}[mK]|'"'"(?=')"""
+
+# Each finder, with the triggers without one of which it finds nothing.
+_FINDERS = (
+    (shapes.blocks, shapes.BLOCK_TRIGGERS),
+    (shapes.vendor_keys, shapes.KEY_TRIGGERS),
+    (commands.placed_secrets, commands.TRIGGERS),
+    (labelled.labelled_secrets, labels.TRIGGERS),
+    (calls.call_arguments, calls.TRIGGERS),
+    (tables.password_columns, tables.TRIGGERS),
+    (nearby.secrets_near_a_cue, nearby.TRIGGERS),
+)
+# Remembering words pays only in a process that redacts many short texts, as an audit does.
+_TEXTS_BEFORE_REMEMBERING, _LONGEST_REMEMBERED = 200, 5000
+
+
+class _FinderChoice:
+    """Chooses the finders to run on a text: all, until so many texts have come that fewer pay."""
+
+    def __init__(self) -> None:
+        self._texts = 0
+        self._memory: WordMemory | None = None
+
+    def for_text(self, text: str) -> Sequence[int]:
+        self._texts += 1
+        if self._texts <= _TEXTS_BEFORE_REMEMBERING or len(text) > _LONGEST_REMEMBERED:
+            return range(len(_FINDERS))
+        if self._memory is None:
+            from recovery.redact.word_memory import WordMemory
+
+            self._memory = WordMemory([triggers for _, triggers in _FINDERS])
+        return self._memory.finders_for(text)
+
+
+_choice = _FinderChoice()
 
 
 def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) -> str:
@@ -28,7 +66,7 @@ def redact(text: str, patterns: list[str], tally: dict[str, int] | None = None) 
     spans = _find(text, patterns)
     if "\x1b[" in text or "'\"'\"'" in text:
         spans += _find_through_noise(text, patterns)
-    return _with_marks(text, spans, tally)
+    return _with_marks(text, spans, tally) if spans else text
 
 
 def redact_configured(text: str, patterns: list[str]) -> str:
@@ -48,18 +86,12 @@ def _with_marks(text: str, spans: list[tuple[int, int, str]], tally: dict[str, i
 
 
 def _find(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:
-    # U+0130 is the only character whose lower case is longer, which would shift every position.
-    lowered = text.replace("İ", "i").lower()
-    return [
-        *blocks(text, lowered),
-        *vendor_keys(text),
-        *placed_secrets(text, lowered),
-        *labelled_secrets(text, lowered),
-        *call_arguments(text),
-        *password_columns(text, lowered),
-        *secrets_near_a_cue(text, lowered),
-        *_configured(text, patterns),
-    ]
+    spans: list[tuple[int, int, str]] = []
+    if chosen := _choice.for_text(text):
+        lowered = lower_case(text)
+        for index in chosen:
+            spans += _FINDERS[index][0](text, lowered)
+    return spans + _configured(text, patterns) if patterns else spans
 
 
 def _find_through_noise(text: str, patterns: list[str]) -> list[tuple[int, int, str]]:

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.redact.scan import Spans
 
+TRIGGERS = ("(",)
 _ARGUMENT = (
     r"""[(,\[{]\s{0,40}+(?:[buL@]|\w{1,12}: ?)?(["'`])"""
     r"""([^\s"'`\\]{6,300}+|(?:[a-z]{3,12} ){2,4}[a-z]{3,12})\1"""
@@ -40,7 +41,7 @@ _AN_ADDRESS = r"://|^[./~#\[]|^(?:cn|dc|uid)=|\\\\|^--|\{.*\}|^[\w.+-]+@[\w-]+\.
 _AN_ID = r"[a-z]{2,6}_|AC[0-9a-f]|.*\.apps\."
 
 
-def call_arguments(text: str) -> Spans:
+def call_arguments(text: str, _lowered: str) -> Spans:
     if "(" not in text or not ('"' in text or "'" in text or "`" in text):
         return
     for found in re.finditer(_ARGUMENT, text):

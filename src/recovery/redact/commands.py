@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recovery.quick_start import re
 from recovery.redact import values
-from recovery.redact.scan import Triggers, is_placeholder, looks_random, positions
+from recovery.redact.scan import is_placeholder, looks_random, occurs, positions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,19 +119,19 @@ _RULES = {
         ("$2a$,$2b$,$2y$,$apr1$,$1$,$5$,$6$,$y$,$argon2", r"(\$\w+\$[\w$./=,+]{25,200})"),
     ),
 }
-_TRIGGERS = [
+_ROWS = [
     (trigger, kind, pattern, asked)
     for (kind, asked), rules in _RULES.items()
     for triggers, pattern in rules
     for trigger in triggers.split(",")
 ]
-_TRIGGER_FINDER = Triggers([trigger for trigger, _, _, _ in _TRIGGERS])
+_GO_ADDRESS = "@tcp("
+TRIGGERS = (*(row[0] for row in _ROWS), _GO_ADDRESS)
 
 
 def placed_secrets(text: str, lowered: str) -> Spans:
-    for row in _TRIGGER_FINDER.rows_in(lowered):
-        trigger, kind, pattern, asked = _TRIGGERS[row]
-        if trigger == "://" and "@" not in text:
+    for trigger, kind, pattern, asked in _ROWS:
+        if not occurs(trigger, lowered) or (trigger == "://" and "@" not in text):
             continue
         spelled = pattern.replace("…", _REST).replace("§", _SECRET).replace("¤", _OTHER)
         end, match = 0, re.compile(spelled, re.MULTILINE).match
@@ -140,7 +140,7 @@ def placed_secrets(text: str, lowered: str) -> Spans:
                 end, group = found.end(), found.lastindex or 0
                 if _is_secret(found[group][:200], asked):
                     yield *found.span(group), kind
-    for address in positions(text, "@tcp("):
+    for address in positions(text, _GO_ADDRESS):
         found = re.compile(r"\w:([^\s:/]+)\Z").search(text, max(0, address - 100), address)
         if found and _is_secret(found[1], ANY):
             yield *found.span(1), "url-password"

@@ -13,7 +13,7 @@ FOREIGN_PASSWORDS = (
     *("wachtwoord", "lösenord", "şifre", "mdp", "密码", "密碼", "パスワード", "비밀번호"),
 )
 _FOREIGN_TOKENS = ("секрет", "токен", "токена", "токеном", "ключ", "ключа", "ключом", "密钥")
-_TRIGGERS = (
+TRIGGERS = (
     *("pass", "pw", "secret", "token", "key", "credential", "auth"),
     *FOREIGN_PASSWORDS,
     *_FOREIGN_TOKENS,
@@ -51,7 +51,7 @@ _LONGEST = 60
 
 def labels(text: str, lowered: str) -> Spans:
     """Yield the span of each label, and whether it is of a password or a token."""
-    for trigger in _TRIGGERS:
+    for trigger in TRIGGERS:
         if trigger not in lowered:
             continue
         end = 0

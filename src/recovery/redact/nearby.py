@@ -16,6 +16,7 @@ _OF_PASSWORDS = (
     *("парол", "логин", "contraseña", "senha", "mot de passe", "密码"),
 )
 _OF_KEYS = ("token", "key", "auth", "токен", "ключ")
+TRIGGERS = (*_OF_PASSWORDS, *_OF_KEYS)
 # These look generated, and are meant to be seen.
 _PUBLIC = (
     r"(?i)public|pub_?key|\bpk_|ssh-(?:rsa|ed)|ecdsa-|sha(?:1|256|384|512)[-:]|h1:|fingerprint"

@@ -14,49 +14,11 @@ _PLACEHOLDER_STARTS = (
     *("changeme", "change_me", "op://", "vault:", "[parameters(", "[variables(", "@microsoft."),
 )
 
-# Remembering words pays only in a process that redacts many short texts, as an audit does.
-_TEXTS_BEFORE_REMEMBERING = 200
-_LONGEST_TEXT, _MOST_WORDS = 5000, 50_000
 
-
-class Triggers:
-    """Says which of a table's triggers occur in a text, with less work as its words recur.
-
-    A trigger can occur only where its longest run of non-spaces is inside one word. So the answer
-    is the same as that of looking for each.
-    """
-
-    def __init__(self, triggers: list[str]) -> None:
-        self._triggers = triggers
-        self._texts = 0
-        self._runs: list[str] = []
-        self._known: set[str] = set()
-        self._rows_by_word: dict[str, list[int]] = {}
-
-    def rows_in(self, text: str) -> list[int]:
-        """Return the places in the table of those that occur, in order."""
-        self._texts += 1
-        if self._texts <= _TEXTS_BEFORE_REMEMBERING or len(text) > _LONGEST_TEXT:
-            return [row for row, trigger in enumerate(self._triggers) if occurs(trigger, text)]
-        words = set(text.split())
-        if not words <= self._known:
-            self._learn(words)
-        rows = {
-            row for word in self._rows_by_word.keys() & words for row in self._rows_by_word[word]
-        }
-        return [row for row in sorted(rows) if self._triggers[row] in text] if rows else []
-
-    def _learn(self, words: set[str]) -> None:
-        if len(self._known) > _MOST_WORDS:
-            self._known, self._rows_by_word = set(), {}
-        self._runs = self._runs or [max(trigger.split(), key=len) for trigger in self._triggers]
-        new = words - self._known
-        joined = " ".join(new)
-        for row in [row for row, run in enumerate(self._runs) if run in joined]:
-            for word in new:
-                if self._runs[row] in word:
-                    self._rows_by_word.setdefault(word, []).append(row)
-        self._known |= new
+def lower_case(text: str) -> str:
+    """Return the text in lower case, with every character at the same position."""
+    # U+0130 is the only character whose lower case is longer.
+    return text.replace("İ", "i").lower()
 
 
 def occurs(trigger: str, text: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recovery.quick_start import re
-from recovery.redact.scan import Triggers, positions, starts_word
+from recovery.redact.scan import occurs, positions, starts_word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,6 @@ _VENDORS = (
     ),
 )
 _PREFIXES = [(p, kind, rest) for kind, prefixes, rest in _VENDORS for p in prefixes.split()]
-_PREFIX_FINDER = Triggers([prefix for prefix, _, _ in _PREFIXES])
 
 # Keys whose mark is not at their start: the kind, the mark, and the whole key.
 _MARKED_INSIDE = (
@@ -82,6 +81,9 @@ _MARKED_INSIDE = (
     ("terraform", ".atlasv1.", r"\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{60,}"),
 )
 _JWT = rf"eyJ{_URLSAFE}{{8,}}+(?:\.{_URLSAFE}*+){{2,4}}"
+
+KEY_TRIGGERS = (*(row[0] for row in _PREFIXES), *(row[1] for row in _MARKED_INSIDE), "eyJ", ":AA")
+BLOCK_TRIGGERS = ("<private>", "-----BEGIN ", "Private-Lines: ")
 
 _TALK_ABOUT_A_TAG = ("` ", "`,", "`.", " tag ", " tag,", " tag.", " tags")
 
@@ -113,11 +115,10 @@ def blocks(text: str, lowered: str) -> Spans:
             yield *found.span(1), "private-key"
 
 
-def vendor_keys(text: str) -> Spans:
-    for row in _PREFIX_FINDER.rows_in(text):
-        prefix, kind, rest = _PREFIXES[row]
+def vendor_keys(text: str, _lowered: str) -> Spans:
+    for prefix, kind, rest in _PREFIXES:
         end = 0
-        for start in positions(text, prefix):
+        for start in positions(text, prefix) if occurs(prefix, text) else ():
             is_candidate = start >= end and starts_word(text, start)
             if is_candidate and (found := re.compile(rest).match(text, start + len(prefix))):
                 end = found.end()

@@ -10,13 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from recovery.redact.scan import Spans
 
-_HEADINGS = ("password", "passwd", "api key", "api_key", "secret access key", "secret", "token")
+# The headings of such a column.
+TRIGGERS = ("password", "passwd", "api key", "api_key", "secret access key", "secret", "token")
 _SEPARATORS = "|,\t;"
 _WIDEST_ROW = 1000
 
 
 def password_columns(text: str, lowered: str) -> Spans:
-    for heading in filter(lowered.__contains__, _HEADINGS):
+    for heading in filter(lowered.__contains__, TRIGGERS):
         end = 0
         for place in positions(lowered, heading):
             beside = lowered[max(0, place - 20) : place].rstrip(' "')[-1:]
