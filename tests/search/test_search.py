@@ -64,3 +64,11 @@ def test_ascii_word_is_found_where_only_folding_spells_it(project):
     project.prompt("die Straße, the ﬁle")
     project.run("decision", "add", "Maße prüfen", "--why", "w")
     assert [len(project.json("search", word)) for word in ("strasse", "FILE", "masse")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"), [("ｒｅｔｒｙ… \u0301", "retry"), ("İzmir", "izmir"), ("5 \u212a", "5k k")]
+)
+def test_folded_word_is_found_whatever_other_characters_the_log_holds(project, typed, word):
+    project.prompt(f"{typed.replace(' ', '')} проверь")
+    assert len(project.json("search", word)) == 1

@@ -98,8 +98,10 @@ def _may_hold(content: bytes, needles: list[str]) -> bool:
     if all(needle in lowered for needle in plain):
         return True
     # Some other characters fold to ASCII, as ß and ﬁ do.
-    others = set(content.translate(None, bytes(range(128))).decode(errors="replace"))
-    return any(character.isascii() for other in others for character in folded(other))
+    others = content.translate(None, bytes(range(128))).decode(errors="replace")
+    if not unicodedata.is_normalized("NFKC", others):
+        others = "\0".join(set(others))  # Side by side, two could fold to one.
+    return any(map(folded(others).__contains__, b"".join(plain).decode()))
 
 
 def _searched_texts(event: Event) -> list[str]:
