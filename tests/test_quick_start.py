@@ -66,12 +66,15 @@ def test_bad_json_raises_its_own_error_in_a_process_that_has_not_imported_json(f
 
 @pytest.mark.parametrize("private", [None, "present"])
 @pytest.mark.parametrize("size", [0, 64, 300_000])
-def test_sha256_is_the_same(monkeypatch, private, size):
-    assert quick_start._sha2() is not None
+@pytest.mark.parametrize("name", ["sha1", "sha256"])
+def test_hashes_are_the_same(monkeypatch, private, size, name):
+    assert quick_start._private_hash(name) is not None
     monkeypatch.delitem(sys.modules, "hashlib")
+    monkeypatch.setattr(quick_start, "_hashes", quick_start._Hashes())
     if private is None:
-        monkeypatch.setattr(quick_start, "_sha2", lambda: None)
-    assert quick_start.sha256_hex(b"a" * size) == hashlib.sha256(b"a" * size).hexdigest()
+        monkeypatch.setattr(quick_start, "_private_hash", lambda _: None)
+    found = getattr(quick_start, f"{name}_hex")(b"a" * size)
+    assert found == hashlib.new(name, b"a" * size).hexdigest()
 
 
 def test_signal_and_re_are_the_standard_ones(module):

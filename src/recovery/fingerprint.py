@@ -1,11 +1,11 @@
 """Ids for content: of one file, and of a whole work tree, by which a check goes stale."""
 
 import fnmatch
-import hashlib
 import os
 import re
 
 from recovery import globs
+from recovery.quick_start import sha1_hex, sha256_hex
 
 
 def content_fingerprints(
@@ -33,10 +33,10 @@ def content_fingerprints(
 
 def fingerprint(contents: dict[str, str]) -> str:
     listing = "".join(f"{content} {path}\0" for path, content in sorted(contents.items()))
-    return hashlib.sha256(os.fsencode(listing)).hexdigest()[:32]
+    return sha256_hex(os.fsencode(listing))[:32]
 
 
 def blob_id(content: bytes, is_sha256: bool = False) -> str:
     """Return the id that git gives a file with that content."""
     blob = b"blob %d\0%b" % (len(content), content)
-    return hashlib.new("sha256" if is_sha256 else "sha1", blob, usedforsecurity=False).hexdigest()
+    return sha256_hex(blob) if is_sha256 else sha1_hex(blob)

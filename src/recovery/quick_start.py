@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-__all__ = ["json_encoder", "parse_json", "re", "sha256_hex", "signal"]
+__all__ = ["json_encoder", "parse_json", "re", "sha1_hex", "sha256_hex", "signal"]
 
-# From this size on, hashlib's quicker code repays its import.
+# From this many bytes on, hashlib repays its import.
 _LARGE = 200_000
 
 
@@ -103,13 +103,31 @@ def _refuse(value: object) -> None:
     raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
 
 
+class _Hashes:
+    """Uses the private modules until so much is hashed that hashlib's quicker code pays."""
+
+    def __init__(self) -> None:
+        self._hashed = 0
+
+    def module_for(self, name: str, size: int) -> Any:
+        self._hashed += size
+        return (self._hashed < _LARGE and _private_hash(name)) or __import__("hashlib")
+
+
+_hashes = _Hashes()
+
+
 def sha256_hex(content: bytes) -> str:
-    module = (
-        sys.modules.get("hashlib") or (len(content) < _LARGE and _sha2()) or __import__("hashlib")
-    )
+    module = sys.modules.get("hashlib") or _hashes.module_for("sha256", len(content))
     digest: str = module.sha256(content).hexdigest()
     return digest
 
 
-def _sha2() -> Any:
-    return _private("_sha256" if sys.version_info < (3, 12) else "_sha2")
+def sha1_hex(content: bytes) -> str:
+    module = sys.modules.get("hashlib") or _hashes.module_for("sha1", len(content))
+    digest: str = module.sha1(content, usedforsecurity=False).hexdigest()
+    return digest
+
+
+def _private_hash(name: str) -> Any:
+    return _private("_sha2" if name == "sha256" and sys.version_info >= (3, 12) else f"_{name}")

@@ -33,6 +33,8 @@ _SAME_CALL_WITHIN = 5
 _LOOK_BACK = 4
 # A brief names 20 commands and one edit of a file. Each may have been reported more than once.
 _KEPT_COMMANDS, _KEPT_OF_EACH = 40, 8
+# What tells a row's kind before it is parsed.
+_IS_EDIT, _IS_COMMAND, _IS_END = (f'"kind":"{kind}"'.encode() for kind in (EDIT, COMMAND, END))
 _TEXTS = ("text", "path", "output", "check", "folder", "id", "question")
 
 
@@ -112,8 +114,16 @@ def append_rows(store: Store, actor: Actor, rows: list[Row]) -> None:
 def read_rows(store: Store, actor: Actor, containing: Json | None = None) -> list[Row]:
     """Return a session's rows, oldest first. `containing` is one key and value to select by."""
     wanted = compact(containing)[1:-1].encode() if containing else b""
-    paths = stream_files(store, actor)
-    return _each_once([line for path in paths for line in _lines_in(path) if wanted in line])
+    return _each_once([line for line in _lines_of(store, actor) if wanted in line])
+
+
+def rows_for_turn_end(store: Store, actor: Actor) -> list[Row]:
+    """Return its rows, without the edits and commands of earlier turns."""
+    lines = _lines_of(store, actor)
+    ends = (i for i in reversed(range(len(lines))) if _IS_END in lines[i] and parse_row(lines[i]))
+    last_end = next(ends, 0)
+    earlier = [one for one in lines[:last_end] if _IS_EDIT not in one and _IS_COMMAND not in one]
+    return _each_once(earlier + lines[last_end:])
 
 
 def recent_rows(store: Store, actor: Actor) -> list[Row]:
@@ -123,12 +133,12 @@ def recent_rows(store: Store, actor: Actor) -> list[Row]:
     """
     seen: dict[bytes, int] = {}
     kept = []
-    for line in reversed([line for path in stream_files(store, actor) for line in _lines_in(path)]):
-        if b'"kind":"edit"' in line:
+    for line in reversed(_lines_of(store, actor)):
+        if _IS_EDIT in line:
             subject, room = _member(line, b'"path":"'), _KEPT_OF_EACH
         elif b'"check":"' in line:
             subject, room = _member(line, b'"check":"'), _KEPT_COMMANDS
-        elif b'"kind":"command"' in line:
+        elif _IS_COMMAND in line:
             subject, room = b"", _KEPT_COMMANDS
         else:
             kept.append(line)
@@ -151,6 +161,11 @@ def _member(line: bytes, opening: bytes) -> bytes:
 def rows_in(path: str, wanted: bytes = b"") -> list[Row]:
     """Return one file's rows, passing over any that is damaged."""
     return [row for line in _lines_in(path) if wanted in line and (row := parse_row(line))]
+
+
+def _lines_of(store: Store, actor: Actor) -> list[bytes]:
+    older, newer = map(_lines_in, stream_files(store, actor))
+    return older + newer
 
 
 def _lines_in(path: str) -> list[bytes]:

@@ -32,6 +32,7 @@ STRUCTURAL: dict[str, type] = {
 # Hashed as free text like the words, but kept apart: these name things, or are matched on.
 _TOKENS = keys_holding("Token")
 NOT_WORDS = (_TOKENS | keys_holding("Path")) - STRUCTURAL.keys()
+_NOT_REWRITTEN = _TOKENS | STRUCTURAL.keys()
 
 
 class Event:
@@ -107,11 +108,11 @@ class Event:
     def rewrite_text(self, rewrite: Callable[[str], str]) -> bool:
         """Apply `rewrite` to all free text, and return whether any changed."""
         before = self.data
-        self.data = {
-            key: value if key in STRUCTURAL or key in _TOKENS else rewrite_strings(value, rewrite)
-            for key, value in before.items()
-        }
-        return self.data != before
+        self.data = after = before.copy()
+        for key, value in before.items():
+            if key not in _NOT_REWRITTEN:
+                after[key] = rewrite_strings(value, rewrite)
+        return after != before
 
     def erase_words(self) -> None:
         """Replace all its words, and keep its paths and keys."""
@@ -166,12 +167,15 @@ def parse_event(line: bytes) -> Event | None:
 
 
 def event_from(fields: Json) -> Event | None:
-    if len(fields) != len(_FIELDS) or not all(map(fields.__contains__, _FIELDS)):
-        return None
-    if tuple(map(type, map(fields.get, _FIELDS))) not in _FIELD_TYPES:
+    """Return the event that has these fields, and now owns them; None if they make none."""
+    if tuple(fields) != _FIELDS:
+        if fields.keys() != set(_FIELDS):
+            return None
+        fields = {name: fields[name] for name in _FIELDS}
+    if tuple(map(type, fields.values())) not in _FIELD_TYPES:
         return None
     event = Event.__new__(Event)
-    vars(event).update(fields)
+    event.__dict__ = fields
     types = _DATA_TYPES.get(event.type) or _DATA_TYPES[""]
     for key, value in event.data.items():
         if key in types and type(value) is not types[key]:
@@ -188,11 +192,13 @@ def event_from(fields: Json) -> Event | None:
 
 
 def rewrite_strings(value: object, rewrite: Callable[[str], str]) -> object:
+    if isinstance(value, str):
+        return rewrite(value)
     if isinstance(value, list):
         return [rewrite_strings(item, rewrite) for item in value]
     if isinstance(value, dict):
         return {key: rewrite_strings(item, rewrite) for key, item in value.items()}
-    return rewrite(value) if isinstance(value, str) else value
+    return value
 
 
 def link(prev: str, body: str) -> str:

@@ -65,6 +65,9 @@ def picks_an_option(request: str) -> bool:
 
 
 def _inside_blocks(prompt: str) -> tuple[int, int]:
+    if "</" not in prompt:
+        start = len(prompt) - len(prompt.lstrip())
+        return start, max(start, len(prompt.rstrip()))
     start, end = 0, len(prompt)
     while (trimmed := _without_outer_block(prompt, start, end)) != (start, end):
         start, end = trimmed

@@ -10,7 +10,7 @@ from recovery.core import schema
 from recovery.core.sessions import OPEN
 from recovery.errors import Busy, SlowConfig
 from recovery.hook.context import HookContext
-from recovery.hook.observe import append_activity, marker_row, session_rows
+from recovery.hook.observe import append_activity, marker_row
 from recovery.hook.record import event_of, report_spooled
 from recovery.hook.restore_points import point_at_turn_end
 from recovery.hook.stop_check import check_turn
@@ -35,8 +35,9 @@ _KEPT_OF_CLOSING = 700
 
 
 def handle(context: HookContext) -> None:
-    rows, is_observing = session_rows(context), context.settings.activity_days > 0
-    if is_observing:
+    is_observing = context.settings.activity_days > 0
+    rows = stream.rows_for_turn_end(context.store, context.actor) if is_observing else []
+    if is_observing and context.host.hooks.writes_transcript_late:
         size = next((row.size for row in reversed(rows) if row.kind == stream.END), 0)
         wait_until_written(context.host.name, context.input.transcript, size)
     end = marker_row(context, stream.END)
@@ -69,7 +70,7 @@ def handle(context: HookContext) -> None:
         with transaction(context.store, context.actor, wait=2 * HOOK_WAIT) as workspace:
             context.faults += workspace.faults
             _record_earlier_failures(context, workspace, transcript)
-            record_observed_tests(workspace, rows)
+            record_observed_tests(workspace, context.store, turn)
             workspace.apply_task_files(again=True)
             hold, end.seq = _end_turn(context, workspace, tree_status, ended)
     except Busy as error:

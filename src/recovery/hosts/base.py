@@ -116,6 +116,8 @@ class HookSupport(Fields):
     project_variable: str | None = None
     # True where the start hook runs beside the first prompt's, so that either may come first.
     starts_with_prompt: bool = False
+    # True where its transcript can lag behind a stop, as its `lags_behind_stop` then tells.
+    writes_transcript_late: bool = False
 
 
 class AgentTraits(Fields):

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from recovery import clock
 from recovery.core.prompts import is_from_host
+from recovery.hosts.transcript import moment_of
 from recovery.jsonio import Json, first_text, parse_object
 from recovery.store.layout import find_project
 from recovery.windows_paths import is_same_path, native_path
@@ -98,13 +98,3 @@ def prompts_among(
         yield from typed_prompt(path, session, row.get("timestamp"), text, first_text(row, "id"))
     if has_reply and not has_prompt:
         raise UnreadableSession(UNKNOWN_FORM)
-
-
-def moment_of(when: object) -> float | None:
-    """Return seconds since 1970, from ISO text, seconds or milliseconds."""
-    try:
-        moment = when if isinstance(when, int | float) else clock.epoch(str(when))
-    except (ValueError, OverflowError):
-        return None
-    moment = moment / 1000 if 1e11 < moment < 1e14 else moment
-    return moment if 0 < moment < 2**33 else None

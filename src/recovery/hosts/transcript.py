@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from recovery import clock
 from recovery.hosts import host_module
 from recovery.jsonio import parse_object
 from recovery.store import files
@@ -43,7 +44,7 @@ def tail_entries(host: str, path: str | None) -> list[TranscriptEntry]:
 def wait_until_written(host: str, path: str | None, size_at_last_stop: int) -> None:
     """At a stop, give a host that writes its transcript late a moment to catch up."""
     reader, deadline = host_module(host, "transcripts"), time.monotonic() + _LONGEST_WAIT
-    while reader and hasattr(reader, "lags_behind_stop") and time.monotonic() < deadline:
+    while reader and time.monotonic() < deadline:
         if not reader.lags_behind_stop(tail_lines(path), size_at_last_stop):
             return
         time.sleep(0.03)
@@ -63,3 +64,13 @@ def tail_lines(path: str | None) -> list[tuple[int, bytes]]:
         lines.append((offset, line))
         offset += len(line) + 1
     return lines
+
+
+def moment_of(when: object) -> float | None:
+    """Return seconds since 1970, from ISO text, seconds or milliseconds."""
+    try:
+        moment = when if isinstance(when, int | float) else clock.epoch(str(when))
+    except (ValueError, OverflowError):
+        return None
+    moment = moment / 1000 if 1e11 < moment < 1e14 else moment
+    return moment if 0 < moment < 2**33 else None

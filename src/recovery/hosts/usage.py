@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from recovery.hosts import host_module
-from recovery.hosts.session_files import moment_of
+from recovery.hosts.transcript import moment_of
 from recovery.jsonio import dig, parse_object
 from recovery.store import files
 

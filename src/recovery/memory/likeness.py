@@ -8,13 +8,14 @@ _COMMON = frozenset(
 )
 # Crude, but it joins `timeout` with `timeouts`, and most Russian endings with each other.
 _STEM_LENGTH = 5
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+# Slow to compile, so that is left until a word may need it.
+_UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff]"
 
 
 def stems(text: str) -> set[str]:
     found: set[str] = set()
     for word in re.findall(r"[^\W_]+", text[:2000].casefold()):
-        if _UNSPACED.search(word):
+        if max(word) >= "\u3040" and re.search(_UNSPACED, word):
             found.update(word[index : index + 2] for index in range(len(word) - 1))
         elif len(word) > 2 and word not in _COMMON:
             found.add(word.removesuffix("s")[:_STEM_LENGTH])

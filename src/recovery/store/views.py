@@ -1,6 +1,5 @@
 """The history and archive files as the log says they should be: comparing and rewriting them."""
 
-import hashlib
 import os
 from collections.abc import Collection, Iterable, Iterator
 
@@ -73,6 +72,8 @@ def differing(
     store: Store, entries: Iterable[tuple[str, bytes]], sizes: dict[str, int]
 ) -> list[str]:
     """Return the views whose first `sizes[name]` bytes are not what the entries make."""
+    import hashlib
+
     expected = {name: hashlib.sha256() for name in sizes}
     for name, text in entries:
         expected.setdefault(name, hashlib.sha256()).update(text)

@@ -21,13 +21,10 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
         return (files.signature(path) or [0, 0])[1] >= since_ns
 
     signatures = view_signatures(store)
-    sizes = {name: size for name, (size, _) in signatures.items()}
-    expected = {*map(history_name, state.prompt_days), *map(archive_name, state.archive_days)}
-    suspects = set(checkpoint.changed_externally) | (
-        expected ^ sizes.keys()
-        if is_recent(store.path("history")) or is_recent(store.path("archive")) or not sizes
-        else set()
-    )
+    suspects = set(checkpoint.changed_externally)
+    if is_recent(store.path("history")) or is_recent(store.path("archive")) or not signatures:
+        expected = {*map(history_name, state.prompt_days), *map(archive_name, state.archive_days)}
+        suspects |= expected ^ signatures.keys()
     suspects |= {
         name
         for name, signature in signatures.items()
@@ -40,9 +37,8 @@ def altered_since(workspace: Workspace, at: str) -> list[str]:
         suspects.add("log")
     checkpoint.changed_externally = []
     views = suspects - {"log", MENDED_LOG}
-    altered = differing(
-        store, entries_for(workspace.log, views), {n: sizes.get(n, 0) for n in views}
-    )
+    sizes = {name: signatures.get(name, [0])[0] for name in views}
+    altered = differing(store, entries_for(workspace.log, views), sizes) if views else []
     for name in views:
         checkpoint.note_written(store, name)
     if "log" in suspects and check_log(workspace.log):

@@ -16,6 +16,7 @@ from recovery.core.state import State
 from recovery.core.tasks import IN_PROGRESS, Task
 from recovery.jsonio import Json
 from recovery.sentences import both_ends_of
+from recovery.store.layout import Store
 from recovery.text import one_line
 from recovery.workspace.view import StoreView
 
@@ -72,11 +73,12 @@ def record_deciding_check(recorder: Recorder, task: Task, rows: list[Row]) -> No
         )
 
 
-def record_observed_tests(recorder: Recorder, rows: list[Row]) -> None:
+def record_observed_tests(recorder: Recorder, store: Store, turn: list[Row]) -> None:
     """Log each open task's deciding test run in this turn: one event, however many runs."""
-    for task_id in dict.fromkeys(row.task for row in stream.since_last_end(rows)):
+    for task_id in dict.fromkeys(row.task for row in turn):
         if task := recorder.state.tasks.get(task_id):
-            tests = [row for row in rows if row.task == task_id and row.check_kind == stream.TEST]
+            rows = stream.read_rows(store, recorder.actor, {"task": task_id})
+            tests = [row for row in rows if row.check_kind == stream.TEST]
             record_deciding_check(recorder, task, tests)
 
 

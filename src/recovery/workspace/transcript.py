@@ -7,8 +7,15 @@ from recovery.activity.stream import Row
 from recovery.core.prompts import request_in
 from recovery.core.sessions import Prompt
 from recovery.hosts import HOST_NAMES
-from recovery.hosts.session_files import moment_of
-from recovery.hosts.transcript import AGENT, FAILURE, REJECTION, USER, TranscriptEntry, tail_entries
+from recovery.hosts.transcript import (
+    AGENT,
+    FAILURE,
+    REJECTION,
+    USER,
+    TranscriptEntry,
+    moment_of,
+    tail_entries,
+)
 
 _COMPARED = 60
 

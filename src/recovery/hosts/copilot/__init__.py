@@ -50,6 +50,7 @@ class Copilot(Host):
         warning_events=(START, PROMPT, POST_TOOL),
         project_variable="COPILOT_PROJECT_DIR",
         starts_with_prompt=True,
+        writes_transcript_late=True,
     )
     agent = AgentTraits(
         shell_tools=("bash", "Bash", "powershell", "PowerShell", "run_in_terminal"),
