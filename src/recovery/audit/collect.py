@@ -81,7 +81,7 @@ def collect(
 
 
 def _refuse_unknown_names(view: StoreView, scope: Scope, selections: list[Selection]) -> None:
-    if scope.session and all(each.head.after == each.head.events for each in selections):
+    if scope.session and not any(each.has_seen_session for each in selections):
         raise Refusal(
             f"No session {scope.session} has events in that period. See the ids with: recover log"
         )

@@ -1,13 +1,19 @@
-"""One log as several reports show it, and what they state about it that its events do not."""
+"""One log as several reports show it, and what they state about it that its events do not.
 
-from collections.abc import Iterator
+An erasure does not say which words went. So what a report states is taken from a later one, or
+left out, if an erasure since may have touched it.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from recovery import clock
 from recovery.audit.check import Checked
-from recovery.audit.model import Constraint, Earlier, LogHead, TaskReport, Turn
+from recovery.audit.event_pool import ANY_SUBJECT, UNLOGGED
+from recovery.audit.model import Constraint, Earlier, Entry, LogHead, Report, TaskReport, Turn
 from recovery.audit.names import end_of
+from recovery.core.events import ERASED
 from recovery.redact import redact
 
 
@@ -34,6 +40,13 @@ class MergedLog:
     worktree: str | None
     # Newest first.
     parts: list[Part] = field(default_factory=list)
+    # As `EventPool.last_erasures` returns them.
+    erasures: dict[str, int] = field(default_factory=dict)
+
+    def is_outdated(self, part: Part, subject: str) -> bool:
+        """Return whether words about a task or an item may have been erased since the report."""
+        last = max(self.erasures.get(subject, 0), self.erasures.get(ANY_SUBJECT, 0))
+        return last > part.head.events
 
     def earlier(self, task_id: str) -> Earlier | None:
         """Return how a task stood before the first report that has it."""
@@ -44,7 +57,30 @@ class MergedLog:
             return clock.epoch(since) if since else 0, first
 
         holding = [part for part in self.parts if task_id in part.tasks]
-        return redacted(min(holding, key=start).tasks[task_id].earlier) if holding else None
+        return self.stated_earlier(min(holding, key=start), task_id) if holding else None
+
+    def stated_earlier(self, part: Part, task_id: str) -> Earlier | None:
+        """Return how a task stood before one report, with no words that were erased since."""
+        stood = part.tasks[task_id].earlier
+        if stood is None:
+            return None
+        newest = next(other for other in self.parts if task_id in other.tasks)
+        known = newest.tasks[task_id].earlier
+        # The erasure itself may lie in a time that no report covers.
+        shows_erasure = known and ERASED in f"{known.title}{known.reason}{known.decides}"
+        if self.is_outdated(part, task_id) or (shows_erasure and newest is not part):
+            is_same = known and (known.status, known.since) == (stood.status, stood.since)
+            if known and is_same and not self.is_outdated(newest, task_id):
+                stood = known
+            else:
+                stood = replace(_rewritten(stood, _erased), title=self.title(task_id))
+        return _rewritten(stood, redact_built_in)
+
+    def title(self, task_id: str) -> str:
+        """Return a task's title by the newest report that has it."""
+        part = next(part for part in self.parts if task_id in part.tasks)
+        is_outdated = self.is_outdated(part, task_id)
+        return ERASED if is_outdated else redact_built_in(part.tasks[task_id].title)
 
     def latest(self, task_id: str) -> tuple[Part, TaskReport | None] | None:
         """Return the last report that would have the task if it were active, and the task in it."""
@@ -53,19 +89,52 @@ class MergedLog:
         return (part, part.tasks.get(task_id)) if part else None
 
     def observed_turns(self) -> Iterator[Turn]:
-        """Yield the turns whose work a report took from the activity stream."""
+        """Yield the turns whose work a report took from the activity stream, the newest first."""
         for part in self.parts:
+            rewrite = _erased if self.is_outdated(part, UNLOGGED) else redact_built_in
             for turn in part.checked.report.turns:
                 if turn.worktree == part.head.worktree:
-                    checks = tuple(map(redact_built_in, turn.checks))
-                    yield replace(turn, worktree=self.worktree, checks=checks)
+                    files = tuple(dict.fromkeys(map(rewrite, turn.files)))
+                    runs = (check.rpartition(": ") for check in turn.checks)
+                    checks = tuple(
+                        redact_built_in(f"{rewrite(command)}: {outcome}")
+                        for command, _, outcome in runs
+                    )
+                    yield replace(turn, worktree=self.worktree, files=files, checks=checks)
 
     def constraints(self) -> Iterator[Constraint]:
         for part in self.parts:
             for item in part.checked.report.overview.constraints:
                 if item.worktree == part.head.worktree and item.text:
-                    text, why = redact_built_in(item.text), item.why and redact_built_in(item.why)
-                    yield replace(item, worktree=self.worktree, text=text, why=why)
+                    yield self._constraint(part, item)
+
+    def _constraint(self, part: Part, item: Constraint) -> Constraint:
+        rewrite = _erased if self.is_outdated(part, item.id) else redact_built_in
+        text, why = rewrite(item.text), item.why and rewrite(item.why)
+        paths = list(map(rewrite, item.paths))
+        return replace(item, worktree=self.worktree, text=text, why=why, paths=paths)
+
+
+def unassigned_entries(logs: list[MergedLog], reports: list[Report]) -> Iterator[Entry]:
+    """Yield the commits with no task and the journal's decisions. `reports` are newest first."""
+    outdated = {
+        id(part.checked.report)
+        for log in logs
+        for part in log.parts
+        if log.is_outdated(part, UNLOGGED)
+    }
+    seen: set[tuple[str, str]] = set()
+    # A journal gives a decision only its day, so that is all that tells an erased one's old copy.
+    erased_days: set[str] = set()
+    for report in reports:
+        decisions = [entry for entry in report.unassigned if entry.kind == "decision"]
+        yield from (entry for entry in report.unassigned if entry.kind == "commit")
+        for entry in decisions:
+            if (entry.at, entry.text) not in seen and entry.at not in erased_days:
+                is_outdated = id(report) in outdated
+                yield replace(entry, text=ERASED, detail=None) if is_outdated else entry
+        seen.update((entry.at, entry.text) for entry in decisions)
+        erased_days.update(entry.at for entry in decisions if ERASED in entry.text)
 
 
 def redact_built_in(text: str) -> str:
@@ -73,8 +142,10 @@ def redact_built_in(text: str) -> str:
     return redact(text, [])
 
 
-def redacted(stood: Earlier | None) -> Earlier | None:
-    if stood is None:
-        return None
-    reason, decides = (text and redact_built_in(text) for text in (stood.reason, stood.decides))
-    return Earlier(redact_built_in(stood.title), stood.status, stood.since, reason, decides)
+def _erased(_text: str) -> str:
+    return ERASED
+
+
+def _rewritten(stood: Earlier, rewrite: Callable[[str], str]) -> Earlier:
+    reason, decides = (text and rewrite(text) for text in (stood.reason, stood.decides))
+    return Earlier(rewrite(stood.title), stood.status, stood.since, reason, decides)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from recovery import clock
 from recovery.audit.compile_turns import TurnCompiler
-from recovery.audit.merged_log import MergedLog, redact_built_in, redacted
+from recovery.audit.merged_log import MergedLog, redact_built_in, unassigned_entries
 from recovery.audit.model import Earlier, Entry, Report, Span, TaskReport
 from recovery.audit.period import Period
 from recovery.core import schema
-from recovery.core.events import Event
+from recovery.core.events import ERASED, Event
 from recovery.core.tasks import BLOCKED, CLOSED, IN_PROGRESS, PLANNING
 
 # The status of a task that was closed, one way or the other, in a time that no report covers.
@@ -44,6 +44,8 @@ class MergingCompiler(TurnCompiler):
             if before and is_active and Period(until=period.until).includes(before.since):
                 self.task(log.worktree, task_id, before)
             if task := self.tasks.get((log.worktree, task_id)):
+                if task.title in ("", ERASED):
+                    task.title = log.title(task_id)
                 self._catch_up(task, log, period)
 
     def add_entries_from_outside(
@@ -58,7 +60,7 @@ class MergingCompiler(TurnCompiler):
         ]
         # By time and words, which a rebase keeps, and not by a commit's hash.
         placed: dict[tuple[int, str], list[TaskReport | None]] = {}
-        for task, entries in (*homes, *((None, report.unassigned) for report in reports)):
+        for task, entries in (*homes, (None, unassigned_entries(logs, reports))):
             for entry in entries:
                 known = placed.setdefault((int(clock.epoch(entry.at)), entry.text), [])
                 is_new = all(home is not task for home in known) if task else not known
@@ -72,9 +74,8 @@ class MergingCompiler(TurnCompiler):
         if latest is None or not task.spans or task.status in CLOSED:
             return
         (part, stated), began = latest, task.spans[-1].start
-        task.title = task.title or (redact_built_in(stated.title) if stated else "")
         if stated:
-            now = redacted(stated.earlier)
+            now = log.stated_earlier(part, task.id)
         else:
             since = part.checked.report.scope.since
             now = Earlier("", CLOSED_UNSEEN, since) if since and task.status != PLANNING else None

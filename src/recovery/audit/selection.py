@@ -34,6 +34,7 @@ class Selection:
         self._first_segment = log.end.segment
         is_narrow = scope.task or scope.branch
         self.narrowing = Narrowing(scope, self._recent.events()) if is_narrow else None
+        self.has_seen_session = False
         self._first_shown: dict[str, int] = {}
         self._board = State()
         self._board_events = log.of_types(BOARD_TYPES)
@@ -107,8 +108,11 @@ class Selection:
 
     def _is_shown(self, event: Event, has_begun: bool) -> bool:
         # An erasure vouches for the text that it left in earlier events.
-        if event.type == "erasure" and has_begun:
-            return True
+        # One in the period also tells a merge that reports of earlier periods are out of date.
+        if event.type == "erasure":
+            is_wanted = self.period.since is not None and self.period.includes(event.at)
+            if has_begun or is_wanted:
+                return True
         session = self.scope.session
         if session and not (event.session or "").startswith(session):
             # Whoever moves one of its tasks later, the report must not leave it as it was.
@@ -119,6 +123,7 @@ class Selection:
         is_shown = self.period.includes(event.at) and (
             self.narrowing is None or self.narrowing.keeps(event)
         )
+        self.has_seen_session |= is_shown
         if is_shown and session and event.task:
             self._first_shown.setdefault(event.task, event.seq)
         return is_shown

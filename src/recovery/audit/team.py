@@ -85,6 +85,8 @@ def _grouped(pool: EventPool, sources: list[Checked]) -> list[_Group]:
                 known.setdefault(head.store, []).append(pair)
             pool.join(pair[0].id, source, number)
             pair[0].parts.append(Part(checked, head))
+    for log in (log for group in groups.values() for log in group.logs):
+        log.erasures = pool.last_erasures(log.id)
     return list(groups.values())
 
 
