@@ -200,3 +200,15 @@ def test_long_commands_show_progress_on_a_terminal_only(project, command, label)
     with on_a_terminal(project, *command.split()) as terminal:
         assert label in terminal.read_until("%")
     assert label not in project.attempt(*command.split()).stderr
+
+
+def test_name_of_another_worktree_is_redacted(project):
+    project.git("worktree", "add", "-q", "-b", "side", "../ACME-1234")
+    side = project.beside("ACME-1234")
+    side.hook("session-start")
+    side.run("task", "add", "Tax", "--start")
+    project.configure('redact_patterns = ["ACME-[0-9]+"]')
+    for form in ("md", "html", "csv", "json"):
+        text = project.run("audit", "--format", form)
+        assert ("Tax" in text, "ACME-1234" in text) == (True, False)
+    assert check(project, project.json("audit")).returncode == 0

@@ -103,5 +103,5 @@ def _after(before: Earlier | None, at: str, about: schema.TaskEvent) -> Earlier:
 
 
 def _redacted_entry(entry: Entry) -> Entry:
-    detail = entry.detail and redact_built_in(entry.detail)
-    return replace(entry, text=redact_built_in(entry.text), detail=detail)
+    detail, branch = (text and redact_built_in(text) for text in (entry.detail, entry.branch))
+    return replace(entry, text=redact_built_in(entry.text), detail=detail, branch=branch)

@@ -16,6 +16,7 @@ from recovery.store.chain import Chain
 from recovery.store.reader import Log, Progress
 from recovery.store.segments import Position
 from recovery.store.settings import Settings
+from recovery.text import storable
 
 
 class Selection:
@@ -26,7 +27,8 @@ class Selection:
         self.period = period
         self.scope = scope
         self.settings = settings
-        self.worktree = log.worktree and f"{os.path.basename(log.worktree)} ({log.store_id[:4]})"
+        folder = log.worktree and settings.redact(storable(os.path.basename(log.worktree)))
+        self.worktree = folder and f"{folder} ({log.store_id[:4]})"
         head = log.end.hash or GENESIS
         self.head = LogHead(log.store_id, self.worktree, log.end.seq, head, log.end.seq, head, None)
         self.trail = FileTrail()

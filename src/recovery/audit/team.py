@@ -77,7 +77,7 @@ def _grouped(pool: EventPool, sources: list[Checked]) -> list[_Group]:
         group.reports.append(report)
         for number, (head, found) in enumerate(zip(report.logs, joined, strict=True)):
             if (pair := found) is None:
-                name = head.worktree or f"{report.project} ({head.store[:4]})"
+                name = redact_built_in(head.worktree or f"{report.project} ({head.store[:4]})")
                 while any(name == other.worktree for other in group.logs):
                     name += "'"
                 pair = (MergedLog(next(chain_ids), name if group.logs else None), group)
@@ -108,7 +108,7 @@ def _merged(
     compiler.add_entries_from_outside(group.logs, group.reports, period)
     return Report(
         format=REPORT_FORMAT,
-        project=newest.project,
+        project=redact_built_in(newest.project),
         author=named.author,
         repository=named.repository,
         tool_version=__version__,
