@@ -13,7 +13,8 @@ class Narrowing:
     """Reads a log once, and then says of each event whether it is kept.
 
     A task is on the branches where it was worked on, or else where it was added. All its own
-    events are kept, so that one which was finished after a merge does not look open.
+    events are kept, so that one which was finished after a merge does not look open. A snapshot
+    is of the branch that it was taken on, whichever task was current.
     """
 
     def __init__(self, scope: Scope, events: Iterable[Event]) -> None:
@@ -39,6 +40,8 @@ class Narrowing:
     def keeps(self, event: Event) -> bool:
         if turn := self._turn_of.get(event.seq):
             return self._keeps_turn(turn)
+        if event.type == schema.SnapshotTaken.event_type and self.scope.branch:
+            return event.seq in self._events_on_branch and self.scope.has_task(event.task)
         if event.task:
             return self.keeps_task(event.task)
         return self.scope.task is None and event.seq in self._events_on_branch
@@ -59,8 +62,8 @@ class Narrowing:
             self._turns_on_branch.update([turn.seq] if turn else [])
         if isinstance(about, schema.TaskAdded):
             self._added_on[about.task] = turns.branch
-        elif isinstance(about, schema.TaskEvent | schema.CheckEvent) and about.task:
-            self._worked_on[about.task].add(turns.branch)
+        elif event.task and _is_work(about):
+            self._worked_on[event.task].add(turns.branch)
         return turn
 
     def _keeps_turn(self, turn: Turn) -> bool:
@@ -75,3 +78,11 @@ class Narrowing:
 
     def _is_request_for(self, task_id: str, turn: Turn) -> bool:
         return task_id in self._added_on and self._first_turn[task_id] == turn.seq
+
+
+def _is_work(about: schema.Payload) -> bool:
+    """Return whether a report lists the event under its task, which must then be in it whole."""
+    match about:
+        case schema.SnapshotTaken(breached=list()) | schema.MemoryAdded(kind="decision"):
+            return True
+    return isinstance(about, schema.TaskEvent | schema.CheckEvent)
