@@ -1,6 +1,8 @@
 """A report on one task, session or branch says nothing that the whole report would not."""
 
-from tests.audit.reports import audit, by_task
+import pytest
+
+from tests.audit.reports import audit, by_task, texts
 
 
 def test_breach_and_decision_are_on_the_branch_where_they_were_made(project, agent):
@@ -24,3 +26,39 @@ def test_breach_and_decision_are_on_the_branch_where_they_were_made(project, age
     assert [len(r["overview"]["constraints"][0]["breaches"]) for r in (tax, main)] == [1, 0]
     assert {task["status"] for task in tax["tasks"]} == {"COMPLETED"}
     assert by_task(fees, "decision") == {"Cart": ["Round down"]}
+
+
+@pytest.mark.parametrize("is_elsewhere", [False, True])
+def test_task_does_not_take_the_commit_of_one_that_is_left_out(project, agent, is_elsewhere):
+    agent.recover("task", "add", "Cart", "--start")
+    agent.recover("task", "done", "1")
+    tree = project
+    if is_elsewhere:
+        project.git("worktree", "add", "-q", "-b", "side", "../side")
+        tree = project.beside("side")
+        tree.hook("session-start")
+    tree.clock_shift = 60
+    tree.run("task", "add", "Release", "--start")
+    tree.clock_shift = 120
+    tree.write("CHANGELOG", "1")
+    tree.commit("Write the changelog")
+    project.clock_shift = 180
+    assert by_task(audit(project), "commit") == {"Cart": [], "Release": ["Write the changelog"]}
+    for options in (("--task", "1"), ("--session", "s1")):
+        report = audit(project, *options)
+        assert (by_task(report, "commit"), report["unassigned"]) == ({"Cart": []}, [])
+    assert by_task(audit(tree, "--task", "1" if is_elsewhere else "2"), "commit") == {
+        "Release": ["Write the changelog"]
+    }
+
+
+def test_session_has_its_own_commits_with_no_task(project):
+    for session in ("a", "b"):
+        project.prompt("tidy the build", session=session)
+        project.clock_shift += 60
+        project.commit(f"Commit of {session}")
+        project.clock_shift += 60
+        project.hook("stop", session=session)
+    for session in ("a", "b"):
+        report = audit(project, "--session", session)
+        assert texts(report["unassigned"], "commit") == [f"Commit of {session}"]

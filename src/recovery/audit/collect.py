@@ -12,7 +12,9 @@ from recovery.audit.identity import author_of, repository_of
 from recovery.audit.model import REPORT_FORMAT, Entry, Report, Repository, Scope
 from recovery.audit.period import Period
 from recovery.audit.selection import Selection
+from recovery.audit.sessions import start_of, turn_at
 from recovery.audit.unended import observed_turns
+from recovery.audit.unfiltered import every_task, every_turn, unfiltered
 from recovery.core import schema
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
@@ -51,7 +53,7 @@ def collect(
             compiler.task(selection.worktree, task_id, earlier)
     _refuse_unknown_names(view, scope, selections)
     compiler.add_observed(observed_turns(view, selections, compiler.turns))
-    if not (scope.task or scope.session or scope.branch):
+    if not scope.is_filtered:
         compiler.unassigned += _unlogged_decisions(view, period)
 
     project = view.settings.redact(storable(os.path.basename(view.store.root)))
@@ -61,7 +63,7 @@ def collect(
         author = author_of(git, view.settings.redact)
         if view.store.git_dir:
             repository = repository_of(view.store, git, view.settings.redact)
-            _add_commits(view, git, selections, compiler)
+            _add_commits(view, git, selections, compiler, generated)
     except GitUnavailable as error:
         if view.store.git_dir:
             view.messages.append(f"The report lists no commits: {error}.")
@@ -96,17 +98,42 @@ def _refuse_unknown_names(view: StoreView, scope: Scope, selections: list[Select
 
 
 def _add_commits(
-    view: StoreView, git: Git, selections: list[Selection], compiler: TurnCompiler
+    view: StoreView, git: Git, selections: list[Selection], compiler: TurnCompiler, generated: str
 ) -> None:
     scope, commits = compiler.scope, own_commits(git, selections[0])
     if len(commits) == MOST_COMMITS:
         view.messages.append(f"The report lists only your latest {MOST_COMMITS:,} commits.")
-    for entry, homes in list(placed_commits(git, commits, selections, compiler.tasks)):
+    if not commits:
+        return
+    places = [*selections, *(_other_worktrees(view, selections[0]) if scope.task else ())]
+    tasks = every_task(places, generated) if scope.is_filtered else compiler.tasks
+    loose = []
+    for entry, homes in list(placed_commits(git, commits, places, tasks)):
         if scope.branch in (None, entry.branch):
-            for task in homes:
+            keys = ((home.worktree, home.id) for home in homes)
+            shown = [compiler.tasks[key] for key in keys if key in compiler.tasks]
+            for task in shown:
                 task.entries.append(entry)
-            if not (homes or scope.task or scope.session):
-                compiler.unassigned.append(entry)
+            # A branch's report has all its commits, also one of a task that is elsewhere.
+            if not (shown or scope.task or (homes and scope.session)):
+                loose.append(entry)
+    compiler.unassigned += _made_in(scope.session, loose, places) if scope.session else loose
+
+
+def _other_worktrees(view: StoreView, own: Selection) -> Iterator[Selection]:
+    """Yield the logs that a report on one task leaves out, with their files and branches read."""
+    for log in every_log(view.store, view.log)[1:]:
+        other = unfiltered(own, log)
+        for event in other.recent.events():
+            other.trail.add(event)
+        yield other
+
+
+def _made_in(session: str, commits: list[Entry], selections: list[Selection]) -> Iterator[Entry]:
+    turns = sorted(every_turn(selections), key=start_of) if commits else []
+    for commit in commits:
+        if (turn := turn_at(turns, commit)) and (turn.session or "").startswith(session):
+            yield commit
 
 
 def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:

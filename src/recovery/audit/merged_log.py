@@ -30,8 +30,7 @@ class Part:
 
     @property
     def is_filtered(self) -> bool:
-        scope = self.checked.report.scope
-        return bool(scope.task or scope.session or scope.branch)
+        return self.checked.report.scope.is_filtered
 
 
 @dataclass

@@ -211,6 +211,11 @@ class Scope:
     session: str | None
     branch: str | None = None
 
+    @property
+    def is_filtered(self) -> bool:
+        """Whether more than a period narrows it."""
+        return bool(self.task or self.session or self.branch)
+
     def has_task(self, task_id: str | None) -> bool:
         """Return whether the task is the one asked for or a subtask of it, if one was."""
         return self.task is None or f"{task_id}.".startswith(f"{self.task}.")

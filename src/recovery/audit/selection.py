@@ -32,10 +32,10 @@ class Selection:
         head = log.end.hash or GENESIS
         self.head = LogHead(log.store_id, self.worktree, log.end.seq, head, log.end.seq, head, None)
         self.trail = FileTrail()
-        self._recent = log.since(period.since)
+        self.recent = log.since(period.since)
         self._first_segment = log.end.segment
         is_narrow = scope.task or scope.branch
-        self.narrowing = Narrowing(scope, self._recent.events()) if is_narrow else None
+        self.narrowing = Narrowing(scope, self.recent.events()) if is_narrow else None
         self.has_seen_session = False
         self._first_shown: dict[str, int] = {}
         self._board = State()
@@ -45,7 +45,7 @@ class Selection:
     def shown(self, progress: Progress | None = None) -> Iterator[Event]:
         """Yield the report's events. Also check the chain, and note in `head` where they begin."""
         chain, previous, has_begun = Chain(), 0, False
-        for segment, line, event in self._recent.rows(progress=progress):
+        for segment, line, event in self.recent.rows(progress=progress):
             if event and segment > previous + 1 and self.period.since is not None:
                 chain.skip_to(event)
             previous = segment if event else previous

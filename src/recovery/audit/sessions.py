@@ -42,19 +42,20 @@ def sessions_of(report: Report) -> tuple[list[SessionWork], list[Entry]]:
             key = (turn.worktree, turn.host, turn.session)
             (sessions.get(key) or sessions.setdefault(key, SessionWork(*key))).turns.append(turn)
     has_commits = any(entry.kind == "commit" for entry in report.unassigned)
-    turns = sorted(report.turns if has_commits else (), key=_start_of)
+    turns = sorted(report.turns if has_commits else (), key=start_of)
     rest: list[Entry] = []
     for entry in report.unassigned:
-        during = _turn_at(turns, entry) if entry.kind == "commit" else None
+        during = turn_at(turns, entry) if entry.kind == "commit" else None
         about = during or entry
         work = sessions.get((about.worktree, about.host, about.session))
         (work.entries if work else rest).append(entry)
-    return sorted(sessions.values(), key=lambda work: _start_of(work.turns[0])), rest
+    return sorted(sessions.values(), key=lambda work: start_of(work.turns[0])), rest
 
 
-def _turn_at(turns: list[Turn], commit: Entry) -> Turn | None:
+def turn_at(turns: list[Turn], commit: Entry) -> Turn | None:
+    """Return the turn with no task that a commit goes to. `turns` are sorted by `start_of`."""
     moment = clock.epoch(commit.at)
-    place = bisect_right(turns, moment, key=_start_of)
+    place = bisect_right(turns, moment, key=start_of)
     near = [
         turn
         for turn in turns[max(0, place - 20) : place]
@@ -68,5 +69,5 @@ def _turn_at(turns: list[Turn], commit: Entry) -> Turn | None:
     return latest if latest and not latest.tasks else None
 
 
-def _start_of(turn: Turn) -> float:
+def start_of(turn: Turn) -> float:
     return clock.epoch(turn.at)

@@ -92,7 +92,7 @@ def _collected(period: Period, scope: Scope) -> Audit:
 def _merged(sources: tuple[str, ...], period: Period, scope: Scope) -> Audit:
     from recovery.operations.audit import merge_report_files
 
-    if scope.task or scope.session or scope.branch:
+    if scope.is_filtered:
         raise click.UsageError(
             "--task, --session and --branch do not go with --from. Use them in making a report."
         )
