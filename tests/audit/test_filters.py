@@ -62,3 +62,18 @@ def test_session_has_its_own_commits_with_no_task(project):
     for session in ("a", "b"):
         report = audit(project, "--session", session)
         assert texts(report["unassigned"], "commit") == [f"Commit of {session}"]
+
+
+def test_sessions_blocker_and_constraint_are_as_others_left_them(project, agent):
+    agent.prompt("add refunds")
+    agent.recover("constraint", "add", "No new services")
+    agent.recover("task", "add", "Refunds", "--start")
+    agent.recover("task", "block", "1", "--reason", "no key")
+    agent.stop()
+    project.run("task", "edit", "1", "--reason", "no budget", "--decides", "finance")
+    project.run("constraint", "lift", "C1")
+    overview = audit(project, "--session", "s1")["overview"]
+    assert [(b["reason"], b["decides"]) for b in overview["blockers"]] == [("no budget", "finance")]
+    assert [(c["text"], bool(c["lifted"])) for c in overview["constraints"]] == [
+        ("No new services", True)
+    ]

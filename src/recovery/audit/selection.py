@@ -37,6 +37,7 @@ class Selection:
         is_narrow = scope.task or scope.branch
         self.narrowing = Narrowing(scope, self.recent.events()) if is_narrow else None
         self.has_seen_session = False
+        # By the id of a constraint or, in a session's report, of a task.
         self._first_shown: dict[str, int] = {}
         self._board = State()
         self._board_events = log.of_types(BOARD_TYPES)
@@ -115,20 +116,24 @@ class Selection:
             is_wanted = self.period.since is not None and self.period.includes(event.at)
             if has_begun or is_wanted:
                 return True
+        if not self.period.includes(event.at):
+            return False
+        if not self.scope.is_filtered:
+            return True
+        # Whoever changes one of its tasks or constraints later, the report must not be out of date.
+        if self._first_shown.get(_changed_by(event), event.seq) < event.seq:
+            return True
         session = self.scope.session
-        if session and not (event.session or "").startswith(session):
-            # Whoever moves one of its tasks later, the report must not leave it as it was.
-            began = self._first_shown.get(event.task or "", event.seq)
-            return (
-                event.type == "task.moved" and began < event.seq and self.period.includes(event.at)
-            )
-        is_shown = self.period.includes(event.at) and (
-            self.narrowing is None or self.narrowing.keeps(event)
-        )
-        self.has_seen_session |= is_shown
-        if is_shown and session and event.task:
+        if (session and not (event.session or "").startswith(session)) or (
+            self.narrowing and not self.narrowing.keeps(event)
+        ):
+            return False
+        self.has_seen_session = True
+        if session and event.task:
             self._first_shown.setdefault(event.task, event.seq)
-        return is_shown
+        elif isinstance(added := event.payload, schema.ItemAdded) and added.kind == "constraint":
+            self._first_shown.setdefault(added.id, event.seq)
+        return True
 
     def _redacted(self, text: str | None) -> str | None:
         return text and self.settings.redact(text)
@@ -137,3 +142,12 @@ class Selection:
         if event.rewrite_text(self.settings.redact):
             event.salt = ""  # With the salt, the digest would let a short secret be guessed.
         return event
+
+
+def _changed_by(event: Event) -> str:
+    """Return the id of the task or item whose state or wording the event changes, if any."""
+    about = event.payload
+    if isinstance(about, schema.TaskEvent):
+        is_change = about.status or about.title or about.reason or about.decides
+        return about.task if is_change else ""
+    return about.id if isinstance(about, schema.ItemEvent) else ""
