@@ -72,6 +72,12 @@ class TurnCompiler(Compiler):
                 self._task_of(event, about.task)  # If it was blocked earlier, that comes first.
             self.overview.add(self._worktree, event, about)
 
+    def _prompt(self, event: Event, sent: schema.PromptSent) -> None:
+        super()._prompt(event, sent)
+        turns = self._log_turns.turns
+        if sent.origin != "user" and turns and turns[-1].seq == event.seq and not self.scope.task:
+            self._open_turns[event.host, event.session] = self.host_prompts[-1]
+
     def _file_prompt(self, event: Event, entry: Entry) -> None:
         self._unfiled[event.seq] = entry
 

@@ -49,11 +49,12 @@ class Tokens:
 
 @dataclass(slots=True)
 class Turn:
-    """What came of a prompt. `seq` is the prompt's, or the end's if the user sent none.
+    """What came of a prompt, the user's or a host's. `seq` is the prompt's, or else the end's.
 
     `ended` is `joined` if another prompt came first, and `unknown` for an imported prompt.
     `checks` are those observed, each as `COMMAND: OUTCOME`. With `from_activity` the turn has no
     end in the log, and they and its `files` are from the activity stream, outside the chain.
+    `continues` is the `seq` of the request with no task that `recover continue` took over.
     """
 
     seq: int
@@ -71,6 +72,7 @@ class Turn:
     model: str | None = None
     tokens: Tokens | None = None
     from_activity: bool = False
+    continues: int | None = None
 
 
 @dataclass

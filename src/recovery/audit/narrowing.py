@@ -54,7 +54,8 @@ class Narrowing:
     def _add(self, turns: Turns, event: Event) -> Turn | None:
         about = event.payload
         turn = turns.add(event, about)
-        if turn and (turn.seq == event.seq or isinstance(about, schema.TurnEnd)):
+        # Without its turn, a host's prompt in the middle of one would seem to begin another.
+        if turn and isinstance(about, schema.PromptSent | schema.TurnEnd):
             self._turn_of[event.seq] = turn
         if turns.branch == self.scope.branch and not about.imported:
             self.has_seen_branch = True

@@ -96,6 +96,8 @@ class Part:
 
     def _session_group(self, work: SessionWork) -> Group:
         facts = [f"No task. Session {short_id(work.session)} of {work.host or 'an unknown host'}."]
+        if work.taken_over:
+            facts.append(f"It took the request over from {short_id(work.taken_over.session)}.")
         facts += [f"In worktree {work.worktree}."] if work.worktree else []
         facts.append(names.usage_in_words(usage_of(work.turns)))
         anchor = names.anchor_of(self.report, work.worktree, work.host, work.session)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from recovery import clock
 from recovery.audit.model import Entry, Report, Turn
@@ -18,12 +19,14 @@ class SessionWork:
     session: str | None
     entries: list[Entry] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
+    # The user's prompt in an earlier session that `recover continue` took over.
+    taken_over: Entry | None = None
 
     @cached_property
     def request(self) -> str:
-        """Its first prompt that means something alone, or else its first."""
+        """Its first prompt that means something alone, or else its first. One taken over leads."""
         first = ""
-        for entry in self.entries:
+        for entry in chain(filter(None, [self.taken_over]), self.entries):
             if entry.kind == "prompt" and (text := request_in(entry.text)):
                 if not needs_context(text):
                     return text
@@ -49,7 +52,18 @@ def sessions_of(report: Report) -> tuple[list[SessionWork], list[Entry]]:
         about = during or entry
         work = sessions.get((about.worktree, about.host, about.session))
         (work.entries if work else rest).append(entry)
+    _add_taken_over(list(sessions.values()), report.unassigned)
     return sorted(sessions.values(), key=lambda work: start_of(work.turns[0])), rest
+
+
+def _add_taken_over(sessions: list[SessionWork], entries: list[Entry]) -> None:
+    takers: dict[tuple[str | None, int | None], list[SessionWork]] = {}
+    for work in sessions:
+        if seq := work.turns[0].continues:
+            takers.setdefault((work.worktree, seq), []).append(work)
+    for entry in entries if takers else ():
+        for work in takers.get((entry.worktree, entry.seq), ()):
+            work.taken_over = entry
 
 
 def turn_at(turns: list[Turn], commit: Entry) -> Turn | None:

@@ -43,6 +43,9 @@ class SummaryLines:
             for turn in report.turns
             if turn.ended in ("cut_off", "failed", "interrupted")
         }
+        for turn in report.turns:
+            if turn.continues and turn.ended == "answered":
+                self._endings.pop((turn.worktree, turn.continues), None)
 
     def blocked(self) -> Iterator[Line]:
         for blocker in self.report.overview.blockers:
@@ -59,7 +62,12 @@ class SummaryLines:
 
     def questions(self) -> Iterator[Line]:
         """Yield the questions that a session's last reply ends on, unless its tasks are closed."""
-        last = {(turn.host, turn.session): turn for turn in self.report.turns}
+        by_host = {(entry.worktree, entry.seq) for entry in self.report.host_prompts}
+        last = {
+            (turn.host, turn.session): turn
+            for turn in self.report.turns
+            if turn.closing or (turn.worktree, turn.seq) not in by_host
+        }
         recent = clock.epoch(end_of(self.report)) - _QUESTION_DAYS * clock.DAY
         for turn in last.values():
             states = {self._tasks[turn.worktree, task_id].status for task_id in turn.tasks}
@@ -118,6 +126,7 @@ class SummaryLines:
             files = {path for turn in work.turns for path in turn.files}
             commits = [entry.text for entry in work.entries if entry.kind == "commit"]
             facts = [_session_name(first), counted(len(work.turns), "turn")]
+            facts += [f"continues {_session_name(work.taken_over)}"] if work.taken_over else []
             facts += [f"{counted(len(files), 'file')} changed"] if files else []
             facts += [counted(len(commits), "commit")] if commits else []
             checks = _latest_checks(work) or ("No check was observed." if files else "")
@@ -222,7 +231,7 @@ def _story(work: SessionWork) -> list[str]:
     return lines
 
 
-def _session_name(turn: Turn) -> str:
+def _session_name(turn: Turn | Entry) -> str:
     return f"{turn.host or 'a'} session {short_id(turn.session)}"
 
 

@@ -24,20 +24,31 @@ def observed_turns(
     stores = {each.worktree: by_id.get(each.log.store_id) for each in selections}
     until = selections[0].period.until or float("inf")
     redact = view.settings.redact
-    # The first of the prompts that each session's running turn has had.
-    first: dict[tuple[str | None, ...], Turn] = {}
-    for turn in turns:
-        session = (turn.worktree, turn.host, turn.session)
-        opening = (
-            first.setdefault(session, turn) if turn.ended == "joined" else first.pop(session, turn)
-        )
-        if turn.ended == "cut_off" and (store := stores[turn.worktree]):
+    for opening, turn, following in _cut_off(turns):
+        if store := stores[turn.worktree]:
             rows = stream.read_rows(store, Actor(turn.host, turn.session))
-            rows = _rows_of(opening, turn, rows, until)
+            # The stream does not mark a host's prompt, so the next turn's time is a bound too.
+            rows = _rows_of(opening, turn, rows, clock.epoch(following.at) if following else until)
             files = tuple(redact(row.path) for row in latest_edits(rows))
             checks = tuple(map(redact, filter(None, (checks_summary(rows) or "").split("\n"))))
             if files or checks:
                 yield replace(turn, files=files, checks=checks, from_activity=True)
+
+
+def _cut_off(turns: list[Turn]) -> Iterator[tuple[Turn, Turn, Turn | None]]:
+    """Yield each turn with no end, after the first that it joined and before its session's next."""
+    first: dict[tuple[str | None, ...], Turn] = {}
+    waiting: dict[tuple[str | None, ...], tuple[Turn, Turn]] = {}
+    for turn in turns:
+        session = (turn.worktree, turn.host, turn.session)
+        if session in waiting:
+            yield *waiting.pop(session), turn
+        opening = (
+            first.setdefault(session, turn) if turn.ended == "joined" else first.pop(session, turn)
+        )
+        if turn.ended == "cut_off":
+            waiting[session] = (opening, turn)
+    yield from ((opening, turn, None) for opening, turn in waiting.values())
 
 
 def _rows_of(opening: Turn, last: Turn, rows: list[Row], until: float) -> list[Row]:
