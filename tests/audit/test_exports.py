@@ -106,3 +106,30 @@ def test_signing_as_the_docs_show_it_catches_a_changed_author(worked):
     path = worked.root / "week.json"
     path.write_text(path.read_text().replace('"name":"Dev"', '"name":"Other"'))
     assert "Signature verification failed" in worked.execute(["sh", "-ec", check]).stderr
+
+
+@pytest.mark.parametrize("is_notified", [False, True])
+def test_turn_has_one_id_wherever_the_period_cuts_it(project, agent, is_notified):
+    def ids(*options):
+        (trace,) = traces_in(project.run("audit", "--format", "otlp", *options))
+        return [span.span_id for span in trace.scope_spans[0].spans]
+
+    project.clock_shift = -5 * 86_400
+    agent.prompt("run the long job")
+    project.clock_shift = 0
+    if is_notified:
+        agent.prompt("<task-notification>done</task-notification>")
+    agent.stop()
+    whole, late = project.home / "whole.json", project.home / "late.json"
+    project.run("audit", "-o", whole)
+    project.run("audit", "--since", "1h", "-o", late)
+    expected = ids()
+    assert len(expected) == 2
+    for options in (
+        ("--since", "1h"),
+        ("--until", "1h"),
+        ("--from", late),
+        ("--from", whole, "--since", "1h"),
+        ("--from", whole, "--from", late),
+    ):
+        assert ids(*options) == expected, options

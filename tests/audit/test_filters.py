@@ -77,3 +77,22 @@ def test_sessions_blocker_and_constraint_are_as_others_left_them(project, agent)
     assert [(c["text"], bool(c["lifted"])) for c in overview["constraints"]] == [
         ("No new services", True)
     ]
+
+
+def test_question_that_was_answered_in_another_tasks_turn_is_not_open(project, agent):
+    def is_open(*options):
+        return "Shall I back off?" in project.run("audit", "--summary", *options)
+
+    project.clock_shift = -7200
+    agent.prompt("start on the retries")
+    agent.recover("task", "add", "Retry", "--start")
+    agent.stop("Shall I back off?")
+    assert is_open("--task", "1")
+    project.clock_shift = 0
+    agent.prompt("yes, but first the docs")
+    agent.recover("task", "add", "Docs", "--start")
+    agent.recover("task", "done", "2")
+    agent.stop()
+    audit(project, "--task", "1")
+    for source in (("--task", "1"), ("--from", project.home / "report.json")):
+        assert (is_open(*source), is_open(*source, "--until", "1h")) == (False, True)

@@ -157,7 +157,7 @@ def _verdict(report: Report, replay: _Replay, problems: list[str], head: str | N
     if verdict.ok:
         verdict.notes.append(
             "Its author, commits, journal-only decisions, the work of turns with no end, and how "
-            "tasks and constraints stood earlier are not in the chain."
+            "turns, tasks and constraints stood outside it are not in the chain."
         )
     return verdict
 

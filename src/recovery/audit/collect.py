@@ -8,8 +8,8 @@ from recovery import __version__, clock
 from recovery.audit import phrases
 from recovery.audit.commits import MOST_COMMITS, own_commits, placed_commits
 from recovery.audit.compile_turns import TurnCompiler
-from recovery.audit.identity import author_of, repository_of
-from recovery.audit.model import REPORT_FORMAT, Entry, Report, Repository, Scope
+from recovery.audit.identity import Repository, author_of, repository_of
+from recovery.audit.model import REPORT_FORMAT, Entry, Report, Scope, Turn, TurnContext
 from recovery.audit.period import Period
 from recovery.audit.selection import Selection
 from recovery.audit.sessions import start_of, turn_at
@@ -79,7 +79,15 @@ def collect(
         logs=[selection.head for selection in selections],
         **compiler.sections(),
     )
+    report.turn_context = _turn_context(selections, report.turns)
     return Audit([report], selections)
+
+
+def _turn_context(selections: list[Selection], turns: list[Turn]) -> list[TurnContext]:
+    """Return the context of these turns. A selection knows of others too."""
+    found = [context for each in selections for context in each.turn_context()]
+    shown = {(turn.worktree, turn.seq) for turn in turns} if found else set()
+    return [context for context in found if (context.worktree, context.seq) in shown]
 
 
 def _refuse_unknown_names(view: StoreView, scope: Scope, selections: list[Selection]) -> None:

@@ -3,12 +3,28 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from recovery.audit.model import Author, Repository
 from recovery.git import Git
 from recovery.store.layout import Store
 from recovery.store.worktrees import worktrees
 from recovery.text import storable
+
+
+@dataclass
+class Author:
+    """git's `user.name` and `user.email`."""
+
+    name: str | None
+    email: str | None
+
+
+@dataclass
+class Repository:
+    """The main work tree's name, and its remote's URL with no credentials."""
+
+    name: str
+    url: str | None
 
 
 def author_of(git: Git, redact: Callable[[str], str]) -> Author | None:

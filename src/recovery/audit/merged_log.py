@@ -11,7 +11,16 @@ from functools import cached_property
 from recovery import clock
 from recovery.audit.check import Checked
 from recovery.audit.event_pool import ANY_SUBJECT, UNLOGGED
-from recovery.audit.model import Constraint, Earlier, Entry, LogHead, Report, TaskReport, Turn
+from recovery.audit.model import (
+    Constraint,
+    Earlier,
+    Entry,
+    LogHead,
+    Report,
+    TaskReport,
+    Turn,
+    TurnContext,
+)
 from recovery.audit.names import end_of
 from recovery.core.events import ERASED
 from recovery.redact import redact
@@ -100,6 +109,12 @@ class MergedLog:
                         for command, _, outcome in runs
                     )
                     yield replace(turn, worktree=self.worktree, files=files, checks=checks)
+
+    def turn_context(self) -> Iterator[TurnContext]:
+        for part in self.parts:
+            for context in part.checked.report.turn_context:
+                if context.worktree == part.head.worktree:
+                    yield replace(context, worktree=self.worktree)
 
     def constraints(self) -> Iterator[Constraint]:
         for part in self.parts:

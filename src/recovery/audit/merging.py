@@ -6,8 +6,9 @@ from dataclasses import replace
 from recovery import clock
 from recovery.audit.compile_turns import TurnCompiler
 from recovery.audit.merged_log import MergedLog, redact_built_in, unassigned_entries
-from recovery.audit.model import Earlier, Entry, Report, Span, TaskReport
+from recovery.audit.model import Earlier, Entry, Report, Scope, Span, TaskReport, TurnContext
 from recovery.audit.period import Period
+from recovery.audit.turn_starts import TurnStarts, is_users_prompt
 from recovery.core import schema
 from recovery.core.events import ERASED, Event
 from recovery.core.tasks import BLOCKED, CLOSED, IN_PROGRESS, PLANNING
@@ -16,30 +17,57 @@ from recovery.core.tasks import BLOCKED, CLOSED, IN_PROGRESS, PLANNING
 CLOSED_UNSEEN = "CLOSED"
 
 
-class MergingCompiler(TurnCompiler):
-    def add_merged_log(self, log: MergedLog, events: Iterator[Event], period: Period) -> None:
-        # How the tasks stood at the period's start, by the events before it.
-        stood: dict[str, Earlier] = {}
+class _LeadUp:
+    """Takes a log's events from before the period, and says how things stood at its start."""
 
-        def earlier(task_id: str, _seq: int = 0) -> Earlier | None:
-            return stood.get(task_id) or log.earlier(task_id)
+    def __init__(self, log: MergedLog) -> None:
+        self._log = log
+        self._tasks: dict[str, Earlier] = {}
+        self._sessions: dict[tuple[str | None, str | None], list[Event]] = {}
+
+    def add(self, event: Event) -> None:
+        if isinstance(about := event.payload, schema.TaskEvent):
+            self._tasks[about.task] = _after(self.earlier(about.task), event.at, about)
+        elif event.type.startswith(("prompt", "turn.", "session.")):
+            latest = self._sessions.setdefault((event.host, event.session), [])
+            if is_users_prompt(event):
+                latest.clear()
+            latest.append(event)
+
+    def earlier(self, task_id: str, _seq: int = 0) -> Earlier | None:
+        return self._tasks.get(task_id) or self._log.earlier(task_id)
+
+    def session_of(self, event: Event) -> Iterator[Event]:
+        """Return the prompts and ends of its session, back to the user's last prompt."""
+        return reversed(self._sessions.get((event.host, event.session), []))
+
+
+class MergingCompiler(TurnCompiler):
+    def __init__(self, scope: Scope, generated: str) -> None:
+        super().__init__(scope, generated)
+        self.turn_context: list[TurnContext] = []
+
+    def add_merged_log(self, log: MergedLog, events: Iterator[Event], period: Period) -> None:
+        lead_up = _LeadUp(log)
+        starts = TurnStarts(lead_up.session_of)
 
         def in_period() -> Iterator[Event]:
             for event in events:
                 if period.includes(event.at):
+                    if period.since is not None:
+                        starts.add(event)
                     yield event
-                elif isinstance(about := event.payload, schema.TaskEvent) and (
-                    Period(until=period.until).includes(event.at)
-                ):
-                    stood[about.task] = _after(earlier(about.task), event.at, about)
+                elif Period(until=period.until).includes(event.at):
+                    lead_up.add(event)
 
         for constraint in log.constraints():
             if constraint.lifted is None or Period(period.since).includes(constraint.lifted):
                 self.overview.add_earlier_constraint(constraint)
-        self.add_log(log.worktree, in_period(), earlier)
+        self.add_log(log.worktree, in_period(), lead_up.earlier)
         self.add_observed(log.observed_turns())
+        self._add_context(log, starts.first_seqs, period)
         for task_id in dict.fromkeys(task_id for part in log.parts for task_id in part.tasks):
-            before = earlier(task_id)
+            before = lead_up.earlier(task_id)
             is_active = before and before.status in (IN_PROGRESS, BLOCKED)
             if before and is_active and Period(until=period.until).includes(before.since):
                 self.task(log.worktree, task_id, before)
@@ -67,6 +95,18 @@ class MergingCompiler(TurnCompiler):
                 if is_new and period.includes(entry.at):
                     known.append(task)
                     (task.entries if task else self.unassigned).append(_redacted_entry(entry))
+
+    def _add_context(self, log: MergedLog, first_seqs: dict[int, int], period: Period) -> None:
+        """`first_seqs` are by the merged events, which may themselves start in mid-turn."""
+        stated = list(log.turn_context())
+        began = {context.seq: context.first_seq for context in stated if context.first_seq}
+        began |= {seq: began.get(first, first) for seq, first in first_seqs.items()}
+        followed = {c.seq: at for c in stated if (at := c.followed_at) and period.includes(at)}
+        self.turn_context += [
+            TurnContext(log.worktree, turn.seq, began.get(turn.seq), followed.get(turn.seq))
+            for turn in self.turns
+            if turn.worktree == log.worktree and (turn.seq in began or turn.seq in followed)
+        ]
 
     def _catch_up(self, task: TaskReport, log: MergedLog, period: Period) -> None:
         """Give an open task the state that the last report has, if it moved between reports."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, ConfigDict, TypeAdapter
 
 from recovery import clock
+from recovery.audit.identity import Author, Repository
 
 # The format that is written. `verify` and `--from` read every earlier one too.
 REPORT_FORMAT: Literal[2] = 2
@@ -73,6 +74,20 @@ class Turn:
     tokens: Tokens | None = None
     from_activity: bool = False
     continues: int | None = None
+
+
+@dataclass
+class TurnContext:
+    """What events that the report leaves out say of the turn with this `seq`.
+
+    `first_seq` is where a turn that was running at the period's start began. `followed_at` is when
+    its session went on, in a turn that the filter leaves out. Neither is in the chain.
+    """
+
+    worktree: str | None
+    seq: int
+    first_seq: int | None = None
+    followed_at: Timestamp | None = None
 
 
 @dataclass
@@ -224,22 +239,6 @@ class Scope:
 
 
 @dataclass
-class Author:
-    """git's `user.name` and `user.email`."""
-
-    name: str | None
-    email: str | None
-
-
-@dataclass
-class Repository:
-    """The main work tree's name, and its remote's URL with no credentials."""
-
-    name: str
-    url: str | None
-
-
-@dataclass
 class LogHead:
     """One worktree's log. The report's chain runs from `anchor`, the hash of event `after`."""
 
@@ -269,6 +268,7 @@ class Report:
     tasks: list[TaskReport]
     unassigned: list[Entry]
     turns: list[Turn] = field(default_factory=list)
+    turn_context: list[TurnContext] = field(default_factory=list)
     host_prompts: list[Entry]
     refused_edits: list[Entry]
     gaps: list[Entry]

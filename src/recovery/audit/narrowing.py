@@ -1,7 +1,7 @@
 """Which events a report on one task or one branch keeps. That is known only at a turn's end."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from recovery.audit.model import Scope, Turn
 from recovery.audit.turns import Turns
@@ -27,11 +27,13 @@ class Narrowing:
         self._added_on: dict[str, str | None] = {}
         self._worked_on: dict[str, set[str | None]] = defaultdict(set)
         self._first_turn: dict[str, int] = {}
+        self._begun_by_host: set[int] = set()
         turns, last_branch = Turns(), {}
         for event in events:
             if turn := self._add(turns, event):
                 last_branch[turn.seq] = turns.branch
-        for turn in turns.close():
+        self._turns = turns.close()
+        for turn in self._turns:
             for task_id in turn.tasks:
                 self._first_turn.setdefault(task_id, turn.seq)
             if len(turn.tasks) == 1 and turn.files:
@@ -51,12 +53,25 @@ class Narrowing:
         branches = self._worked_on.get(task_id) or {self._added_on.get(task_id, last_branch)}
         return self.scope.has_task(task_id) and self.scope.branch in (None, *branches)
 
+    def followed_turns(self) -> Iterator[tuple[int, str]]:
+        """Yield each kept turn whose session's next is left out: its `seq`, and the next's time."""
+        kept: dict[tuple[str | None, str | None], Turn] = {}
+        for turn in self._turns:
+            if turn.closing or turn.seq not in self._begun_by_host:
+                before = kept.pop((turn.host, turn.session), None)
+                if self._keeps_turn(turn):
+                    kept[turn.host, turn.session] = turn
+                elif before and before.closing:
+                    yield before.seq, turn.at
+
     def _add(self, turns: Turns, event: Event) -> Turn | None:
         about = event.payload
         turn = turns.add(event, about)
         # Without its turn, a host's prompt in the middle of one would seem to begin another.
         if turn and isinstance(about, schema.PromptSent | schema.TurnEnd):
             self._turn_of[event.seq] = turn
+        if isinstance(about, schema.PromptSent) and about.origin != "user":
+            self._begun_by_host.add(event.seq)
         if turns.branch == self.scope.branch and not about.imported:
             self.has_seen_branch = True
             self._events_on_branch.add(event.seq)

@@ -23,12 +23,13 @@ Value = str | int | list[str] | None
 def as_otlp(reports: list[Report], with_prompts: bool) -> Iterator[str]:
     for report in reports:
         stores = {log.worktree: log.store for log in report.logs}
+        starts = {(c.worktree, c.seq): c.first_seq for c in report.turn_context if c.first_seq}
         prompts = _prompts_of(report) if with_prompts else None
         sessions: dict[tuple[str | None, ...], list[Turn]] = {}
         for turn in report.turns:
             sessions.setdefault((stores[turn.worktree], turn.host, turn.session), []).append(turn)
         for session, turns in sessions.items():
-            yield from _lines(report, _spans(session, turns, prompts))
+            yield from _lines(report, _spans(session, turns, starts, prompts))
 
 
 def _prompts_of(report: Report) -> dict[tuple[str | None, int | None], str]:
@@ -72,6 +73,7 @@ def _lines(report: Report, spans: Iterator[Json]) -> Iterator[str]:
 def _spans(
     session: tuple[str | None, ...],
     turns: list[Turn],
+    starts: dict[tuple[str | None, int], int],
     prompts: dict[tuple[str | None, int | None], str] | None,
 ) -> Iterator[Json]:
     trace, root, host = _id(32, *session), _id(16, *session, "session"), turns[0].host or "unknown"
@@ -86,7 +88,8 @@ def _spans(
         attributes = about | _turn_attributes(turn)
         if prompts is not None:
             attributes |= _messages(prompts.get((turn.worktree, turn.seq)), turn)
-        span = _span(trace, _id(16, *session, turn.seq), f"invoke_agent {host}", lasted, attributes)
+        span_id = _id(16, *session, starts.get((turn.worktree, turn.seq), turn.seq))
+        span = _span(trace, span_id, f"invoke_agent {host}", lasted, attributes)
         status = {"status": {"code": _ERROR}} if turn.ended == "failed" else {}
         yield span | {"parentSpanId": root} | status
 

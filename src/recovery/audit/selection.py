@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 
+from recovery import clock
 from recovery.audit.file_trail import FileTrail
-from recovery.audit.model import Constraint, Earlier, LogHead, Scope
+from recovery.audit.model import Constraint, Earlier, LogHead, Scope, TurnContext
 from recovery.audit.narrowing import Narrowing
 from recovery.audit.period import Period
+from recovery.audit.turn_starts import TurnStarts
 from recovery.core import schema
 from recovery.core.events import GENESIS, Event
 from recovery.core.fold import BOARD_TYPES, apply
@@ -17,6 +20,9 @@ from recovery.store.reader import Log, Progress
 from recovery.store.segments import Position
 from recovery.store.settings import Settings
 from recovery.text import storable
+
+# How long before the period a turn's start is looked for.
+_LONGEST_TURN = 28 * clock.DAY
 
 
 class Selection:
@@ -37,6 +43,8 @@ class Selection:
         is_narrow = scope.task or scope.branch
         self.narrowing = Narrowing(scope, self.recent.events()) if is_narrow else None
         self.has_seen_session = False
+        self._starts = TurnStarts(self._earlier_in_session)
+        self._segment = 0
         # By the id of a constraint or, in a session's report, of a task.
         self._first_shown: dict[str, int] = {}
         self._board = State()
@@ -57,6 +65,9 @@ class Selection:
                 if not has_begun:
                     self.head.after, self.head.anchor = event.seq - 1, event.prev
                     self._first_segment, has_begun = segment, True
+                if self.period.since is not None:
+                    self._segment = segment
+                    self._starts.add(event)
                 yield self._for_export(event)
         self.head.fault = chain.first_fault()
 
@@ -65,6 +76,14 @@ class Selection:
         for _, _, event in self.log.rows(Position(self._first_segment), progress):
             if event and event.seq > self.head.after:
                 yield self._for_export(event) if self._is_shown(event, True) else event.body()
+
+    def turn_context(self) -> Iterator[TurnContext]:
+        """Call it after `shown`."""
+        for seq, first_seq in self._starts.first_seqs.items():
+            yield TurnContext(self.worktree, seq, first_seq)
+        for seq, at in self.narrowing.followed_turns() if self.narrowing else ():
+            if self.period.includes(at):
+                yield TurnContext(self.worktree, seq, followed_at=at)
 
     def earlier(self, task_id: str, seq: int) -> Earlier | None:
         while self._upcoming and self._upcoming.seq < seq:
@@ -103,6 +122,11 @@ class Selection:
                 text, why = self.settings.redact(item.text), self._redacted(item.why)
                 paths = list(map(self.settings.redact, item.paths))
                 yield Constraint(item.id, self.worktree, text, why, paths, True, ended)
+
+    def _earlier_in_session(self, event: Event) -> Iterator[Event]:
+        log = self.log.since((self.period.since or 0) - _LONGEST_TURN)
+        log = replace(log, segments=[n for n in log.numbers if n <= self._segment])
+        return (e for e in log.of_session(event.host, event.session, 0) if e.seq < event.seq)
 
     def _advance(self) -> None:
         if self._upcoming:

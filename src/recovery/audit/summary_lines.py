@@ -68,8 +68,9 @@ class SummaryLines:
             for turn in self.report.turns
             if turn.closing or (turn.worktree, turn.seq) not in by_host
         }
+        followed = {(c.worktree, c.seq) for c in self.report.turn_context if c.followed_at}
         recent = clock.epoch(end_of(self.report)) - _QUESTION_DAYS * clock.DAY
-        for turn in last.values():
+        for turn in (turn for turn in last.values() if (turn.worktree, turn.seq) not in followed):
             states = {self._tasks[turn.worktree, task_id].status for task_id in turn.tasks}
             if clock.epoch(turn.at) > recent and (not states or IN_PROGRESS in states):
                 ending = sentences_of(_plain(turn.closing or ""))[-2:]

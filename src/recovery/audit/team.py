@@ -116,6 +116,7 @@ def _merged(
         scope=compiler.scope,
         head=newest.head,
         logs=[replace(log.parts[0].head, worktree=log.worktree) for log in group.logs],
+        turn_context=compiler.turn_context,
         **compiler.sections(),
     )
 
