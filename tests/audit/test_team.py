@@ -238,3 +238,36 @@ def test_later_pattern_hides_the_project_and_the_branch_and_the_report_verifies(
 def test_no_part_of_an_odd_password_is_shown(project, url):
     project.git("remote", "add", "origin", url)
     assert "Winter" not in project.run("audit", "--format", "json")
+
+
+@pytest.mark.parametrize("options", [(), ("--session", "s1")])
+def test_merge_has_the_constraints_that_held_in_its_period(project, reports, options):
+    for days, *words in (
+        (20, "add", "Old"),
+        (15, "add", "Kept"),
+        (10, "lift", "C1"),
+        (2, "add", "New"),
+    ):
+        project.clock_shift = -days * DAY
+        project.prompt(f"day {days}")
+        project.run("constraint", *words)
+        save(project, reports / f"{days}.json", *options)
+    project.clock_shift = 0
+    for period, expected in (
+        (("--until", "12d"), [("Old", False), ("Kept", False)]),
+        (("--until", "5d"), [("Old", True), ("Kept", False)]),
+        (("--since", "5d"), [("Kept", False), ("New", False)]),
+    ):
+        held = merged(project, "--from", reports, *period)["team"][0]["overview"]["constraints"]
+        assert [(item["text"], bool(item["lifted"])) for item in held] == expected
+
+
+def test_period_that_no_report_covers_is_refused_or_noted(month, reports):
+    save(month, reports / "early.json", "--since", "28d", "--until", "20d")
+    save(month, reports / "late.json", "--since", "10d", "--until", "5d")
+    for period in (("--since", "2d"), ("--until", "29d"), ("--since", "18d", "--until", "12d")):
+        assert "No report covers that period" in month.refused("audit", "--from", reports, *period)
+    shutil.copy(RELEASED, reports)
+    page = merged(month, "--from", reports, "--until", "2001-01-01")
+    assert [part["author"] for part in page["team"]] == [None]
+    assert page["notes"] == ["No report of Dev on shop covers the period."]

@@ -22,6 +22,7 @@ from recovery.audit.model import (
     TurnContext,
 )
 from recovery.audit.names import end_of
+from recovery.audit.period import Period
 from recovery.core.events import ERASED
 from recovery.redact import redact
 
@@ -116,11 +117,20 @@ class MergedLog:
                 if context.worktree == part.head.worktree:
                     yield replace(context, worktree=self.worktree)
 
-    def constraints(self) -> Iterator[Constraint]:
+    def constraints(self, period: Period) -> Iterator[Constraint]:
+        """Yield those that held at any time in the period, by the newest report that has each."""
+        newest: dict[str, tuple[Part, Constraint]] = {}
+        lifted: dict[str, str] = {}
         for part in self.parts:
             for item in part.checked.report.overview.constraints:
                 if item.worktree == part.head.worktree and item.text:
-                    yield self._constraint(part, item)
+                    newest.setdefault(item.id, (part, item))
+                    lifted |= {item.id: item.lifted} if item.lifted else {}
+        for part, item in newest.values():
+            ended = lifted.get(item.id)
+            if period.overlaps(item.added, ended):
+                ended = ended if ended and period.includes(ended) else None
+                yield replace(self._constraint(part, item), lifted=ended)
 
     def _constraint(self, part: Part, item: Constraint) -> Constraint:
         rewrite = _erased if self.is_outdated(part, item.id) else redact_built_in

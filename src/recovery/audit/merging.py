@@ -60,9 +60,8 @@ class MergingCompiler(TurnCompiler):
                 elif Period(until=period.until).includes(event.at):
                     lead_up.add(event)
 
-        for constraint in log.constraints():
-            if constraint.lifted is None or Period(period.since).includes(constraint.lifted):
-                self.overview.add_earlier_constraint(constraint)
+        for constraint in log.constraints(period):
+            self.overview.add_earlier_constraint(constraint)
         self.add_log(log.worktree, in_period(), lead_up.earlier)
         self.add_observed(log.observed_turns())
         self._add_context(log, starts.first_seqs, period)

@@ -190,6 +190,7 @@ class Constraint:
     earlier: bool = False
     lifted: Timestamp | None = None
     breaches: list[Breach] = field(default_factory=list)
+    added: Timestamp | None = None
 
 
 @dataclass

@@ -43,7 +43,7 @@ class OverviewBuilder:
                 self._last_checks[worktree, task_id] = about
             case schema.ItemAdded(kind="constraint"):
                 paths = list(map(str, about.paths or ()))
-                added = Constraint(about.id, worktree, about.text, about.why, paths)
+                added = Constraint(about.id, worktree, about.text, about.why, paths, added=event.at)
                 self._constraints[worktree, about.id] = added
             case schema.ItemEdited() if item := self._constraints.get((worktree, about.id)):
                 item.text, item.why = about.text, None

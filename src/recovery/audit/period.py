@@ -31,6 +31,12 @@ class Period:
             self.until is None or moment < self.until
         )
 
+    def overlaps(self, start: str | None, end: str | None) -> bool:
+        """Return whether any time from `start` to `end` is in it. None is no bound."""
+        return (start is None or Period(until=self.until).includes(start)) and (
+            end is None or Period(self.since).includes(end)
+        )
+
 
 def parse_moment(text: str, now: float, end_of_day: bool = False) -> float:
     """Return the seconds since 1970. A day means its local start or, with `end_of_day`, its end."""

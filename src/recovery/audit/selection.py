@@ -121,7 +121,9 @@ class Selection:
             if item.kind == "constraint" and (ended is None or self.period.includes(ended)):
                 text, why = self.settings.redact(item.text), self._redacted(item.why)
                 paths = list(map(self.settings.redact, item.paths))
-                yield Constraint(item.id, self.worktree, text, why, paths, True, ended)
+                yield Constraint(
+                    item.id, self.worktree, text, why, paths, True, ended, added=item.at
+                )
 
     def _earlier_in_session(self, event: Event) -> Iterator[Event]:
         log = self.log.since((self.period.since or 0) - _LONGEST_TURN)

@@ -15,6 +15,7 @@ from recovery.audit.model import REPORT_FORMAT, Report, Scope
 from recovery.audit.names import author_in_full, end_of, filter_of, person_of, project_of
 from recovery.audit.period import Period
 from recovery.core.events import Event
+from recovery.errors import Refusal
 from recovery.store.reader import Progress
 from recovery.text import listed
 
@@ -47,11 +48,22 @@ def merge(
 
     reports, notes = [], []
     for group in groups:
+        if not any(period.overlaps(r.scope.since, end_of(r)) for r in group.reports):
+            newest = group.reports[0]
+            notes.append(
+                f"No report of {person_of(newest)} on {project_of(newest)} covers the period."
+            )
+            continue
         report = _merged(group, period, events_of)
         reports.append(report)
         whose = f"{person_of(report)} on {project_of(report)}"
         notes += [f"No report of {whose} covers {gap}." for gap in _gaps(group.reports, period)]
         notes += _doubts(group.reports, whose)
+    if not reports:
+        raise Refusal(
+            "No report covers that period, so nothing was merged. "
+            "Widen --since and --until, or leave them out."
+        )
     reports.sort(key=lambda report: (person_of(report).casefold(), project_of(report).casefold()))
     return Audit(reports, sources=list(sources), notes=notes)
 
@@ -156,6 +168,6 @@ def _gaps(reports: list[Report], period: Period) -> Iterator[str]:
     for report in sorted(reports, key=lambda r: clock.epoch(r.scope.since) if r.scope.since else 0):
         start, end = report.scope.since, end_of(report)
         is_apart = covered and start and clock.epoch(start) - clock.epoch(covered) > clock.HOUR
-        if covered and start and is_apart and (period.includes(start) or period.includes(covered)):
+        if covered and start and is_apart and period.overlaps(covered, start):
             yield f"{clock.to_minute(covered)} to {clock.to_minute(start)}"
         covered = max(covered or end, end, key=clock.epoch)
