@@ -271,3 +271,19 @@ def test_period_that_no_report_covers_is_refused_or_noted(month, reports):
     page = merged(month, "--from", reports, "--until", "2001-01-01")
     assert [part["author"] for part in page["team"]] == [None]
     assert page["notes"] == ["No report of Dev on shop covers the period."]
+
+
+def test_summary_of_many_reports_with_notes_fits_one_screen(project, reports):
+    for number in range(1, 41):
+        project.run("task", "add", f"Step {number} of ACME-1", "--start")
+        project.run("task", "block", number, "--reason", "no key")
+    project.configure('redact_patterns = ["ACME-[0-9]+"]')
+    whole, summary = (project.run("audit", "--json", *more) for more in ((), ("--summary",)))
+    for number in range(30):
+        (reports / f"week-{number}.json").write_text(whole)
+        (reports / f"summary-{number}.json").write_text(summary)
+    text = project.run("audit", "--from", "reports", "--summary", cwd=project.home)
+    assert sum(len(line) // 120 + 1 for line in text.splitlines()) <= 45
+    assert (text.count("Not checked"), "week-1.json and 28 more." in text) == (1, True)
+    assert "And 28 more notes" in text
+    assert project.run("audit", "--from", reports).count("Left out") == 30

@@ -10,7 +10,7 @@ from recovery.audit import names
 from recovery.audit.collect import Audit
 from recovery.audit.model import Entry, Report, TaskReport, Turn
 from recovery.audit.sessions import SessionWork, sessions_of
-from recovery.audit.summary import absences, one_screen, sections_of
+from recovery.audit.summary import absences, first_notes, one_screen, sections_of
 from recovery.audit.turns import usage_of
 from recovery.core.actor import short_id
 from recovery.text import counted, listed, one_line
@@ -111,7 +111,8 @@ class Page:
         self.parts = [Part(report) for report in audit.reports]
         self.period = names.period_of(audit.reports)
         sections = sections_of([(p.report, p.sessions) for p in self.parts], self.is_team)
-        self.sections = one_screen(sections) if is_summary else sections
+        self.notes = first_notes(audit.notes) if is_summary else audit.notes
+        self.sections = one_screen(sections, self.notes) if is_summary else sections
         self.absences = absences(sections)
 
     @cached_property

@@ -49,7 +49,7 @@ def _summary_rows(page: Page) -> Iterator[Cells]:
             yield row | whose | {"status": section.name, "text": line.subject, "detail": detail}
         if section.more:
             yield row | {"status": section.name, "text": f"and {section.more:,} more"}
-    for text in filter(None, [page.absences, page.totals, *page.audit.notes]):
+    for text in filter(None, [page.absences, page.totals, *page.notes]):
         yield row | {"status": "note", "text": text}
 
 

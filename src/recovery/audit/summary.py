@@ -11,6 +11,7 @@ from recovery.audit.summary_lines import Line, SummaryLines
 
 # A screen's rows for the lines themselves, and its width.
 _ROWS, _COLUMNS = 30, 120
+_MOST_NOTES = 3
 
 # Each section's name in JSON, its title, and what is said when it is empty.
 _SECTIONS: dict[str, tuple[str, Callable[[SummaryLines], Iterator[Line]], str]] = {
@@ -60,10 +61,23 @@ def first_lines(sections: list[Section], most: int) -> list[Section]:
     return [replace(s, lines=s.lines[:most], more=max(0, len(s.lines) - most)) for s in sections]
 
 
-def one_screen(sections: list[Section]) -> list[Section]:
-    """Return what fits. The sections take turns, blockers three at a time; details come last."""
+def first_notes(notes: list[str]) -> list[str]:
+    """Return the notes that one screen has room for, and a count of the rest."""
+    if len(notes) <= _MOST_NOTES + 1:
+        return notes
+    return [
+        *notes[:_MOST_NOTES],
+        f"And {len(notes) - _MOST_NOTES:,} more notes, in the full report.",
+    ]
+
+
+def one_screen(sections: list[Section], notes: list[str]) -> list[Section]:
+    """Return what fits beside the notes.
+
+    The sections take turns, blockers three at a time; details come last.
+    """
     fitted = [replace(section, lines=[], more=len(section.lines)) for section in sections]
-    room = _ROWS
+    room = _ROWS - sum(map(_rows_for, notes))
     for round_number in range(_ROWS):
         for whole, part in zip(sections, fitted, strict=True):
             for line in whole.lines[len(part.lines) :][: 3 if whole.name == "blocked" else 1]:

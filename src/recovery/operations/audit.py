@@ -15,7 +15,7 @@ from recovery.audit.period import Period
 from recovery.audit.team import merge
 from recovery.errors import Refusal
 from recovery.store.reader import Progress
-from recovery.text import counted, storable
+from recovery.text import counted, listed, storable
 
 _MOST_NAMED = 8
 
@@ -40,17 +40,12 @@ def merge_report_files(paths: Iterable[str], period: Period, progress: Progress 
                 continue
             if checked.verdict.ok:
                 sources[name] = checked
-                if checked.withheld:
-                    events = counted(checked.withheld, "event")
-                    notes.append(
-                        f"Not checked in {name}: the text of {events}, redacted on export."
-                    )
             else:
                 failures.append(f"{name} does not verify. {checked.verdict.problems[0]}")
         if failures or not sources:
             raise Refusal(_refusal(failures or notes))
         audit = merge(pool, sources, period, progress)
-    audit.notes.extend(notes)
+    audit.notes[:] = [*_unchecked(sources), *audit.notes, *notes]
     return audit
 
 
@@ -89,6 +84,13 @@ def _json_files_under(folder: str) -> Iterator[str]:
             yield from _json_files_under(entry.path)
         elif entry.name.lower().endswith(".json") and entry.is_file():
             yield entry.path
+
+
+def _unchecked(sources: dict[str, Checked]) -> Iterator[str]:
+    """Yield one note for all the reports that have text which no digest vouches for."""
+    if names := [name for name, checked in sources.items() if checked.withheld]:
+        events = counted(sum(checked.withheld for checked in sources.values()), "event")
+        yield f"Not checked: the text of {events}, redacted on export, in {listed(names, 2)}."
 
 
 def _refusal(reasons: list[str]) -> str:
