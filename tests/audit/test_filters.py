@@ -96,3 +96,15 @@ def test_question_that_was_answered_in_another_tasks_turn_is_not_open(project, a
     audit(project, "--task", "1")
     for source in (("--task", "1"), ("--from", project.home / "report.json")):
         assert (is_open(*source), is_open(*source, "--until", "1h")) == (False, True)
+
+
+def test_branchs_task_has_its_request_and_go_ahead_from_another_branch(project, agent):
+    agent.prompt("how would we add tax?")
+    agent.stop("By country.")
+    agent.prompt("OK, do it")
+    agent.recover("task", "add", "Tax")
+    agent.stop()
+    project.git("switch", "-qc", "tax")
+    project.run("task", "start", "1")
+    report = audit(project, "--branch", "tax")
+    assert by_task(report, "prompt") == {"Tax": ["how would we add tax?", "OK, do it"]}

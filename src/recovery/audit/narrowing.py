@@ -25,6 +25,7 @@ class Narrowing:
         self._events_on_branch: set[int] = set()
         self._turns_on_branch: set[int] = set()
         self._added_on: dict[str, str | None] = {}
+        self._added_in: dict[str, Turn | None] = {}
         self._worked_on: dict[str, set[str | None]] = defaultdict(set)
         self._first_turn: dict[str, int] = {}
         self._begun_by_host: set[int] = set()
@@ -77,7 +78,7 @@ class Narrowing:
             self._events_on_branch.add(event.seq)
             self._turns_on_branch.update([turn.seq] if turn else [])
         if isinstance(about, schema.TaskAdded):
-            self._added_on[about.task] = turns.branch
+            self._added_on[about.task], self._added_in[about.task] = turns.branch, turn
         elif event.task and _is_work(about):
             self._worked_on[event.task].add(turns.branch)
         return turn
@@ -93,7 +94,10 @@ class Narrowing:
         )
 
     def _is_request_for(self, task_id: str, turn: Turn) -> bool:
-        return task_id in self._added_on and self._first_turn[task_id] == turn.seq
+        """Return whether the turn created the task, or is the request that led to that."""
+        return task_id in self._added_in and (
+            self._added_in[task_id] is turn or self._first_turn[task_id] == turn.seq
+        )
 
 
 def _is_work(about: schema.Payload) -> bool:
