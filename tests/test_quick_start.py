@@ -69,11 +69,9 @@ def test_bad_json_raises_its_own_error_in_a_process_that_has_not_imported_json(f
 @pytest.mark.parametrize("name", ["sha1", "sha256"])
 def test_hashes_are_the_same(monkeypatch, private, size, name):
     assert quick_start._private_hash(name) is not None
-    monkeypatch.delitem(sys.modules, "hashlib")
-    monkeypatch.setattr(quick_start, "_hashes", quick_start._Hashes())
     if private is None:
         monkeypatch.setattr(quick_start, "_private_hash", lambda _: None)
-    found = getattr(quick_start, f"{name}_hex")(b"a" * size)
+    found = quick_start._Hash(name).hex(b"a" * size)
     assert found == hashlib.new(name, b"a" * size).hexdigest()
 
 

@@ -2,6 +2,8 @@
 
 import time
 
+from recovery.quick_start import datetime
+
 HOUR = 3600
 DAY = 24 * HOUR
 
@@ -20,8 +22,6 @@ def stamp(moment: float | None = None) -> str:
 
 def epoch(at: str) -> float:
     """Return the seconds since 1970. Raise ValueError for what is not a timestamp."""
-    import datetime
-
     return datetime.datetime.fromisoformat(at).timestamp()
 
 

@@ -1,8 +1,8 @@
 """Stand-ins for standard modules that take longer to import than a hook takes to run.
 
 `json`, `hashlib` and `signal` wrap private C modules, which are used here directly. Each has its
-public fallback, and tests/test_quick_start.py holds the two to the same results. `re` is imported
-when it is first used.
+public fallback, and tests/test_quick_start.py holds the two to the same results. `re` and
+`datetime` are imported when they are first used.
 """
 
 from __future__ import annotations
@@ -11,12 +11,13 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import datetime
     import re
     import signal
     from collections.abc import Callable
     from typing import Any
 
-__all__ = ["json_encoder", "parse_json", "re", "sha1_hex", "sha256_hex", "signal"]
+__all__ = ["datetime", "json_encoder", "parse_json", "re", "sha1_hex", "sha256_hex", "signal"]
 
 # From this many bytes on, hashlib repays its import.
 _LARGE = 200_000
@@ -42,7 +43,7 @@ class _ImportedOnUse:
 
 
 if not TYPE_CHECKING:
-    re = _ImportedOnUse("re")
+    datetime, re = _ImportedOnUse("datetime"), _ImportedOnUse("re")
     signal = _private("_signal", "signal")
 
 
@@ -103,30 +104,28 @@ def _refuse(value: object) -> None:
     raise TypeError(f"Object of type {type(value).__name__} is not JSON serializable")
 
 
-class _Hashes:
-    """Uses the private modules until so much is hashed that hashlib's quicker code pays."""
+class _Hash:
+    """Uses the private module until so much is hashed that hashlib's quicker code pays."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._hashed = 0
+        self._public: Any = None
 
-    def module_for(self, name: str, size: int) -> Any:
+    def hex(self, content: bytes) -> str:
+        new = self._public or self._choose(len(content))
+        digest: str = new(content, usedforsecurity=False).hexdigest()
+        return digest
+
+    def _choose(self, size: int) -> Any:
         self._hashed += size
-        return (self._hashed < _LARGE and _private_hash(name)) or __import__("hashlib")
+        if self._hashed < _LARGE and (module := _private_hash(self._name)):
+            return getattr(module, self._name)
+        self._public = getattr(__import__("hashlib"), self._name)
+        return self._public
 
 
-_hashes = _Hashes()
-
-
-def sha256_hex(content: bytes) -> str:
-    module = sys.modules.get("hashlib") or _hashes.module_for("sha256", len(content))
-    digest: str = module.sha256(content).hexdigest()
-    return digest
-
-
-def sha1_hex(content: bytes) -> str:
-    module = sys.modules.get("hashlib") or _hashes.module_for("sha1", len(content))
-    digest: str = module.sha1(content, usedforsecurity=False).hexdigest()
-    return digest
+sha1_hex, sha256_hex = _Hash("sha1").hex, _Hash("sha256").hex
 
 
 def _private_hash(name: str) -> Any:

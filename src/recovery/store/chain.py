@@ -19,20 +19,22 @@ class Chain:
         # Text that differs from its digest is sound only if a later erasure vouches for it.
         self._altered: dict[int, str] = {}
 
-    def add(self, event: Event, place: str = "", has_text: bool = True) -> None:
-        expected = self.seq + 1
-        if event.seq != expected:
-            self.fault(f"is missing or out of order: event {event.seq} stands in its place{place}")
+    def add(
+        self, event: Event, place: tuple[int, int] | None = None, has_text: bool = True
+    ) -> None:
+        """Check the next event. `place` is its segment and line, if it is in a log."""
+        if event.seq != self.seq + 1:
+            self.fault(f"is missing or out of order: event {event.seq} stands in its place", place)
         elif event.prev != self.head:
-            self.fault(f"does not follow from the event before it{place}")
+            self.fault("does not follow from the event before it", place)
         elif not is_linked(event):
-            self.fault(f"was changed: it does not match its hash{place}")
+            self.fault("was changed: it does not match its hash", place)
         elif has_text and (digest := event.text_digest()) != event.digest:
             self._altered[event.seq] = digest
-        erasure = event.payload if event.type == Erasure.event_type else None
-        for seq, digest in erasure.erased.items() if isinstance(erasure, Erasure) else ():
-            if seq.isdecimal() and self._altered.get(int(seq)) == digest:
-                del self._altered[int(seq)]
+        if event.type == Erasure.event_type and isinstance(erasure := event.payload, Erasure):
+            for seq, digest in erasure.erased.items():
+                if seq.isdecimal() and self._altered.get(int(seq)) == digest:
+                    del self._altered[int(seq)]
         self._advance(event.seq, event.hash)
 
     def skip_to(self, event: Event) -> None:
@@ -42,8 +44,9 @@ class Chain:
     def add_digest(self, body: str) -> None:
         self._advance(self.seq + 1, link(self.head, body))
 
-    def fault(self, what: str) -> None:
-        self._faults.setdefault(self.seq + 1, what)
+    def fault(self, what: str, place: tuple[int, int] | None = None) -> None:
+        where = f" ({place[0]:06}.jsonl, line {place[1]})" if place else ""
+        self._faults.setdefault(self.seq + 1, what + where)
 
     def first_fault(self) -> str | None:
         faults = dict.fromkeys(self._altered, "was changed: its text does not match its digest")
@@ -63,11 +66,10 @@ class Chain:
                 yield event
 
     def add_row(self, segment: int, line: int, event: Event | None) -> None:
-        place = f" ({segment:06}.jsonl, line {line})"
         if event:
-            self.add(event, place)
+            self.add(event, (segment, line))
         else:
-            self.fault(f"is damaged and cannot be read{place}")
+            self.fault("is damaged and cannot be read", (segment, line))
 
 
 def check_log(log: Log) -> str | None:
