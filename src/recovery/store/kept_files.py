@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from recovery.git import Git, GitUnavailable
+from recovery.jsonio import first_text, parse_object
 from recovery.store import files
 from recovery.store.edits import keep_copy
 from recovery.store.layout import CONFIG, FOLDER, Store
@@ -38,20 +39,26 @@ def keep_uncommitted_files(store: Store) -> list[str]:
 def take_back_newer_files(store: Store, settings: Settings) -> list[str]:
     """Put the newer files in the place of a backup's, and return a message if there were any.
 
-    A backup's file that has lines of its own is kept in `edits/`.
+    A file may also have been pulled or edited since the backup was put back. So a journal keeps
+    its other records, and a file that loses lines is kept in `edits/`.
     """
     kept, names, set_aside = os.path.join(store.mirror or "", KEPT), [], []
     for name in _names_in(kept) if store.mirror else ():
-        newer, older = files.read(os.path.join(kept, name)) or b"", files.read(store.path(name))
-        if older == newer or (name == CONFIG and older is None):
+        copy, present = os.path.join(kept, name), files.read(store.path(name))
+        newer = files.read(copy) or b""
+        if present and name.endswith(".jsonl"):
+            newer = _joined(newer, _other_records(present, newer))
+        if present == newer or (name == CONFIG and present is None):
             continue
-        if older and not set(older.splitlines()) <= set(newer.splitlines()):
-            keep_copy(store, settings, name, older)
+        if _is_in_git(store, copy) and _is_as_committed(store, name):
+            continue
+        if present and not set(present.splitlines()) <= set(newer.splitlines()):
+            keep_copy(store, settings, name, present)
             set_aside.append(name)
         os.makedirs(os.path.dirname(store.path(name)), exist_ok=True)
         files.save(store.path(name), newer, sync=True, mode=files.SHARED)
         names.append(name)
-    where = f" {FOLDER}/edits/ has the older {listed(set_aside)}." if set_aside else ""
+    where = f" {FOLDER}/edits/ has the replaced {listed(set_aside)}." if set_aside else ""
     return [f"So did the newer {listed(names)}.{where}"] if names else []
 
 
@@ -113,11 +120,34 @@ def _add_to(path: str, content: bytes, mode: int, is_older: bool = False) -> Non
     """Save the content. A journal or fact file that is there keeps its own lines too."""
     there = b"" if path.endswith(CONFIG) else files.read(path) or b""
     first, second = (content, there) if is_older else (there, content)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    files.save(path, _joined(first, second), sync=True, mode=mode)
+
+
+def _joined(first: bytes, second: bytes) -> bytes:
+    """Return the first, followed by the second's lines that it lacks."""
     known = set(first.splitlines())
     more = b"".join(line for line in second.splitlines(True) if line.rstrip(b"\r\n") not in known)
-    line_end = b"\n" if first and more and not first.endswith(b"\n") else b""
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    files.save(path, first + line_end + more, sync=True, mode=mode)
+    return first + (b"\n" if first and more and not first.endswith(b"\n") else b"") + more
+
+
+def _other_records(journal: bytes, known: bytes) -> bytes:
+    """Return the lines with an id that `known` lacks. One with no id may have been erased since."""
+    ids = {None, *map(_record_id, known.splitlines())}
+    return b"".join(line for line in journal.splitlines(True) if _record_id(line) not in ids)
+
+
+def _record_id(line: bytes) -> str | None:
+    return first_text(parse_object(line), "id")
+
+
+def _is_as_committed(store: Store, name: str) -> bool:
+    """Return whether git sees no change to the file. If git ignores it, that says nothing."""
+    question = ("status", "--porcelain", "--untracked-files=all", "--ignored", "--")
+    try:
+        return Git(store.root, 2).ask(*question, f"{FOLDER}/{name}") == ""
+    except GitUnavailable:
+        return False
 
 
 def _is_in_git(store: Store, path: str) -> bool:
