@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from tests.support.agent import Agent
+
 DAY = 86_400
 
 
@@ -102,9 +104,10 @@ def test_later_words_of_a_task_win_though_no_report_holds_the_erasure(before_bot
     assert merged_without(before_both, "Pay quince")["tasks"][0]["title"] == "[ERASED]"
 
 
-def test_work_of_a_turn_with_no_end_stays_erased(project, agent):
+@pytest.mark.parametrize("prompt", ["write to quince", "write the letter"])
+def test_work_of_a_turn_with_no_end_stays_erased(project, agent, prompt):
     project.clock_shift = -3 * DAY
-    agent.prompt("write to quince")
+    agent.prompt(prompt)
     agent.write("quince.txt")
     agent.shell("pytest -k quince", "1 failed", exit_code=1)
     save(project, "old")
@@ -116,12 +119,13 @@ def test_work_of_a_turn_with_no_end_stays_erased(project, agent):
 @pytest.mark.parametrize(
     ("since", "shown"), [("1d", "[ERASED]"), ("2001-01-01", "Bank with [ERASED]")]
 )
-def test_decision_that_is_only_in_the_journal_stays_erased(project, since, shown):
+@pytest.mark.parametrize("prompt", ["ask quince", "ask the bank"])
+def test_decision_that_is_only_in_the_journal_stays_erased(project, since, shown, prompt):
     project.run("decision", "add", "Bank with quince", "--why", "fees")
     clone = project.beside("clone").with_git()
     clone.run("init", "--host", "claude")
     shutil.copytree(project.store / "memory", clone.store / "memory", dirs_exist_ok=True)
-    clone.prompt("ask quince")
+    clone.prompt(prompt)
     save(clone, "old")
     clone.clock_shift = 5 * DAY
     clone.run("forget", "--match", stdin="quince")
@@ -140,3 +144,45 @@ def test_erasure_holds_against_a_later_report_of_a_copied_project(project):
     copy.prompt("go on in the copy")
     save(copy, "old")
     assert merged_without(project, "quince")["summary"]["prompts"] == 2
+
+
+@pytest.mark.parametrize("options", [("--task", "1"), ("--session", "later")])
+def test_filtered_report_of_the_whole_record_holds_the_erasure(project, options):
+    project.prompt("call quince")
+    save(project, "old")
+    project.run("forget", "--match", stdin="quince")
+    later = Agent(project, "later")
+    later.prompt("something else")
+    later.recover("task", "add", "Other work", "--start")
+    save(project, "new", *options)
+    merged_without(project, "quince")
+
+
+@pytest.mark.parametrize("has_task", [True, False])
+def test_erased_branch_stays_erased_on_its_commits(project, agent, has_task):
+    project.clock_shift = 100
+    project.git("switch", "-qc", "quince-work")
+    agent.prompt("write the letter")
+    if has_task:
+        agent.recover("task", "add", "Letter", "--start")
+    agent.write("letter.txt")
+    project.clock_shift += 10
+    project.commit("Add the letter")
+    agent.stop()
+    project.clock_shift += 10
+    save(project, "old")
+    project.clock_shift = 3 * DAY
+    project.git("switch", "-q", "main")
+    project.git("merge", "-q", "quince-work")
+    project.git("branch", "-D", "quince-work")
+    project.run("forget", "--match", stdin="quince")
+    save(project, "new", "--since", "1d")
+    assert "Add the letter" in json.dumps(merged_without(project, "quince"))
+
+
+def test_only_a_forget_that_changed_something_is_on_the_record(project):
+    project.write(".recovery/memory/facts/db.md", "- The host is quince\n")
+    for text in ("quince", "quince", "nowhere"):
+        project.run("forget", "--match", stdin=text)
+    assert [gap["detail"] for gap in project.json("audit")["gaps"]] == ["text outside the log"]
+    project.assert_sound()

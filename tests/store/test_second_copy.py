@@ -207,9 +207,44 @@ def test_backups_memory_is_set_aside_and_not_mixed_with_the_newer(project):
     project.run("task", "add", "Later")
     put_back(project, backup)
     shutil.rmtree(backup)
-    assert "edits/ has the older memory/" in warning_of(project.prompt("go on"))
+    assert "edits/ has the replaced memory/" in warning_of(project.prompt("go on"))
     assert (project.store / "memory/facts/db.md").read_text() == "- The port is 6543\n"
     assert "5432" in next(project.store.glob("edits/*db.md")).read_text()
     assert "tangerine" not in project.run("decision", "list")
     project.run("forget", "--match", stdin="tangerine")
     assert project.files_holding("tangerine") == []
+
+
+@pytest.mark.parametrize("own", [[], ["Use mine"]])
+def test_memory_that_was_pulled_after_a_backup_was_put_back_stays(project, own):
+    fact = ".recovery/memory/facts/db.md"
+    project.write(fact, "- The port is 5432\n")
+    project.run("decision", "add", "Use the first", "--why", "w")
+    project.commit("Memory")
+    backup = back_up(project)
+    for title in own:
+        project.run("decision", "add", title, "--why", "w")
+    project.run("task", "add", "Later")
+    mate = project.beside("mate")
+    project.git("clone", "-q", project.root, mate.root)
+    mate.run("init", "--host", "claude")
+    mate.run("decision", "add", "Use theirs", "--why", "w")
+    mate.write(fact, "- The port is 6543\n")
+    mate.git("commit", "-qm", "More memory", ".recovery/memory")
+    put_back(project, backup)
+    project.git("pull", "-q", "--ff-only", mate.root, "main")
+    assert "came back from the second copy" in warning_of(project.prompt("go on"))
+    listed = project.run("decision", "list")
+    assert all(listed.count(title) == 1 for title in ("Use the first", "Use theirs", *own))
+    assert (project.root / fact).read_text() == "- The port is 6543\n"
+    assert bool(project.git("status", "--porcelain", ".recovery/memory")) == bool(own)
+
+
+def test_backup_from_before_an_erasure_outside_the_log_is_warned_of(project):
+    project.write(".recovery/memory/facts/db.md", "- The host is tangerine\n")
+    project.run("task", "add", "First")
+    backup = back_up(project)
+    project.run("forget", "--match", stdin="tangerine")
+    put_back(project, backup)
+    assert "run recover forget --match once more" in warning_of(project.prompt("go on"))
+    assert "tangerine" not in (project.store / "memory/facts/db.md").read_text()

@@ -90,11 +90,10 @@ class EventPool:
 
         The last one of all is under `UNLOGGED`.
         """
-        last: dict[str, int] = {}
-        for erasure, seq, _ in self._erasures_in(chain):
+        last = {UNLOGGED: max((event.seq for event, _ in self._erasures_in(chain)), default=0)}
+        for erasure, seq, _ in self._erased_in(chain):
             event = self._event_at(chain, seq)
             about = event and event.payload
-            last[UNLOGGED] = erasure.seq
             if about is None:
                 last[ANY_SUBJECT] = erasure.seq
             elif isinstance(about, TaskEvent | ItemEvent):
@@ -110,22 +109,26 @@ class EventPool:
         for erasure_hash, source in self._database.execute(query):
             holders.setdefault(erasure_hash, set()).add(source)
         for (chain,) in self._database.execute("select distinct chain from chains").fetchall():
-            for erasure, seq, digest in self._erasures_in(chain):
+            for erasure, seq, digest in self._erased_in(chain):
                 if event := self._event_at(chain, seq):
                     found.setdefault(event.hash, {})[chain] = _Erased(digest, holders[erasure.hash])
         return found
 
-    def _erasures_in(self, chain: ChainId) -> Iterator[tuple[Event, int, str]]:
+    def _erased_in(self, chain: ChainId) -> Iterator[tuple[Event, int, str]]:
         """Yield each erasure in order, with the `seq` and new digest of each event it names."""
+        for event, erasure in self._erasures_in(chain):
+            for seq, digest in erasure.erased.items():
+                if seq.isdecimal() and len(seq) < 16:
+                    yield event, int(seq), digest
+
+    def _erasures_in(self, chain: ChainId) -> Iterator[tuple[Event, Erasure]]:
         query = (
             "select line from chains cross join events on events.rowid = event "
             "where chain = ? and is_erasure order by chains.seq"
         )
         for (line,) in self._database.execute(query, (chain,)):
             if (event := event_from(from_json(line))) and isinstance(one := event.payload, Erasure):
-                for seq, digest in one.erased.items():
-                    if seq.isdecimal() and len(seq) < 16:
-                        yield event, int(seq), digest
+                yield event, one
 
     def _event_at(self, chain: ChainId, seq: int) -> Event | None:
         query = (

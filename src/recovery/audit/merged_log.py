@@ -97,6 +97,11 @@ class MergedLog:
         part = max(telling, key=lambda p: clock.epoch(end_of(p.checked.report)), default=None)
         return (part, part.tasks.get(task_id)) if part else None
 
+    def entries_of(self, part: Part, task: TaskReport) -> Iterator[Entry]:
+        """Yield what a report has under a task from outside the log."""
+        is_outdated = self.is_outdated(part, UNLOGGED)
+        yield from map(_without_branch, task.entries) if is_outdated else task.entries
+
     def observed_turns(self) -> Iterator[Turn]:
         """Yield the turns whose work a report took from the activity stream, the newest first."""
         for part in self.parts:
@@ -152,10 +157,11 @@ def unassigned_entries(logs: list[MergedLog], reports: list[Report]) -> Iterator
     erased_days: set[str] = set()
     for report in reports:
         decisions = [entry for entry in report.unassigned if entry.kind == "decision"]
-        yield from (entry for entry in report.unassigned if entry.kind == "commit")
+        commits = (entry for entry in report.unassigned if entry.kind == "commit")
+        is_outdated = id(report) in outdated
+        yield from map(_without_branch, commits) if is_outdated else commits
         for entry in decisions:
             if (entry.at, entry.text) not in seen and entry.at not in erased_days:
-                is_outdated = id(report) in outdated
                 yield replace(entry, text=ERASED, detail=None) if is_outdated else entry
         seen.update((entry.at, entry.text) for entry in decisions)
         erased_days.update(entry.at for entry in decisions if ERASED in entry.text)
@@ -168,6 +174,11 @@ def redact_built_in(text: str) -> str:
 
 def _erased(_text: str) -> str:
     return ERASED
+
+
+def _without_branch(commit: Entry) -> Entry:
+    """Erase the branch, which the log may have named. The other words are git's, and stay there."""
+    return replace(commit, branch=commit.branch and ERASED)
 
 
 def _rewritten(stood: Earlier, rewrite: Callable[[str], str]) -> Earlier:

@@ -80,7 +80,7 @@ class MergingCompiler(TurnCompiler):
     ) -> None:
         """Add the commits and journal-only decisions, each once under a task."""
         homes = [
-            (self.tasks.get((log.worktree, task.id)), task.entries)
+            (self.tasks.get((log.worktree, task.id)), log.entries_of(part, task))
             for log in logs
             for part in log.parts
             for task in part.tasks.values()

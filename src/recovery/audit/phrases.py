@@ -76,6 +76,8 @@ def refused_line(number: int | None) -> str | None:
 
 
 def erased(events: int) -> str:
+    if not events:
+        return "text outside the log"
     return f"text in {events:,} event{'' if events == 1 else 's'}"
 
 

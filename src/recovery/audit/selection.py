@@ -139,9 +139,7 @@ class Selection:
         # An erasure vouches for the text that it left in earlier events.
         # One in the period also tells a merge that reports of earlier periods are out of date.
         if event.type == "erasure":
-            is_wanted = self.period.since is not None and self.period.includes(event.at)
-            if has_begun or is_wanted:
-                return True
+            return has_begun or self.period.includes(event.at)
         if not self.period.includes(event.at):
             return False
         if not self.scope.is_filtered:

@@ -33,7 +33,7 @@ def forget(store: Store, eraser: Eraser) -> Erased:
         "if it was deleted, `git worktree prune`. Then run this again."
         for root in reach.not_found
     ]
-    result.add(erase_from_stores(store, reach.stores, eraser))
+    result = erase_from_stores(store, reach.stores, eraser, result)
     result.missed = [storable(eraser.in_text(text)) for text in result.missed]
     for paths in (result.files, result.unreadable):
         paths[:] = [

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 
 from recovery.core.events import GENESIS, is_linked, parse_event
+from recovery.core.schema import Erasure
 from recovery.store import files
 from recovery.store.best_copy import Ranks, best_lines, sound_events
 from recovery.store.layout import Store
@@ -66,7 +67,7 @@ def _restore_segment(store: Store, number: int, erasures: Ranks, result: Restore
     if content != own:
         old = set(lines_of(own))
         if any(
-            event.text_digest() in erasures
+            event.type == Erasure.event_type or event.text_digest() in erasures
             for event in sound_events(set(best.values()) - old, erasures)
         ):
             result.has_erasure = True

@@ -60,6 +60,9 @@ def erase_from_store(workspace: Transaction, eraser: Eraser) -> None:
     result.files += erase_activity(store, eraser.in_text, eraser.turn_ends)
     for path in _loose_files(store):
         _scrub_file(path, eraser, result)
+    if eraser.texts and result.files and not digests:
+        # Reports and backups hold words that no event does, and only the log can tell them.
+        workspace.record(schema.Erasure(erased={}))
     checkpoint = workspace.checkpoint
     checkpoint.notices = [eraser.in_text(text) for text in checkpoint.notices]
     checkpoint.recent_deliveries = []

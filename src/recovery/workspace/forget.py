@@ -42,11 +42,15 @@ def other_stores(store: Store) -> Reach:
     return reach
 
 
-def erase_from_stores(store: Store, others: list[Store], eraser: Eraser) -> Erased:
-    """Erase from each. All get their note first, so that a kill leaves none of them out."""
+def erase_from_stores(store: Store, others: list[Store], eraser: Eraser, so_far: Erased) -> Erased:
+    """Erase from each, and return the total with `so_far`.
+
+    All get their note first, so that a kill leaves none of them out.
+    """
     with transaction(store) as workspace:
         note_erasure(store, eraser.as_json())
         result, noted = workspace.erased, []
+        result.add(so_far)
         for other in others:
             with noting_miss(other.path(), result):
                 read(other)  # It finishes an earlier job, whose note this one would replace.
