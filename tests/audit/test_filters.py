@@ -108,3 +108,14 @@ def test_branchs_task_has_its_request_and_go_ahead_from_another_branch(project, 
     project.run("task", "start", "1")
     report = audit(project, "--branch", "tax")
     assert by_task(report, "prompt") == {"Tax": ["how would we add tax?", "OK, do it"]}
+
+
+def test_task_report_does_not_give_a_killed_turn_the_next_ones_reply(project, agent):
+    agent.prompt("do it all")
+    agent.recover("task", "add", "Retry", "--start")
+    agent.start(source="resume")
+    agent.prompt("<task-notification>done</task-notification>")
+    agent.stop("The build finished.")
+    for options in ((), ("--task", "1")):
+        turns = project.json("audit", *options)["turns"]
+        assert [turn["ended"] for turn in turns] == ["cut_off", "answered"]

@@ -21,6 +21,8 @@ class Narrowing:
         self.scope = scope
         self.has_seen_branch = False
         self._turn_of: dict[int, Turn] = {}
+        # By the `seq` of a session's start or end, the turn that it came in the middle of.
+        self._cut_by: dict[int, Turn] = {}
         # The `seq` of each event, and of each turn, that took place on the branch.
         self._events_on_branch: set[int] = set()
         self._turns_on_branch: set[int] = set()
@@ -43,6 +45,8 @@ class Narrowing:
     def keeps(self, event: Event) -> bool:
         if turn := self._turn_of.get(event.seq):
             return self._keeps_turn(turn)
+        if (turn := self._cut_by.get(event.seq)) and self._keeps_turn(turn):
+            return True
         if event.type == schema.SnapshotTaken.event_type and self.scope.branch:
             return event.seq in self._events_on_branch and self.scope.has_task(event.task)
         if event.task:
@@ -71,6 +75,8 @@ class Narrowing:
         # Without its turn, a host's prompt in the middle of one would seem to begin another.
         if turn and isinstance(about, schema.PromptSent | schema.TurnEnd):
             self._turn_of[event.seq] = turn
+        elif turn and isinstance(about, schema.SessionStarted | schema.SessionEnded):
+            self._cut_by[event.seq] = turn
         if isinstance(about, schema.PromptSent) and about.origin != "user":
             self._begun_by_host.add(event.seq)
         if turns.branch == self.scope.branch and not about.imported:

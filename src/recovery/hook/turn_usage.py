@@ -1,11 +1,9 @@
 """Noting a turn's model and token counts, where its host gives them."""
 
-from collections.abc import Callable
-
 from recovery import clock
 from recovery.activity import stream
 from recovery.activity.stream import Row
-from recovery.core.schema import Payload, PromptSent, SessionStarted, TurnEnded
+from recovery.core.schema import PromptSent, SessionStarted, TurnEnded
 from recovery.hook.context import HookContext
 from recovery.hosts.usage import Usage, usage_between
 from recovery.store.reader import Log, find_end
@@ -30,35 +28,34 @@ def _usage_since_last_end(context: HookContext, rows: list[Row], end: Row) -> Us
     # The last end comes first, since the host may have written a call's row only after it.
     last_end = [row for row in rows if row.kind == stream.END][-1:]
     prompts = [row for row in stream.since_last_end(rows) if row.kind == stream.PROMPT]
-    if len(prompts) > 1 and (reopened := _time_of_last(context, _is_reopening)):
+    sent, reopened = _turn_times(context)
+    if reopened:
         # The session was killed in mid-turn, so what came before is that turn's.
         last_end, prompts = [], [row for row in prompts if row.moment >= reopened]
     for start in (*last_end, *prompts[:1]):
         if start.path == end.path:
             return usage_between(host, end.path, start.size, end.size)
     # The prompt's hook named no transcript, or the file has moved since.
-    began = prompts[0].moment if prompts else _time_of_last(context, _is_users_prompt)
+    began = prompts[0].moment if prompts else sent or reopened
     return usage_between(host, end.path, 0, end.size, began) if began else None
 
 
-def _time_of_last(context: HookContext, is_wanted: Callable[[Payload], bool]) -> float | None:
-    """Return when the session last logged such an event, if that was since its last stop.
+def _turn_times(context: HookContext) -> tuple[float | None, float | None]:
+    """Return when the user last wrote, and when the session was reopened after a turn with no end.
 
-    Only the log's last two segments are read.
+    Each counts only since the session's last stop. Only the log's last two segments are read.
     """
     end = find_end(context.store.log)
     log = Log(context.store.log, end, segments=[end.segment - 1, end.segment])
+    sent = started = None
     for event in log.of_session(context.actor.host, context.actor.session, 0):
         if isinstance(about := event.payload, TurnEnded):
             break
-        if is_wanted(about):
-            return clock.epoch(event.at)
-    return None
-
-
-def _is_users_prompt(about: Payload) -> bool:
-    return isinstance(about, PromptSent) and about.origin == "user"
-
-
-def _is_reopening(about: Payload) -> bool:
-    return isinstance(about, SessionStarted) and not about.mid_turn
+        if isinstance(about, SessionStarted) and not about.mid_turn:
+            started = started or clock.epoch(event.at)
+        elif isinstance(about, PromptSent):
+            if started:
+                return sent, started
+            if about.origin == "user":
+                sent = sent or clock.epoch(event.at)
+    return sent, None
