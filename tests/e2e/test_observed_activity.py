@@ -1,13 +1,25 @@
 """The agents here never call recover."""
 
+from pathlib import Path
+
 import pytest
 
+from recovery.activity import stream
+from recovery.hosts.usage import usage_between
+from recovery.store.layout import find_project
 from tests.e2e.rig import UNATTENDED
 from tests.support import failing_test
 
 pytestmark = pytest.mark.e2e
 
 REQUEST = "Make failed payments retry"
+
+
+def has_call_after_the_last_stop(repo, host):
+    (path,) = stream.all_stream_files(find_project(str(repo.root)).store())
+    rows = filter(None, map(stream.parse_row, Path(path).read_bytes().splitlines()))
+    *_, end = (row for row in rows if row.kind == stream.END)
+    return usage_between(host, end.path, end.size, Path(end.path).stat().st_size) is not None
 
 
 @pytest.mark.parametrize("pipe", ["", " 2>&1 | tail -20"], ids=["plain", "piped"])
@@ -48,8 +60,8 @@ def test_passing_test_in_the_agents_own_shell_verifies_its_task(repo, client, na
     # The scripted model counts 100 tokens in and 5 out for each answer, the stop check's too.
     calls = sum(bool(body.get("tools")) for body in agent.server.requests)
     # A host may write its last call's row only after the stop, and the next turn then counts it.
-    summary = repo.run("audit", "--summary")
-    assert any(f"Tokens: {100 * n} in, {5 * n} out" in summary for n in (calls, calls - 1))
+    calls -= has_call_after_the_last_stop(repo, name)
+    assert f"Tokens: {100 * calls} in, {5 * calls} out" in repo.run("audit", "--summary")
 
 
 @pytest.mark.parametrize("name", ["claude", "codex"])
