@@ -41,6 +41,7 @@ OBSERVING_MODULES = {
         "activity.rows",
         "hosts.tool_calls",
         "hosts.claude.tools",
+        "store.long_text",
     ),
 }
 HEAVY_MODULES = {

@@ -27,7 +27,7 @@ from recovery.core.observed import FAILED
 from recovery.core.prompts import STOP_CHECK, is_from_host, picks_an_option, request_in
 from recovery.core.sessions import Prompt, Session
 from recovery.hosts.transcript import AGENT, FAILURE, REJECTION
-from recovery.store.safe_event import redact_both_ends
+from recovery.store.long_text import redact_both_ends
 from recovery.text import clip, excerpt
 from recovery.workspace.transcript import SessionTranscript
 from recovery.workspace.view import StoreView

@@ -19,8 +19,9 @@ from recovery.hook.turn_usage import note_usage
 from recovery.hosts.transcript import wait_until_written
 from recovery.sentences import reply_excerpt
 from recovery.store.lock import HOOK_WAIT
+from recovery.store.long_text import redact_both_ends
 from recovery.store.project_list import remember_project
-from recovery.store.safe_event import redact_both_ends, redact_event, redact_for_spool
+from recovery.store.safe_event import redact_event, redact_for_spool
 from recovery.store.settings import redaction_only
 from recovery.store.writer import spool_event
 from recovery.text import clip

@@ -7,7 +7,7 @@ from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, turn_rows
 from recovery.hook.record import record
 from recovery.hook.restore_points import point_at_turn_end
-from recovery.store.safe_event import redact_both_ends
+from recovery.store.long_text import redact_both_ends
 from recovery.store.writer import DUPLICATE
 from recovery.text import clip
 

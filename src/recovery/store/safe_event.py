@@ -8,7 +8,7 @@ from recovery.time_limit import TimeLimit
 
 LONGEST_TEXT = 16 * 1024 * 1024
 _CLIPPED = "[CLIPPED: "
-_MARGIN, _AT_A_CUT = 10_000, 1000
+_MARGIN = 10_000
 # Even the slowest text of this length is redacted in a second or two.
 _ALWAYS_WHOLE = 200_000
 _REDACTION_SECONDS = 6
@@ -67,6 +67,8 @@ def _redact_long_text(text: str, settings: Settings, tally: dict[str, int]) -> t
         with TimeLimit(_REDACTION_SECONDS, _TooSlow()):
             redacted = settings.redact(storable(head), tally)
     except _TooSlow:
+        from recovery.store.long_text import redact_both_ends
+
         ends = redact_both_ends(text, settings, tally, _KEPT_IF_SLOW)
         return f"{ends}\n[CLIPPED: its middle took too long to redact, and was not kept]", True
     content = redacted.encode()
@@ -82,22 +84,6 @@ def _bytes_from(text: str, start: int) -> int:
     """Count in pieces, since a copy of the whole might not fit in memory."""
     pieces = (text[i : i + _ALWAYS_WHOLE] for i in range(start, len(text), _ALWAYS_WHOLE))
     return sum(len(piece.encode(errors="surrogatepass")) for piece in pieces)
-
-
-def redact_both_ends(
-    text: str, settings: Settings, tally: dict[str, int] | None = None, size: int = 50_000
-) -> str:
-    """Return the text redacted. Of a very long one, only `size` at each end is kept."""
-    if len(text) <= 2 * size:
-        return settings.redact(storable(text), tally)
-    head, tail = text[:size], text[-size:]
-    # A block that opens before the cut is secret after it too.
-    for opener, closer in (("<private>", "</private>"), ("-----BEGIN ", "-----END ")):
-        if text.rfind(opener, 0, -size) > text.rfind(closer, 0, -size):
-            tail = tail.partition(closer)[2]
-    # The words at the cut, and the value of a label just before it, could be halves of secrets.
-    ends = (settings.redact(storable(end), tally) for end in (head, tail))
-    return f"{next(ends)[:-_AT_A_CUT]}\n…\n{next(ends)[_AT_A_CUT:]}"
 
 
 def redact_spooled(event: Event, settings: Settings) -> SafeEvent:
