@@ -248,3 +248,34 @@ def test_backup_from_before_an_erasure_outside_the_log_is_warned_of(project):
     put_back(project, backup)
     assert "run recover forget --match once more" in warning_of(project.prompt("go on"))
     assert "tangerine" not in (project.store / "memory/facts/db.md").read_text()
+
+
+@pytest.mark.parametrize("steps", [("stash -u", "stash pop"), ("add -A", "reset")])
+def test_newer_memory_that_was_once_staged_or_stashed_comes_back(project, steps):
+    fact = ".recovery/memory/facts/db.md"
+    project.write(fact, "- The host is tangerine\n")
+    project.run("decision", "add", "Use the first", "--why", "w")
+    project.commit("Memory")
+    backup = back_up(project)
+    project.run("decision", "add", "Use mine", "--why", "w")
+    project.run("forget", "--match", stdin="tangerine")
+    for step in steps:
+        project.git(*step.split())
+    put_back(project, backup)
+    project.prompt("go on")
+    assert "Use mine" in project.run("decision", "list")
+    assert (project.root / fact).read_text() == "- The host is [ERASED]\n"
+
+
+def test_record_that_was_deleted_after_the_backup_is_set_aside(project):
+    for title in ("Keep this", "Bank with tangerine"):
+        project.run("decision", "add", title, "--why", "w")
+    backup = back_up(project)
+    journal = project.store / "memory/decisions.jsonl"
+    lines = journal.read_bytes().splitlines(keepends=True)
+    journal.write_bytes(b"".join(line for line in lines if b"tangerine" not in line))
+    project.run("task", "add", "Later")
+    put_back(project, backup)
+    project.prompt("go on")
+    assert [d["decision"] for d in project.json("decision", "list")] == ["Keep this"]
+    assert "tangerine" in next(project.store.glob("edits/*decisions.jsonl")).read_text()

@@ -40,17 +40,17 @@ def take_back_newer_files(store: Store, settings: Settings) -> list[str]:
     """Put the newer files in the place of a backup's, and return a message if there were any.
 
     A file may also have been pulled or edited since the backup was put back. So a journal keeps
-    its other records, and a file that loses lines is kept in `edits/`.
+    its other committed records, and a file that loses lines is kept in `edits/`.
     """
     kept, names, set_aside = os.path.join(store.mirror or "", KEPT), [], []
     for name in _names_in(kept) if store.mirror else ():
         copy, present = os.path.join(kept, name), files.read(store.path(name))
         newer = files.read(copy) or b""
         if present and name.endswith(".jsonl"):
-            newer = _joined(newer, _other_records(present, newer))
+            newer = _joined(newer, _pulled_records(store, name, present, newer))
         if present == newer or (name == CONFIG and present is None):
             continue
-        if _is_in_git(store, copy) and _is_as_committed(store, name):
+        if _was_committed(store, name, copy) and _is_as_committed(store, name):
             continue
         if present and not set(present.splitlines()) <= set(newer.splitlines()):
             keep_copy(store, settings, name, present)
@@ -131,10 +131,20 @@ def _joined(first: bytes, second: bytes) -> bytes:
     return first + (b"\n" if first and more and not first.endswith(b"\n") else b"") + more
 
 
-def _other_records(journal: bytes, known: bytes) -> bytes:
-    """Return the lines with an id that `known` lacks. One with no id may have been erased since."""
-    ids = {None, *map(_record_id, known.splitlines())}
-    return b"".join(line for line in journal.splitlines(True) if _record_id(line) not in ids)
+def _pulled_records(store: Store, name: str, journal: bytes, known: bytes) -> bytes:
+    """Return the journal's lines with an id that HEAD has and `known` lacks.
+
+    Any other may have been deleted since the backup or, if it has no id, erased.
+    """
+    try:
+        committed = Git(store.root, 2).feed(b"", "cat-file", "blob", f"HEAD:./{FOLDER}/{name}")
+    except GitUnavailable:
+        return b""
+    ids = set(map(_record_id, committed.splitlines())) - {
+        None,
+        *map(_record_id, known.splitlines()),
+    }
+    return b"".join(line for line in journal.splitlines(True) if _record_id(line) in ids)
 
 
 def _record_id(line: bytes) -> str | None:
@@ -146,6 +156,17 @@ def _is_as_committed(store: Store, name: str) -> bool:
     question = ("status", "--porcelain", "--untracked-files=all", "--ignored", "--")
     try:
         return Git(store.root, 2).ask(*question, f"{FOLDER}/{name}") == ""
+    except GitUnavailable:
+        return False
+
+
+def _was_committed(store: Store, name: str, copy: str) -> bool:
+    """Return whether a commit had that content there. What was only staged or stashed is not."""
+    git, path = Git(store.root, 2), f"{FOLDER}/{name}"
+    try:
+        blob = git.line("hash-object", f"--path={path}", "--", copy)
+        search = ("-1", "-m", "--format=%H", "--full-history", f"--find-object={blob}")
+        return bool(git.line("log", *search, "HEAD", "--branches", "--", path))
     except GitUnavailable:
         return False
 
