@@ -21,6 +21,15 @@ def forget_and_save(project, text, *options):
     save(project, "new", "--since", "1d", *options)
 
 
+def clone_with_a_decision(project):
+    """Return a project whose journal has the word, and whose log does not."""
+    project.run("decision", "add", "Bank with quince", "--why", "fees")
+    clone = project.beside("clone").with_git()
+    clone.run("init", "--host", "claude")
+    shutil.copytree(project.store / "memory", clone.store / "memory", dirs_exist_ok=True)
+    return clone
+
+
 def merged_without(project, word, *options):
     """Return the merged report, after checking that an old one has the word and no merge does."""
     assert word in (project.home / "reports/old.json").read_text()
@@ -121,10 +130,7 @@ def test_work_of_a_turn_with_no_end_stays_erased(project, agent, prompt):
 )
 @pytest.mark.parametrize("prompt", ["ask quince", "ask the bank"])
 def test_decision_that_is_only_in_the_journal_stays_erased(project, since, shown, prompt):
-    project.run("decision", "add", "Bank with quince", "--why", "fees")
-    clone = project.beside("clone").with_git()
-    clone.run("init", "--host", "claude")
-    shutil.copytree(project.store / "memory", clone.store / "memory", dirs_exist_ok=True)
+    clone = clone_with_a_decision(project)
     clone.prompt(prompt)
     save(clone, "old")
     clone.clock_shift = 5 * DAY
@@ -186,3 +192,40 @@ def test_only_a_forget_that_changed_something_is_on_the_record(project):
         project.run("forget", "--match", stdin=text)
     assert [gap["detail"] for gap in project.json("audit")["gaps"]] == ["text outside the log"]
     project.assert_sound()
+
+
+def test_killed_forget_of_a_journals_text_is_still_on_the_record(project):
+    clone = clone_with_a_decision(project)
+    clone.prompt("ask the bank")
+    save(clone, "old")
+    clone.clock_shift = 5 * DAY
+    clone.patches = [
+        "import os, recovery.workspace.forget as f; f.erase_from_store = lambda *_: os._exit(9)"
+    ]
+    assert clone.attempt("forget", "--match", stdin="quince").returncode == 9
+    clone.patches = []
+    save(clone, "new", "--since", "1d")
+    merged_without(clone, "quince")
+
+
+def test_forget_of_a_journals_text_is_on_every_worktrees_record(project):
+    clone = clone_with_a_decision(project)
+    clone.commit("Memory")
+    side = clone.beside("side")
+    clone.git("worktree", "add", "-q", side.root, "-b", "side")
+    side.run("init", "--host", "claude")
+    side.prompt("ask the bank")
+    save(side, "old")
+    clone.clock_shift = side.clock_shift = 5 * DAY
+    clone.run("forget", "--match", stdin="quince")
+    assert len(side.events("erasure")) == 1
+    save(side, "new", "--since", "1d")
+    merged_without(side, "quince")
+
+
+def test_text_that_only_a_restore_point_held_leaves_no_erasure(project, agent):
+    project.write("notes.txt", "quince\n")
+    agent.prompt("tidy up")
+    agent.stop()
+    assert project.json("forget", "--match", stdin="quince")["files"]
+    assert project.events("erasure") == []

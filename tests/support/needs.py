@@ -24,6 +24,7 @@ NEEDS = {
         "test_location.py::test_log_cut_short_*",
         "test_location.py::test_log_that_alone_was_deleted_*",
         "test_memory.py::test_journal_opens_with_its_schema_*",
+        "test_merged_erasures.py::test_text_that_only_a_restore_point_*",
         "test_prompts.py::test_cyrillic_survives_*",
         "test_task_files.py::test_configured_pattern_is_followed?[*][*]/*",
         "test_typed_input.py::test_place_is_resolved",

@@ -16,11 +16,6 @@ from recovery.workspace.forget import Reach, erase_from_stores, noting_miss, oth
 def forget(store: Store, eraser: Eraser) -> Erased:
     """Erase, and name in `missed` each place that may still hold the text."""
     result, reach = Erased(), other_stores(store) if eraser.seqs is None else Reach()
-    # The stores come last, since only they have a next writer to finish the job after a kill.
-    if eraser.seqs is None or eraser.record:
-        for folder in _memory_folders([store, *reach.stores], reach.copies):
-            with noting_miss(folder.folder, result):
-                erase_from_memory(folder, eraser, result)
     if eraser.seqs is None:
         for project in _with_those_around(store):
             with noting_miss(f"The restore points of {project.root}", result):
@@ -33,7 +28,14 @@ def forget(store: Store, eraser: Eraser) -> Erased:
         "if it was deleted, `git worktree prune`. Then run this again."
         for root in reach.not_found
     ]
-    result = erase_from_stores(store, reach.stores, eraser, result)
+    in_memory = Erased()
+    if eraser.seqs is None or eraser.record:
+        for folder in _memory_folders([store, *reach.stores], reach.copies):
+            with noting_miss(folder.folder, in_memory):
+                erase_from_memory(folder, eraser, in_memory)
+    result.add(in_memory)
+    # The stores come last, since only they have a next writer to finish the job after a kill.
+    result.add(erase_from_stores(store, reach.stores, eraser, bool(in_memory.files)))
     result.missed = [storable(eraser.in_text(text)) for text in result.missed]
     for paths in (result.files, result.unreadable):
         paths[:] = [

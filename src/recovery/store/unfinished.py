@@ -5,9 +5,10 @@ from recovery.store import files
 from recovery.store.layout import UNFINISHED, Store
 
 
-def note_erasure(store: Store, eraser: Json) -> None:
+def note_erasure(store: Store, eraser: Json, memory_changed: bool) -> None:
     """Save what is to be erased. The note holds that text, until the job removes it."""
-    files.save(store.path(UNFINISHED), compact({"erase": eraser}).encode(), sync=True)
+    job = {"erase": eraser, "memory_changed": memory_changed}
+    files.save(store.path(UNFINISHED), compact(job).encode(), sync=True)
 
 
 def note_restore(store: Store, has_erasure: bool = False) -> None:

@@ -33,9 +33,10 @@ def erase_from_removed(folder: str, eraser: Eraser, result: Erased) -> None:
         _rewrite_log_files(folder, lines, eraser, result)
 
 
-def erase_from_store(workspace: Transaction, eraser: Eraser) -> None:
+def erase_from_store(workspace: Transaction, eraser: Eraser, memory_changed: bool) -> None:
     """Do the job that the store's note names, add to `workspace.erased`, and remove the note."""
     store, result = workspace.store, workspace.erased
+    files_before = len(result.files)
     workspace.apply_late_saves(discard=True)
     lines, digests = _erased_lines(workspace.log, eraser)
     if digests:
@@ -60,7 +61,7 @@ def erase_from_store(workspace: Transaction, eraser: Eraser) -> None:
     result.files += erase_activity(store, eraser.in_text, eraser.turn_ends)
     for path in _loose_files(store):
         _scrub_file(path, eraser, result)
-    if eraser.texts and result.files and not digests:
+    if eraser.texts and not digests and (memory_changed or result.files[files_before:]):
         # Reports and backups hold words that no event does, and only the log can tell them.
         workspace.record(schema.Erasure(erased={}))
     checkpoint = workspace.checkpoint

@@ -42,21 +42,22 @@ def other_stores(store: Store) -> Reach:
     return reach
 
 
-def erase_from_stores(store: Store, others: list[Store], eraser: Eraser, so_far: Erased) -> Erased:
-    """Erase from each, and return the total with `so_far`.
+def erase_from_stores(
+    store: Store, others: list[Store], eraser: Eraser, memory_changed: bool
+) -> Erased:
+    """Erase from each, and return the total.
 
     All get their note first, so that a kill leaves none of them out.
     """
     with transaction(store) as workspace:
-        note_erasure(store, eraser.as_json())
+        note_erasure(store, eraser.as_json(), memory_changed)
         result, noted = workspace.erased, []
-        result.add(so_far)
         for other in others:
             with noting_miss(other.path(), result):
                 read(other)  # It finishes an earlier job, whose note this one would replace.
-                note_erasure(other, eraser.as_json())
+                note_erasure(other, eraser.as_json(), memory_changed)
                 noted.append(other)
-        erase_from_store(workspace, eraser)
+        erase_from_store(workspace, eraser, memory_changed)
     for other in noted:
         with noting_miss(other.path(), result), transaction(other) as finished:
             result.add(finished.erased)

@@ -43,7 +43,7 @@ def _finish(workspace: Transaction, job: Json) -> None:
     if isinstance(eraser := job.get("erase"), dict):
         from recovery.workspace.erase_store import erase_from_store
 
-        erase_from_store(workspace, Eraser.from_json(eraser))
+        erase_from_store(workspace, Eraser.from_json(eraser), bool(job.get("memory_changed")))
     else:
         workspace.rewrite_views(keep_copies=True)
         workspace.commit()
