@@ -8,7 +8,8 @@ from recovery.quick_start import re
 
 def native_path(path: str) -> str:
     r"""Return `C:/a` for a URL's `/C:/a`, Git Bash's `/c/a` and the extended `\\?\C:/a`."""
-    if sys.platform == "win32":
+    # A path that starts with its drive is the usual case, and spares a hook the import of `re`.
+    if sys.platform == "win32" and path.startswith(("/", "\\")):
         return re.sub(r"^(?:\\\\\?\\(?=\w:)|/)([A-Za-z])(?::[\\/]|/)", r"\1:/", path)
     return path
 

@@ -5,9 +5,10 @@ So a system timer calls the C function that marks a signal as received, which ne
 A single blocking call is not interrupted: the error is raised when it returns.
 """
 
-import signal
 import sys
 import time
+
+from recovery.quick_start import signal
 
 if sys.platform == "win32":
     import ctypes

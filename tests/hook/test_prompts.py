@@ -75,7 +75,7 @@ def test_common_path_stays_light(project, event):
     ours = {name.removeprefix("recovery.") for name in modules if name.startswith("recovery")}
     assert f"hook.{event.replace('-', '_')}" in ours
     assert ours <= LIGHT_MODULES | (OBSERVING_MODULES if event == "post-tool" else set())
-    assert not modules & HEAVY_MODULES
+    assert sorted(modules & HEAVY_MODULES) == []
     assert warning_of(done.stdout) == ""
     assert project.prompts() == ["hello"] * (event == "prompt-submit")
     assert ("Keep out" in done.stdout) == (event == "pre-tool")
