@@ -50,6 +50,20 @@ def save(project, path, *options):
     return path
 
 
+def test_cut_off_turn_has_its_work_from_the_report_that_ends_last(project, agent, reports):
+    project.clock_shift = -3 * DAY
+    agent.prompt("add tax")
+    agent.write("src/tax.py")
+    project.clock_shift = -DAY
+    agent.write("src/rates.py")
+    project.clock_shift = 0
+    save(project, reports / "whole.json")
+    project.clock_shift = 60
+    save(project, reports / "newer but shorter.json", "--until", "2d")
+    (team,) = merged(project, "--from", reports)["team"]
+    assert [turn["files"] for turn in team["turns"]] == [["src/tax.py", "src/rates.py"]]
+
+
 def test_overlapping_reports_count_once_and_equal_the_whole(month, reports):
     save(month, reports / "early.json", "--until", "10d")
     save(month, reports / "late.json", "--since", "20d")

@@ -103,8 +103,15 @@ class MergedLog:
         yield from map(_without_branch, task.entries) if is_outdated else task.entries
 
     def observed_turns(self) -> Iterator[Turn]:
-        """Yield the turns whose work a report took from the activity stream, the newest first."""
-        for part in self.parts:
+        """Yield the turns whose work a report took from the activity stream, the best copy first.
+
+        A report has a turn's work only up to its period's end, so the one that ends last is best.
+        """
+
+        def worth(part: Part) -> tuple[bool, float]:
+            return not self.is_outdated(part, UNLOGGED), clock.epoch(end_of(part.checked.report))
+
+        for part in sorted(self.parts, key=worth, reverse=True):
             rewrite = _erased if self.is_outdated(part, UNLOGGED) else redact_built_in
             for turn in part.checked.report.turns:
                 if turn.worktree == part.head.worktree:
