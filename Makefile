@@ -30,7 +30,7 @@ bench: $(READY)
 
 fuzz: $(READY)
 	$(BIN)/pip install --quiet --group fuzz
-	for parser in board tasks payload handoff config transcript activity report; do \
+	for parser in board tasks payload handoff config transcript activity report redaction; do \
 		$(BIN)/python -m scripts.fuzz $$parser || exit; \
 	done
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 from random import Random
+from string import punctuation
 
 import pytest
 from hypothesis import given, settings
@@ -93,10 +94,20 @@ def test_under_a_thousandth_of_ordinary_lines_change():
         "La contraseña es obligatoria.",
         "Document the <private> tag, and never edit db/",
         "Wrap it in `<private>` and go on",
+        "login fails in a/b/c/d/e: it shows password: .......... and stops",
     ],
 )
 def test_ordinary_text_stays(text):
     assert redact(text, []) == text
+
+
+@pytest.mark.parametrize("module", CORPORA, ids=lambda module: module.__name__)
+def test_mask_of_any_sign_in_a_secrets_place_leaves_the_text_before_it(module):
+    rng = Random(1)
+    for _, text, secret in module.corpus(1, 2):
+        for sign in f"{punctuation} •…":
+            masked = text.replace(secret, sign * rng.choice((0, 1, 4, 10, 40)))
+            assert redact(f"Look.\n\n{masked}", []).startswith("Look.\n\n")
 
 
 def test_only_the_secret_goes_and_its_kind_is_counted():

@@ -24,9 +24,10 @@ from recovery.hosts import all_hosts, host_module
 from recovery.hosts.base import POST_TOOL, PRE_TOOL, PROMPT, STOP
 from recovery.importers.tasks import adopt_task_file
 from recovery.jsonio import compact, parse_object
-from recovery.redact import redact
+from recovery.redact import MARK, redact
 from recovery.store.layout import ProjectRoot
 from recovery.store.safe_event import redact_event
+from scripts.measure_redaction import CORPORA
 from tests.board.test_properties import SYNTAX
 from tests.importers.test_tasks import FILES
 from tests.support.in_memory import InMemory, assert_only_legal_moves
@@ -160,7 +161,14 @@ def report(data):
         check_report("report.json", io.BytesIO(data))
 
 
+def redaction(data):
+    text = data.decode(errors="replace")
+    redacted = redact(text, [])
+    assert redacted == text or MARK in redacted
+
+
 SEEDS = {
+    redaction: lambda: [text for module in CORPORA for _, text, _ in module.corpus(1, 2)],
     config: lambda: [default_config(), "redact_patterns = ['a+']"],
     transcript: lambda: [
         _one_line(path) for path in PAYLOADS.glob("*/activity/*/transcript*.json")

@@ -59,7 +59,7 @@ def _in_window(text: str, start: int, end: int, kind: str) -> Spans:
         if found.start() >= end:
             return
         word = found[0].rstrip(".")
-        if (word.islower() and word.isalpha()) or values.is_talked_about(word):
+        if not word or (word.islower() and word.isalpha()) or values.is_talked_about(word):
             continue
         is_password = kind == "password" and word[0].isupper() and values.is_made_by_a_person(word)
         if not (is_password or _is_plainly_generated(word, 10 if kind == "password" else 16)):
