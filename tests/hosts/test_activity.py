@@ -346,12 +346,18 @@ def test_early_kiro_builds_name_the_file_only_in_the_response(repo, host):
     assert [edit["file"] for edit in observed(repo)[0]["edits"]] == ["src/cart.py"]
 
 
-def test_copilots_reply_is_waited_for_when_its_transcript_lags(project):
+@pytest.mark.parametrize(
+    "so_far",
+    [None, [], [("session.start", {})], [("hook.start", {"hookType": "postToolUse"})]],
+    ids=["no file", "empty", "only its header", "in mid-turn"],
+)
+def test_copilots_reply_is_waited_for_when_its_transcript_lags(project, so_far):
     def rows(*pairs):
         return "".join(json.dumps({"type": kind, "data": data}) + "\n" for kind, data in pairs)
 
     path = project.home / "events.jsonl"
-    path.write_text(rows(("hook.start", {"hookType": "postToolUse"})))
+    if so_far is not None:
+        path.write_text(rows(*so_far))
     late = rows(
         ("assistant.message", {"content": "Retried."}), ("hook.start", {"hookType": "agentStop"})
     )
@@ -363,3 +369,15 @@ def test_copilots_reply_is_waited_for_when_its_transcript_lags(project):
     project.hook("stop", host="copilot", transcriptPath=str(path))
     project.patches = []
     assert project.events("turn.ended")[0]["data"]["reply"] == "Retried."
+
+
+@pytest.mark.parametrize("name", ["events.jsonl", "no such folder/events.jsonl"])
+def test_stop_does_not_wait_for_a_transcript_that_will_get_no_row_for_it(project, name):
+    reply = {"type": "assistant.message", "data": {"content": "Retried."}}
+    (project.home / "events.jsonl").write_text(json.dumps(reply) + "\n")
+    project.prompt("retry", host="copilot")
+    paused = project.home / "paused"
+    project.patches = [f"import time; time.sleep = lambda _: open({str(paused)!r}, 'w')"]
+    project.hook("stop", host="copilot", transcriptPath=str(project.home / name))
+    project.patches = []
+    assert (len(project.events("turn.ended")), paused.exists()) == (1, False)

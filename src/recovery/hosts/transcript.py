@@ -43,6 +43,9 @@ def tail_entries(host: str, path: str | None) -> list[TranscriptEntry]:
 
 def wait_until_written(host: str, path: str | None, size_at_last_stop: int) -> None:
     """At a stop, give a host that writes its transcript late a moment to catch up."""
+    # Such a host makes the folder at the start, so without it no file is on its way.
+    if not (path and os.path.isabs(path) and os.path.isdir(os.path.dirname(path))):
+        return
     reader, deadline = host_module(host, "transcripts"), time.monotonic() + _LONGEST_WAIT
     while reader and time.monotonic() < deadline:
         if not reader.lags_behind_stop(tail_lines(path), size_at_last_stop):

@@ -39,9 +39,12 @@ def lags_behind_stop(lines: list[tuple[int, bytes]], size_at_last_stop: int) -> 
     """Return whether the turn's last rows are yet to come. It writes them every 100 ms or so.
 
     It has a row for each hook that it starts, so the stop's own shows that the rest is there.
+    After a short first turn, the file may have only its header, or not exist yet.
     """
     starts = [(offset, line) for offset, line in lines if b'"hook.start"' in line]
-    return bool(starts) and not any(
+    if not starts:
+        return all(b'"session.' in line for _, line in lines if line)
+    return not any(
         offset >= size_at_last_stop and dig(parse_object(line), "data", "hookType") == "agentStop"
         for offset, line in starts
     )
