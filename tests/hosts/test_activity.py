@@ -377,7 +377,12 @@ def test_stop_does_not_wait_for_a_transcript_that_will_get_no_row_for_it(project
     (project.home / "events.jsonl").write_text(json.dumps(reply) + "\n")
     project.prompt("retry", host="copilot")
     paused = project.home / "paused"
-    project.patches = [f"import time; time.sleep = lambda _: open({str(paused)!r}, 'w')"]
+    # Only this module's pauses count, since waiting for git sleeps too.
+    project.patches = [
+        "import time, types; from recovery.hosts import transcript; "
+        "transcript.time = types.SimpleNamespace("
+        f"monotonic=time.monotonic, sleep=lambda _: open({str(paused)!r}, 'w'))"
+    ]
     project.hook("stop", host="copilot", transcriptPath=str(project.home / name))
     project.patches = []
     assert (len(project.events("turn.ended")), paused.exists()) == (1, False)
