@@ -55,7 +55,7 @@ def audit(
     with_prompts: bool,
     output: str | None,
 ) -> None:
-    """Report what is blocked, what was finished and on what evidence, and then the detail."""
+    """Report what is blocked, what is finished, and on what evidence. The detail follows."""
     if since is not None and since >= min(math.inf if until is None else until, time.time() + 1):
         raise click.UsageError("--since must be in the past, and before --until.")
     if branch == "":
