@@ -10,6 +10,7 @@ from recovery.activity.stream import read_rows
 from recovery.core.actor import Actor
 from recovery.core.events import FORMAT
 from recovery.store.layout import find_project
+from tests.support.points import killed_at_rename
 from tests.support.project import CHECKOUT
 from tests.support.system import GIT_PROGRAM, require
 
@@ -80,14 +81,22 @@ def test_edited_report_that_claims_to_be_old_is_not_vouched_for(project):
     assert "not re-derived" in said and "1 completed task (0 verified)" in said
 
 
-def test_restore_points_still_open(project):
+@pytest.mark.parametrize("killed_at", [None, *range(1, 15)])
+def test_restore_points_move_out_of_the_project_whole_even_if_that_is_killed(project, killed_at):
     require(GIT_PROGRAM)
     shutil.copytree(CHECKOUT / "tests/formats/points-1", project.root / ".git/recover/points")
+    project.clock_stopped_at = 1798232400
+    if killed_at:
+        project.patches = [killed_at_rename(killed_at)]
+        project.attempt("restore", "--list")
+        project.patches = []
     assert [point["files"] for point in project.json("restore", "--list")] == [
         [],
         ["notes.txt", "src/pay.py"],
         [],
     ]
+    assert not (project.root / ".git/recover/points").exists()
+    assert project.drift()["discarded"]["paths"] == ["notes.txt"]  # The other is committed since.
     project.run("restore", "notes.txt", "src/pay.py", "--from", "2")
     assert (project.root / "notes.txt").read_bytes() == b"one\r\ntwo\n"
     assert (project.root / "src/pay.py").read_bytes() == b"retry()\n"

@@ -6,13 +6,8 @@ import time
 from dataclasses import dataclass
 
 from recovery.errors import Refusal
+from recovery.nested_repositories import GIT_REDIRECTS
 from recovery.text import storable
-
-# Set while git runs its own hooks; they would point our questions at another index or tree.
-_REDIRECTING_VARIABLES = (
-    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"),
-    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"),
-)
 
 
 class GitUnavailable(Refusal):
@@ -112,7 +107,7 @@ def filterless_git(root: str, seconds: float) -> Git:
 
 def git_environment() -> dict[str, str]:
     """Return the environment for git."""
-    environment = {k: v for k, v in os.environ.items() if k not in _REDIRECTING_VARIABLES}
+    environment = {k: v for k, v in os.environ.items() if k not in GIT_REDIRECTS}
     # Some of its complaints are recognised by their words, and a partial clone must not fetch.
     # Before 2.45, only allowing no protocol keeps it from that.
     return environment | {"LANGUAGE": "C", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}

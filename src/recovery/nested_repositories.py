@@ -2,6 +2,12 @@
 
 import os
 
+# Set while git runs its own hooks; they would point our questions at another index or tree.
+GIT_REDIRECTS = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"),
+)
+
 
 def is_repository(root: str, path: str) -> bool:
     place = os.path.join(root, path)

@@ -1,10 +1,12 @@
 """What the project's files hold now, and which of them differ from a snapshot."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from recovery.fingerprint import blob_id, fingerprint
 from recovery.git import Git, GitUnavailable, filterless_git
@@ -19,8 +21,28 @@ _ID_LENGTH = 12
 _LARGEST_HASHED = 50_000_000
 _HASHED_PER_CALL = 100
 _STORE = ".recovery/"
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 # Without git there is no ignore list, so hidden folders and these are passed over.
 _GENERATED = frozenset({"node_modules", "__pycache__", "venv", "target", "dist", "build"})
+# What tools leave behind, where a project has not had git ignore it.
+LEFT_BY_TOOLS = re.compile(
+    r"(?:^|/)(?:(?:__pycache__|node_modules|\.venv|\.tox|\.\w+_cache)/|\.coverage(?:\.[^/]*)?$)"
+)
+
+
+def _now() -> float:
+    return time.time()
+
+
+class Entry(NamedTuple):
+    """How git's index stands to an uncommitted file. `indexed` is the id of what it has for it."""
+
+    indexed: str = ""
+    mode: int = 0
+    is_tracked: bool = False
+    # True where the index differs from the commit; and where the file is as in the index.
+    has_staged: bool = False
+    is_as_indexed: bool = False
 
 
 @dataclass
@@ -38,6 +60,17 @@ class WorktreeStatus:
     upstream: str | None = None
     ahead: int = 0
     problem: str | None = None
+    moment: float = field(default_factory=_now)
+    # Every uncommitted file by its exact name, those of the repositories inside this one too.
+    entries: dict[str, Entry] = field(default_factory=dict)
+    # The commit of each of those repositories, by its path with a slash.
+    inner_heads: dict[str, str | None] = field(default_factory=dict)
+
+    def include(self, folder: str, inner: "WorktreeStatus") -> None:
+        """Add the entries and commits of a repository that lies in that folder."""
+        self.entries |= {f"{folder}/{path}": entry for path, entry in inner.entries.items()}
+        for prefix, head in {"": inner.head, **inner.inner_heads}.items():
+            self.inner_heads[f"{folder}/{prefix}"] = head
 
     @property
     def paths(self) -> list[str]:
@@ -56,9 +89,11 @@ class Worktree:
         self.seconds = seconds
         self.has_git = os.path.exists(os.path.join(root, ".git"))
         self._settings: dict[str, str] = {}
+        self._runs_filters = True
 
     def without_filters(self) -> "Worktree":
         """Have git run none of the repository's filters, which are programs and may be slow."""
+        self._runs_filters = False
         with suppress(GitUnavailable):
             self._settings = filterless_git(self.root, self.seconds).settings
         return self
@@ -72,8 +107,8 @@ class Worktree:
         git = self.git()
         try:
             tree_status, paths = self._git_status(git)
-            inside = self._in_submodules(git, paths)
-            own = [path for path in paths if not is_repository(self.root, path)]
+            own = [path for path in paths if path in tree_status.entries]
+            inside = self._in_submodules(git, tree_status, paths)
             ids = inside | self._content_ids(git, own[:LISTED_FILES])
         except GitUnavailable as error:
             return WorktreeStatus(problem=str(error))
@@ -82,13 +117,16 @@ class Worktree:
         tree_status.unlisted = [storable(p) for p in sorted({*own, *inside}.difference(listed))]
         return tree_status
 
-    def _in_submodules(self, git: Git, paths: list[str]) -> dict[str, str]:
+    def _in_submodules(
+        self, git: Git, tree_status: WorktreeStatus, paths: list[str]
+    ) -> dict[str, str]:
         """Return the ids of the submodules' uncommitted files, and of each commit that moved."""
         ids = {}
-        for path in (path for path in paths if is_repository(self.root, path)):
-            inner = Worktree(
-                os.path.join(self.root, path), git.deadline - time.monotonic()
-            ).status()
+        for path in [path for path in paths if path not in tree_status.entries]:
+            worktree = Worktree(os.path.join(self.root, path), git.deadline - time.monotonic())
+            inner = (worktree if self._runs_filters else worktree.without_filters()).status()
+            if inner.problem is None:
+                tree_status.include(path, inner)
             if inner.head is None or inner.head != git.line("rev-parse", f"HEAD:{path}"):
                 ids[path] = str(inner.head)[:_ID_LENGTH]
             ids |= {f"{path}/{name}": inner.files.get(name, "") for name in inner.paths}
@@ -211,22 +249,29 @@ class Worktree:
             return True
 
     def _git_status(self, git: Git) -> tuple[WorktreeStatus, list[str]]:
+        """Return the status with no ids yet, and the paths. A repository's has no entry."""
+        tree_status, repositories = WorktreeStatus(), set()
         if not self.has_git:
-            found = self._walk(git.deadline)
-            return WorktreeStatus(untracked=set(map(storable, found))), found
-        tree_status, paths = WorktreeStatus(), set()
+            tree_status.entries = dict.fromkeys(self._walk(git.deadline), Entry())
+            tree_status.untracked = set(map(storable, tree_status.entries))
+            return tree_status, list(tree_status.entries)
         flags = ("--porcelain=v2", "--branch", "-z", "--untracked-files=all", "--no-renames")
         for row in git.require("status", *flags, "--ignore-submodules=none").split("\0")[:-1]:
             if row.startswith("# "):
                 _read_header(tree_status, row)
+                continue
+            *fields, path = row.split(" ", _FIELDS_BEFORE_PATH[row[0]])
+            is_folder = path.endswith("/")
+            if path.startswith(_STORE) or (is_folder and is_linked_worktree(self.root, path)):
+                continue
+            path = path.rstrip("/")
+            if row[0] == "?":
+                tree_status.untracked.add(storable(path))
+            if (is_folder or row[0] != "?") and is_repository(self.root, path):
+                repositories.add(path)
             else:
-                fields_before_path = {"1": 8, "u": 10, "?": 1}[row[0]]
-                path = row.split(" ", fields_before_path)[-1]
-                if not (path.endswith("/") and is_linked_worktree(self.root, path)):
-                    paths.add(path.rstrip("/"))
-                if row[0] == "?":
-                    tree_status.untracked.add(storable(path.rstrip("/")))
-        return tree_status, sorted(path for path in paths if not path.startswith(_STORE))
+                tree_status.entries[path] = _entry(fields)
+        return tree_status, sorted({*tree_status.entries, *repositories})
 
     def _walk(self, deadline: float) -> list[str]:
         paths = []
@@ -291,6 +336,15 @@ class Worktree:
 def _check_deadline(deadline: float) -> None:
     if time.monotonic() > deadline:
         raise GitUnavailable("the work tree is too large to read in time")
+
+
+def _entry(fields: list[str]) -> Entry:
+    """Return what the fields of a row of `git status` say."""
+    if fields[0] != "1":
+        return Entry(is_tracked=fields[0] == "u")
+    in_index, in_tree = fields[1][0], fields[1][1]
+    indexed = fields[7] if fields[7].strip("0") else ""
+    return Entry(indexed, int(fields[4], 8), True, in_index != ".", in_tree == ".")
 
 
 def _read_header(tree_status: WorktreeStatus, row: str) -> None:

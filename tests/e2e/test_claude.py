@@ -156,7 +156,7 @@ def test_work_that_the_agents_shell_discards_is_restored(repo, client):
     flags = ("--output-format", "stream-json", "--verbose", *UNATTENDED["claude"])
     shown = claude.run("add retries, then tidy up", steps, flags)
     assert repo.git("status", "--short") == ""
-    command = "recover restore src/hash.py src/new.py src/pay.py --from 2"
+    command = "recover restore src/hash.py src/new.py src/pay.py --lost"
     assert command in shown
     claude.run("what happened?")
     assert command in claude.heard(0)

@@ -1,76 +1,63 @@
 """When points are made, what counts as discarded, and how they are kept small."""
 
 import os
-import sys
-import zlib
+import shutil
+import time
 
 import pytest
 
+from recovery.hook import point_scans
 from recovery.restore import limits
-from recovery.restore.discarding import can_discard
+from recovery.restore.home import Home
+from recovery.restore.prune import size_on_disk
 from tests.support.faults import room_for
-from tests.support.project import CHECKOUT, context_of
+from tests.support.points import copies, offered_command, points_home, prune_now
+from tests.support.project import CHECKOUT
+from tests.support.system import GIT
 from tests.support.turn import Turn
 
 
-def copies(project):
-    found = project.root.glob(".git/recover/points/objects/??/*")
-    return sorted(zlib.decompress(path.read_bytes()).partition(b"\0")[2] for path in found)
+def wait_until(is_done):
+    """Pruning is a process of its own."""
+    deadline = time.monotonic() + 60
+    while not is_done():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def reasons(project):
     return [point["reason"] for point in reversed(project.json("restore", "--list"))]
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        *("git checkout .", "git -C lib reset --hard", "git co -- a", "cd a && git clean -fd"),
-        *("rm -rf build", "sudo /bin/rm a", "find . -name '*.py' -delete", "ls | xargs rm"),
-        *("mv a b", "cp a b", "sed -i s/a/b/ f", "echo x > f", "cat > f <<E\nx\nE", "make clean"),
-        *('bash -lc "git reset --hard"', "Remove-Item -Recurse src", "git stash drop"),
-        *("bash <<E\ngit reset --hard\nE", "echo `rm a`", "rm -rf tools/git", "gh pr checkout 1"),
-        "python -c 'import shutil; shutil.rmtree(\"src\")'",
-    ],
-)
-def test_command_can_discard(command):
-    assert can_discard(command)
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        *("pytest -q 2>&1 | tail", "git status", "git commit -m 'reset the rm -> counter'"),
-        *("grep -rn 'rm -rf' .", "ls > /dev/null", "echo x >> log", "sed -n 1,5p f", ""),
-    ],
-)
-def test_command_cannot_discard(command):
-    assert not can_discard(command)
-
-
-def test_point_is_made_only_when_due_and_something_changed_and_is_announced_once(project):
+def test_point_is_made_only_when_something_changed_and_is_announced_once(project):
     assert Turn(project, "talk").end() == ""
     assert reasons(project) == []
-    turn = Turn(project).write("a.txt", "one").write("b.txt", "two").shell("ls")
-    assert reasons(project) == ["turn start"]
-    told = turn.shell("cp a.txt c.txt").write("d.txt", "four").end()
-    assert reasons(project) == ["turn start", "before a command", "after a command", "turn end"]
+    turn = Turn(project).write("a.txt", "one").write("a.txt", "two").shell("ls")
+    assert reasons(project) == ["before a write", "after a write", "after a write"]
+    told = turn.shell("cp a.txt c.txt").end()
+    assert reasons(project)[3:] == ["before a command", "after a command"]
     assert told.count("now copied to restore points") == 1
     assert Turn(project).shell("rm -f nothing").end() == ""
-    assert len(reasons(project)) == 4
-    assert "4 points; the copies take 0.0 MB" in project.run("doctor")
+    assert len(reasons(project)) == 5
+    assert f"5 points in {points_home(project)}; they take 0.1 MB" in project.run("doctor")
 
 
-def test_call_that_needs_no_point_runs_no_git(project):
-    Turn(project).write("a.txt", "one")
-    program = (
-        "import sys; from recovery.hook.main import run_hook; run_hook(['claude', 'pre-tool']); "
-        "print('subprocess' in sys.modules)"
+def with_logged_git(project, before=""):
+    """Return an environment whose git notes its arguments in `calls`."""
+    program = project.write(
+        "../bin/git", f'#!/bin/sh\necho "$*" >> {project.home}/calls\n{before}\nexec {GIT} "$@"\n'
     )
-    for command, is_heavy in (("ls src | head", False), ("rm a.txt", True)):
-        payload = project.payload(tool_name="Bash", tool_input={"command": command})
-        done = project.execute([sys.executable, "-c", program], stdin=payload)
-        assert done.stdout.endswith(f"{is_heavy}\n")
+    program.chmod(0o755)
+    return {"PATH": f"{program.parent}:/usr/bin:/bin"}
+
+
+def test_tools_write_and_a_reading_command_scan_nothing(project):
+    Turn(project).write("a.txt", "one")
+    turn = Turn(project, env=with_logged_git(project)).write("b.txt", "two").shell("ls src | head")
+    assert " status " not in (project.home / "calls").read_text()
+    assert copies(project) == [b"one", b"two"]
+    turn.shell("touch c.txt")
+    assert (project.home / "calls").read_text().count(" status ") == 2
 
 
 @pytest.mark.parametrize(
@@ -91,81 +78,9 @@ def test_call_that_needs_no_point_runs_no_git(project):
     ],
 )
 def test_each_host_gets_a_point_before_a_removal(project, host, fields):
-    Turn(project).write("a.txt", "made in this turn")
+    project.write("a.txt", "made in this turn")
     project.hook("pre-tool", host=host, **fields)
     assert copies(project) == [b"made in this turn"]
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "git add src && git commit -qm Work",
-        "echo more >> src/pay.py && git add src && git commit -qm Work",
-        "git stash -qu",
-        "git stash -qu && git stash pop -q",
-        "git switch -qc side && git add src && git commit -qm Work && git switch -q main",
-        "mv src/new.py src/renamed.py",
-        "mv src/new.py src/renamed.py && git add src && git commit -qm Work",
-        "echo new.py > .gitignore",
-        "git add src && git reset -q",
-        "git add src",
-        "git stash -q -- src/pay.py && git stash -qu",
-        "git config core.autocrlf true && mv src/new.py a && git add a && git commit -qm Work",
-    ],
-)
-def test_work_that_is_committed_stashed_or_moved_is_not_discarded(project, command):
-    turn = Turn(project).write("src/pay.py", "edited\n").write("src/new.py", "new\r\n")
-    assert "discarded" not in turn.shell("rm -f nothing").shell(command).end()
-    assert "discarded" not in project.drift()
-
-
-def test_work_that_a_rebase_has_stashed_is_not_discarded(project):
-    project.write("src/hash.py", "second")
-    project.commit("Second")
-    turn = Turn(project).write("src/pay.py", "edited\n")
-    turn.shell("git rebase -q --autostash --exec false HEAD~1 || true")
-    assert "discarded" not in turn.end()
-    assert "rebase" in project.drift()["operation"]["text"]
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "git reset -q --hard",
-        "git add src && git reset -q --hard",
-        "git reset -q --hard other",
-        "git checkout -qf other",
-        "git stash -q && git stash drop -q",
-        "rm src/pay.py",
-        "git reset -q --hard && git cherry-pick other",
-    ],
-)
-def test_work_that_is_thrown_away_is_discarded_even_if_the_session_dies(project, command):
-    project.git("switch", "-qc", "other")
-    project.write("src/pay.py", "another branch's")
-    project.commit("Other")
-    project.git("switch", "-q", "main")
-    Turn(project).write("src/pay.py", "edited\n").shell(command)
-    brief = context_of(project.hook("session-start", session="next"))
-    assert "discarded in src/pay.py. To bring it back: recover restore src/pay.py --from 2" in brief
-
-
-def test_loss_is_told_once_survives_a_new_edit_and_can_be_dismissed(project):
-    turn = Turn(project).write("src/pay.py", "an hour's work").shell("git checkout -q .")
-    assert "discarded in src/pay.py" in turn.write("src/pay.py", "a fresh start").end()
-    assert "discarded" not in Turn(project).end()
-    assert "discarded" in project.drift()
-    project.run("dismiss")
-    assert "discarded" not in project.drift()
-
-
-def test_host_that_cannot_show_it_at_the_stop_shows_it_with_the_next_prompt(project):
-    project.write("a.txt", "work")
-    project.hook("pre-tool", host="kiro", tool_name="execute_bash", tool_input={"command": "rm a"})
-    (project.root / "a.txt").unlink()
-    said = project.hook("stop", host="kiro") + project.prompt("next", host="kiro")
-    assert "Tell the user: recover:" in said
-    assert "recover restore a.txt --from 1" in said
 
 
 def test_config_turns_them_off_and_old_ones_still_expire(project):
@@ -175,49 +90,79 @@ def test_config_turns_them_off_and_old_ones_still_expire(project):
     assert copies(project) == [b"one"]
     project.clock_shift = 15 * 86400
     Turn(project).end()
-    assert copies(project) == []
+    wait_until(lambda: not list(points_home(project).glob("objects/*/*")))
     assert "restore_points = false" in project.refused("diff")
 
 
-def test_oldest_points_go_when_the_copies_are_too_large_or_too_many(project, monkeypatch):
-    monkeypatch.setattr(limits, "LARGEST_STORE", 35_000)
-    contents = [os.urandom(10_000) for _ in range(6)]
+def test_old_versions_make_room_but_lost_work_and_each_files_newest_copy_stay(project, monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_STORE", 2_000_000)
+    Turn(project).write("lost.txt", "lost").shell("rm lost.txt").write("lost.txt", "anew").end()
+    Turn(project).write("early.txt", "early").shell("git add . && git commit -qm Early").end()
+    contents = [os.urandom(90_000) for _ in range(25)]
     for content in contents:
         Turn(project).write("a.bin", content).end()
-    assert contents[-1] in copies(project)
-    assert sum(map(len, copies(project))) <= 35_000
-    monkeypatch.setattr(limits, "MOST_POINTS", 5)
+        prune_now(project)
+        assert size_on_disk(Home(str(points_home(project)))) <= 2_000_000
+    assert {b"lost", b"early", *contents[-2:]} <= set(copies(project))
+    assert contents[0] not in copies(project)
+    project.run("restore", "a.bin")
+    assert (project.root / "a.bin").read_bytes() == contents[-2]
+
+
+def test_points_past_the_count_keep_only_newest_copies(project, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_POINTS", 4)
+    Turn(project).write("b.txt", "only once").shell("git add . && git commit -qm B").end()
     for number in range(8):
-        Turn(project).write("a.bin", str(number)).end()
-    assert len(reasons(project)) <= 5
-    assert copies(project)[-1] == b"7"
+        Turn(project).write("a.txt", str(number)).end()
+    prune_now(project)
+    assert len(reasons(project)) == 5
+    assert copies(project) == [b"6", b"7", b"only once"]
+    oldest = project.json("restore", "--list")[-1]["point"]
+    assert "not among the files" in project.refused("restore", "src/pay.py", "--from", oldest)
 
 
-def test_source_is_copied_before_a_heap_of_data(project, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_NEW_BYTES", 1000)
-    project.write("a-heap.bin", b"x" * 999)
-    project.write("src/pay.py", "source")
-    Turn(project).shell("rm a-heap.bin")
-    assert "did not fit" in project.refused("restore", "a-heap.bin")
-    assert copies(project) == [b"source"]
+def test_data_never_takes_the_room_of_source(project, monkeypatch):
+    monkeypatch.setattr(limits, "LARGEST_STORE", 1_000_000)
+    for number in range(8):
+        project.write(f"media/{number}.mp4", os.urandom(200_000))
+    for number in range(5):
+        project.write("src/pay.py", f"work {number}")
+        project.run(*offered_command(Turn(project).shell("git checkout -q .").end()))
+        assert (project.root / "src/pay.py").read_text() == f"work {number}"
+    assert "There is no copy of media/" in Turn(project).shell("rm -r media").end()
 
 
-def test_point_past_its_deadline_is_skipped_once_a_turn_and_doctor_says_so(project, monkeypatch):
-    monkeypatch.setattr(limits, "HOOK_SECONDS", 0.2)
-    project.hook("session-start")
-    slow = project.home / "bin/git"
-    slow.parent.mkdir()
-    slow.write_text(f"#!/bin/sh\necho >> {project.home}/calls\nexec sleep 5\n")
-    slow.chmod(0o755)
-    Turn(project, env={"PATH": f"{slow.parent}:/usr/bin:/bin"}).write("a", "1").write("b", "2")
-    assert (project.home / "calls").read_text() == "\n"
-    assert "The last one was skipped: git did not answer in time" in project.run("doctor")
+def test_file_that_lies_apart_is_copied_before_a_heap_whose_loss_is_told(project, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_FILES", 10)
+    for number in range(300):
+        project.write(f"a/heap/{number % 30}/{number}.csv", f"row {number}")
+    project.write("a/z/notes.md", "mine")
+    told = Turn(project).shell("rm -r a").end()
+    assert "did not fit" in told
+    project.run(*offered_command(told))
+    assert (project.root / "a/z/notes.md").read_text() == "mine"
+
+
+def test_slow_status_is_tried_once_and_tracked_and_written_files_still_come_back(
+    project, monkeypatch
+):
+    monkeypatch.setattr(point_scans, "_STATUS_SECONDS", 0.3)
+    slow = with_logged_git(project, 'case " $* " in *" status "*) exec sleep 5;; esac')
+    project.write("src/hash.py", "by hand")
+    Turn(project).write("new.py", "by a tool")
+    Turn(project, env=slow).shell("git checkout -q .").shell("rm new.py")
+    assert (project.home / "calls").read_text().count(" status ") == 1
+    project.run("restore", "--lost")
+    assert (project.root / "src/hash.py").read_text() == "by hand"
+    assert (project.root / "new.py").read_text() == "by a tool"
 
 
 def test_point_that_the_disk_cannot_take_is_skipped_and_doctor_says_so(project):
     project.write("a.bin", os.urandom(200_000))
     payload = project.payload(tool_name="Bash", tool_input={"command": "rm a.bin"})
-    assert project.raw_hook("claude", "pre-tool", payload, **room_for(100_000)) == ""
+    assert "no restore point" in project.raw_hook(
+        "claude", "pre-tool", payload, **room_for(100_000)
+    )
     assert "The last one was skipped" in project.run("doctor")
     Turn(project).end()
     assert "The last one was skipped" not in project.run("doctor")
@@ -239,42 +184,85 @@ def test_forget_removes_the_copies_that_hold_the_text(project, encoding):
 def test_damaged_list_costs_only_its_own_point(project, damage):
     for text in ("one", "two"):
         Turn(project).write("a.txt", text).end()
-    for name in ("000003.json", "turn.json"):
-        (project.root / ".git/recover/points/main" / name).write_bytes(damage)
+    for name in ("000006.json", "note.json", "losses.json", "../../ledger.json"):
+        (points_home(project) / "trees/main" / name).write_bytes(damage)
+    Turn(project).end()
     project.run("resume")
     project.run("restore", "a.txt")
     assert (project.root / "a.txt").read_text() == "one"
 
 
 def test_manual_lists_every_name_that_is_never_copied():
-    manual = (CHECKOUT / "docs/restore.md").read_text()
-    assert [
-        n for n in (*limits.SECRET_NAMES, *limits.SECRET_FOLDERS) if f"`{n}`" not in manual
-    ] == []
+    manual = (CHECKOUT / "docs/privacy.md").read_text()
+    names = [*limits.SECRET_NAMES, *limits.SECRET_FOLDERS, *limits.SECRET_DATA_FOLDERS]
+    names += [f"*{end}" for end in limits.SECRET_ENDINGS]
+    names += [f"{start}*" for start in limits.SECRET_STARTS]
+    names += [f"*{part}*" for part in limits.SECRET_PARTS]
+    assert [name for name in names if f"`{name}`" not in manual] == []
 
 
-def test_return_to_what_was_staged_is_a_loss(project):
-    turn = Turn(project).write("src/pay.py", "staged").shell("git add src")
-    assert (
-        "discarded in src/pay.py"
-        in turn.write("src/pay.py", "more").shell("git checkout -q .").end()
-    )
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(".env.production", "prod.env", "a/id_rsa", "credentials.json", "config/secrets.yml"),
+        *("secrets/db_password", ".aws/config", "auth.json", ".codex/auth.json", "tls/X.KEY"),
+        *("client_secret_12.apps.example.json", ".docker/config.json", "kubeconfig"),
+        *("prod-kubeconfig.yaml", "terraform.tfstate.1700000000.backup", "my-service-account.json"),
+    ],
+)
+def test_real_secret_file_is_known_by_its_name(path):
+    assert limits.has_secret_name(path)
 
 
-def test_commit_made_elsewhere_saves_nothing_here(project):
-    project.git("worktree", "add", "-qb", "side", "../side")
-    turn = Turn(project).write("src/pay.py", "mine").write("n.py", "mine").shell("rm -f nothing")
-    for name in ("src/pay.py", "n.py"):
-        project.beside("side").write(name, "theirs")
-    project.beside("side").commit("Theirs")
-    assert "discarded in n.py, src/pay.py" in turn.shell("git reset -q --hard side").end()
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("credentials.py", "src/secrets.ts", "secrets/manager.go", "locales/en/auth.json"),
+        *(".env.example", "kubeconfig.go", "docs/credentials.md", ".docker/Dockerfile"),
+    ],
+)
+def test_source_is_no_secret_whatever_its_name(path):
+    assert not limits.has_secret_name(path)
 
 
-def test_loss_ends_when_the_file_is_committed_afresh(project):
-    Turn(project).write("src/pay.py", "a bad try").shell("git checkout -q .").end()
-    Turn(project).write("src/pay.py", "a good one").shell("git commit -qam Good").end()
-    assert "discarded" not in project.drift()
-    project.refused("restore", ".")
+def test_copies_are_private_and_outside_the_project(project):
+    Turn(project).write("a.txt", "one").end()
+    home = points_home(project)
+    assert home.parent == project.home / ".local/share/recover/points"
+    assert [path for path in (home, *home.rglob("*")) if path.stat().st_mode & 0o077] == []
+    assert str(home) in project.run("uninstall")
+
+
+def test_moved_project_keeps_its_points_and_a_copy_gets_its_own(project):
+    Turn(project).write("a.txt", "one").shell("rm a.txt").end()
+    copy, moved = project.root.with_name("copy"), project.root.with_name("moved")
+    shutil.copytree(project.root, copy, symlinks=True)
+    Turn(project.beside("copy")).write("b.txt", "two").end()
+    project.root.rename(moved)
+    project.beside("moved").run("restore", "a.txt")
+    assert (moved / "a.txt").read_text() == "one"
+    assert "no copy of a.txt" in project.beside("copy").refused("restore", "a.txt")
+
+
+def test_points_of_a_deleted_project_age_out(project):
+    other = project.beside("other").with_git()
+    other.run("init", "--host", "claude")
+    Turn(other).write("a.txt", "one").end()
+    Turn(project).end()
+    home = points_home(other)
+    shutil.rmtree(other.root)
+    project.clock_shift = 15 * 86400
+    Turn(project).end()
+    wait_until(lambda: not home.exists())
+
+
+def test_data_folder_that_cannot_be_written_is_told_once(project):
+    blocked = {"XDG_DATA_HOME": str(project.write("../not-a-folder", ""))}
+    told = Turn(project, env=blocked).write("a.txt", "one").shell("touch b").end()
+    assert told.count("no restore point could be made") == 1
+    assert "not-a-folder" in told
+    assert "restore point" not in Turn(project, env=blocked).write("a.txt", "two").end()
+    assert "not-a-folder" in project.refused("restore", "a.txt", env=blocked)
 
 
 def test_file_that_is_untracked_in_order_to_ignore_it_is_not_copied(project):
@@ -288,20 +276,3 @@ def test_git_clean_does_not_turn_the_copies_back_on(project, value):
     project.configure(f"restore_points = {value}\nactivity_days = 0")
     Turn(project).shell("git clean -fdq").write("a.txt", "one").end()
     assert copies(project) == list(project.store.glob("activity/*")) == []
-
-
-def test_loss_is_told_even_if_the_file_is_then_committed_afresh(project):
-    project.write("src/hash.py", "the user's work")
-    turn = Turn(project).shell("git checkout -q .").write("src/hash.py", "the agent's")
-    assert "discarded in src/hash.py" in turn.shell("git commit -qam Fix").end()
-
-
-def test_work_in_another_worktree_gets_points_which_go_when_it_does(project):
-    project.git("worktree", "add", "-q", "../side")
-    turn = Turn(project).write("../side/src/pay.py", "over there")
-    told = turn.shell("cd ../side && git checkout -q .").end()
-    assert f"in {project.root.parent / 'side'}, uncommitted work was discarded" in told
-    assert copies(project) == [b"over there"]
-    project.git("worktree", "remove", "--force", "../side")
-    Turn(project).end()
-    assert copies(project) == []

@@ -1,10 +1,10 @@
 import os
 import re
-import shlex
 import stat
 
 import pytest
 
+from tests.support.points import copies, killed_at_rename, offered_command
 from tests.support.project import Project
 from tests.support.terminal import on_a_terminal
 from tests.support.turn import Turn
@@ -14,10 +14,6 @@ WIPE = "git checkout . && git clean -fd -e .recovery"
 
 def read(project, name):
     return (project.root / name).read_bytes()
-
-
-def offered_command(text):
-    return shlex.split(re.search(r"(?:back|undo): recover ([^\n(]*)", text)[1])
 
 
 def users_git(project):
@@ -55,7 +51,7 @@ def test_bytes_modes_links_and_odd_names_come_back_exactly(project):
     (project.root / "link").symlink_to("../outside")
     before = {name: read(project, name) for name in names}
     told = Turn(project).shell("git clean -fdq -e .recovery").end()
-    assert offered_command(told) == ["restore", "."]
+    assert offered_command(told) == ["restore", "--lost"]
     project.run("restore", ".")
     project.run("restore", "empty")
     assert {name: read(project, name) for name in names} == before
@@ -111,7 +107,7 @@ def test_default_is_the_newest_copy_that_differs_and_a_point_can_be_named(projec
 def test_folder_goes_back_to_a_point_with_its_deletions_and_its_committed_files(project):
     project.git("config", "core.autocrlf", "true")
     (project.root / "src/pay.py").unlink()
-    turn = Turn(project).write("src/hash.py", "changed").write("src/extra.py", "extra")
+    turn = Turn(project).shell("echo changed > src/hash.py").write("src/extra.py", "extra")
     turn.write("src/pay.py", "again").write("other.txt", "kept").end()
     start = project.json("restore", "--list")[-1]["point"]
     assert "Removed src/extra.py" in project.run("restore", "src", "--from", start)
@@ -159,7 +155,7 @@ def test_file_that_is_never_copied_is_named_when_asked_for(project, name, size, 
     project.commit("Ignore logs")
     Turn(project).write(name, "k" * size).shell(f"rm {name}").end()
     assert reason in project.refused("restore", name)
-    assert list(project.root.glob(".git/recover/points/objects/*/*")) == []
+    assert copies(project) == []
 
 
 def test_each_worktree_has_its_own_points_and_a_submodule_is_the_projects(project):
@@ -232,7 +228,7 @@ def test_folder_restore_keeps_what_was_ignored_then_and_brings_a_committed_folde
     project.write(".gitignore", "local/\n")
     project.write("local/db.yml", "mine")
     project.commit("Ignore")
-    Turn(project).write(".gitignore", "").shell("rm -r src; touch local/db.yml").end()
+    Turn(project).shell(": > .gitignore; rm -r src; touch local/db.yml").end()
     project.run("restore", "src", "--from", "1")
     assert "local/db.yml, which may have been there" in project.run("restore", ".", "--from", "1")
     assert (read(project, "local/db.yml"), read(project, "src/hash.py")) == (b"mine", b"fragile\n")
@@ -254,3 +250,39 @@ def test_folder_restore_heeds_only_the_ignore_rules_above_a_file(project):
     told = project.run("restore", "docs", "--from", "2")
     assert told.startswith("Nothing was restored.")
     assert "docs/new.md, which may have been there" in told
+
+
+def test_folder_goes_back_to_a_tools_point(project):
+    project.write("src/by-hand.txt", "mine")
+    turn = Turn(project).write("src/hash.py", "one").write("src/a.py", "a")
+    turn.write("src/hash.py", "two").write("src/b.py", "b").shell("rm src/pay.py").end()
+    point = project.json("restore", "--list", "src/a.py")[-1]["point"]
+    project.run("restore", "src", "--from", point)
+    held = project.snapshot(project.root / "src")
+    assert held.pop("pay.py").startswith(b"line 0")
+    assert held == {"by-hand.txt": b"mine", "hash.py": b"one", "a.py": b"a"}
+
+
+def test_file_gets_the_lost_version_and_not_a_later_try(project):
+    turn = Turn(project).write("src/pay.py", "an hour's work").shell("git checkout -q .")
+    turn.write("src/pay.py", "try 1").write("src/pay.py", "try 2").end()
+    project.run("restore", "src/pay.py")
+    assert read(project, "src/pay.py") == b"an hour's work"
+    assert "discarded" not in project.drift()
+
+
+@pytest.mark.parametrize("step", range(1, 11))
+def test_killed_restore_can_be_run_again_and_leaves_no_litter(project, step):
+    told = Turn(project).write("a/a.py", "a").write("b/b.py", "b").shell("rm -r a b").end()
+    project.patches = [killed_at_rename(step)]
+    assert project.attempt(*offered_command(told)).returncode == -9
+    project.patches = []
+    project.attempt(*offered_command(told))
+    assert project.git("status", "--short", "-uall", "a", "b").split() == [
+        "??",
+        "a/a.py",
+        "??",
+        "b/b.py",
+    ]
+    assert (read(project, "a/a.py"), read(project, "b/b.py")) == (b"a", b"b")
+    assert "discarded" not in project.drift()

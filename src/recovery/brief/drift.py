@@ -1,7 +1,6 @@
 """How the project differs now from what was recorded."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -15,7 +14,8 @@ from recovery.core.tasks import PLANNING, file_of
 from recovery.git import Git, GitUnavailable
 from recovery.memory.summaries import RecordSummary
 from recovery.redact import MARK
-from recovery.restore.discarded import loss_text, losses
+from recovery.restore.losses import loss_text
+from recovery.restore.trees import losses_in_view
 from recovery.text import counted, listed, one_line, storable
 from recovery.workspace.snapshots import breaches, changed_since, unreverted_breaches
 from recovery.workspace.unticked import boxes_to_tick
@@ -49,7 +49,7 @@ def find_drift(
     worktree = view.worktree(_GIT_SECONDS)
     changed = changed_since(worktree, state.snapshot, tree_status)
     drift = [
-        *_discarded(view, taken_back),
+        *_discarded(view, tree_status, taken_back),
         *_constrained(state, constraints, worktree, tree_status, changed),
     ]
     for marker, name in _OPERATIONS.items():
@@ -73,13 +73,15 @@ def find_drift(
     return [Drift(one.kind, redact(one.text), list(map(redact, one.paths))) for one in drift]
 
 
-def _discarded(view: StoreView, taken_back: set[str]) -> Iterator[Drift]:
+def _discarded(
+    view: StoreView, tree_status: WorktreeStatus, taken_back: set[str]
+) -> Iterator[Drift]:
     try:
-        lost = losses(view.store, time.time(), _GIT_SECONDS)
+        lost = losses_in_view(view.store, tree_status, _GIT_SECONDS)
     except (GitUnavailable, OSError):
         return  # git's failure is reported with the files.
-    if lost := [loss for loss in lost if loss.path not in taken_back]:
-        yield Drift("discarded", loss_text(lost), [storable(loss.path) for loss in lost])
+    if lost := [loss for loss in lost if loss.is_by_command or loss.path not in taken_back]:
+        yield Drift("discarded", loss_text(lost), sorted({storable(loss.path) for loss in lost}))
 
 
 def _constrained(

@@ -12,13 +12,16 @@ from recovery.cli.output import json_option, show, show_page, warn
 from recovery.operations.restore import (
     ListedPoint,
     Restored,
+    RestoredFile,
     changes_since,
     list_points,
+    open_losses,
     project_with_git,
     restore,
 )
 from recovery.restore.diff import diff_bytes, page_diff
-from recovery.restore.discarded import loss_text, losses, restore_command
+from recovery.restore.losses import loss_text, restore_command
+from recovery.restore.points import BEFORE_WRITE
 from recovery.text import listed, one_line
 
 _MOST_NAMED = 10
@@ -28,29 +31,33 @@ _LONGEST_UNDO = 4000
 @click.command("restore", epilog="Example: recover restore src/pay.py")
 @click.argument("paths", metavar="PATH...", nargs=-1, type=click.Path())
 @click.option("--from", "point", metavar="POINT", help="The point to take the files from.")
+@click.option(
+    "--lost", "only_lost", is_flag=True, help="Only discarded work; never over newer work."
+)
 @click.option("--list", "is_listing", is_flag=True, help="List the points, or those of PATH.")
 @json_option
 def restore_files(
-    paths: tuple[str, ...], point: str | None, is_listing: bool, as_json: bool
+    paths: tuple[str, ...], point: str | None, only_lost: bool, is_listing: bool, as_json: bool
 ) -> None:
     """Bring back uncommitted files from a restore point.
 
-    A file gets its newest copy that differs, and a folder the work that was discarded in it. With
-    --from, they become as they were at that point. What is overwritten is kept in a new point.
+    A file gets the version that was lost, or else its newest copy that differs. A folder gets the
+    work that was discarded in it. With --from, they become as they were at that point. What is
+    overwritten is kept in a new point.
     """
+    if sum(map(bool, (point, only_lost, is_listing))) > 1:
+        raise click.UsageError("Give only one of --from, --lost and --list.")
     if is_listing:
-        if point:
-            raise click.UsageError("--list and --from cannot be used together.")
         points = list_points(access, list(paths))
         text = "\n".join(map(_point_line, points)) or "No restore points."
         show_page(as_json, points, text)
-    elif paths:
-        result = restore(access, list(paths), point)
+    elif paths or only_lost:
+        result = restore(access, list(paths), point, only_lost)
         show(as_json, result, _restored_text(result))
     else:
-        lost = losses(project_with_git(access), time.time(), 20)
+        lost = open_losses(project_with_git(access))
         hint = f" Note: {loss_text(lost)}." if lost else ""
-        raise click.UsageError(f"Name a file or a folder, or give --list.{hint}")
+        raise click.UsageError(f"Name a file or a folder, or give --lost or --list.{hint}")
 
 
 @click.command(epilog="Example: recover diff --stat")
@@ -77,25 +84,33 @@ def _when(point: ListedPoint) -> str:
 
 
 def _point_line(point: ListedPoint) -> str:
-    groups = {"": point.files, "deleted: ": point.deleted, "not copied: ": list(point.skipped)}
+    gone = "not there yet: " if point.reason == BEFORE_WRITE else "deleted: "
+    groups = {"": point.files, gone: point.deleted, "not copied: ": list(point.skipped)}
     parts = [f"{label}{listed(paths, 3)}" for label, paths in groups.items() if paths]
     what = one_line("; ".join(parts)) or "nothing uncommitted"
     return f"{point.point:>3}  {clock.to_minute(point.at)}  {point.reason:<16}  {what}"
 
 
 def _restored_text(result: Restored) -> str:
-    lines = [
-        f"Removed {one_line(file.path)}, which did not exist at point {file.point}."
-        if file.removed
-        else f"Restored {one_line(file.path)} from point {file.point}."
-        for file in result.restored
-    ] or ["Nothing was restored." if result.skipped else "Nothing differs from that point."]
+    nothing = "Nothing was restored." if result.skipped else "Nothing differs from that point."
+    lines = list(map(_restored_line, result.restored)) or [nothing]
     lines += _skipped_lines("Not restored", result.skipped)
     if result.undo:
         paths = [file.path for file in result.restored]
-        command = restore_command(paths, result.undo) or _quoted_for_sh(paths, result.undo)
+        command = restore_command(f"--from {result.undo}", paths) or _quoted_for_sh(
+            paths, result.undo
+        )
         lines.append(f"To undo: {command}")
     return "\n".join(lines)
+
+
+def _restored_line(file: RestoredFile) -> str:
+    path = one_line(file.path)
+    if file.removed:
+        return f"Removed {path}, which did not exist at point {file.point}."
+    if file.beside:
+        return f"{one_line(file.beside)} has newer work, so the lost version is now in {path}."
+    return f"Restored {path} from point {file.point}."
 
 
 def _quoted_for_sh(paths: list[str], point: int) -> str:

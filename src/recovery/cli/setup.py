@@ -79,7 +79,7 @@ def uninstall_command(names: tuple[str, ...], scope: str | None, dry_run: bool) 
             "recover uninstall --scope user"
         )
     if result.data_folders:
-        lines.append(f"Your data is kept in {' and '.join(result.data_folders)}.")
+        lines.append(f"Your data is kept in {', '.join(result.data_folders)}.")
     say("\n".join(lines))
 
 

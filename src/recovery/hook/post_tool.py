@@ -25,6 +25,11 @@ def handle(context: HookContext) -> None:
     if not context.settings.activity_days:
         context.input.transcript = None
     observed = _observe(context)
+    written = [*context.input.paths, *(seen.path for seen in observed if isinstance(seen, Edit))]
+    if written and context.settings.restore_points:
+        from recovery.hook.restore_points import copy_after_write
+
+        copy_after_write(context, written)
     maker = RowMaker(context.store, context.settings, context.folder)
     context.settings.learns = any(isinstance(seen, Answer | Rejection) for seen in observed)
     rows = [row for seen in observed for row in _rows_for(context, maker, seen)]
@@ -61,7 +66,7 @@ def _was_written(context: HookContext, path: str) -> bool:
 def _rows_for(context: HookContext, maker: RowMaker, seen: Observed) -> list[Row]:
     if not isinstance(seen, Command):
         return maker.rows_for(seen)
-    if not context.settings.activity_days:
+    if not (context.settings.activity_days or context.settings.restore_points):
         return []
     read = maker.command(seen)
     if read.line.only_reads and not read.calls:

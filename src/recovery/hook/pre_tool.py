@@ -1,7 +1,7 @@
 """Denies file tools the record, constrained paths and, if so configured, work with no task.
 
-It is a guard rail: a shell gets round it. A call that is let through may get a restore point first,
-and a shell command a scan of the work tree.
+It is a guard rail: a shell gets round it. A call that is let through has its files copied first,
+and a shell command gets a scan of the work tree.
 """
 
 import os
@@ -9,7 +9,6 @@ import os
 from recovery import globs
 from recovery.errors import Refusal, describe
 from recovery.hook.context import HookContext
-from recovery.hook.restore_points import point_before_tool
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import (
     BACKLOG,
@@ -22,6 +21,10 @@ from recovery.store.layout import (
 )
 from recovery.store.worktrees import other_worktrees, removed_logs, usable_store
 from recovery.text import can_be_a_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.restore.points import Series
 
 _RECORD = [
     f"{FOLDER}/{name}"
@@ -45,18 +48,29 @@ def handle(context: HookContext) -> None:
             if denial := _denial(context, project, place):
                 context.reply.deny = f"recover: {denial}."
                 return
-    point_before_tool(context)
-    if context.input.command and context.settings.activity_days:
+    settings = context.settings
+    if context.input.paths and settings.restore_points:
+        from recovery.hook.restore_points import copy_before_write
+
+        copy_before_write(context, lambda series: _close_command(context, series))
+    if context.input.command and (settings.activity_days or settings.restore_points):
         _scan_if_it_may_write(context, context.input.command)
+
+
+def _close_command(context: HookContext, series: "Series") -> None:
+    from recovery.hook.point_scans import close_open_command
+
+    close_open_command(context, series)
 
 
 def _scan_if_it_may_write(context: HookContext, command: str) -> None:
     from recovery.activity.command_line import CommandLine
 
-    if not CommandLine(command).only_reads:
+    line = CommandLine(command)
+    if not line.only_reads:
         from recovery.hook.shell_scans import scan_before
 
-        scan_before(context, command)
+        scan_before(context, line, command)
 
 
 def _places(context: HookContext) -> list[str]:

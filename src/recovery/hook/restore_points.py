@@ -1,71 +1,111 @@
-"""When a hook makes a restore point. A call that needs none reads one small file."""
+"""Copying the files that a tool writes, on the light path. No point ever fails a hook."""
 
 from __future__ import annotations
 
 import os
 
+from recovery.errors import OutOfTime, Refusal, describe
 from recovery.hook.context import HookContext
-from recovery.restore.turn_note import load_note
-from recovery.store.layout import ProjectRoot, find_project
-from recovery.store.worktrees import other_worktrees
-from recovery.text import can_be_a_path
+from recovery.restore import limits
+from recovery.restore.home import Home, make_home, old_folder, trouble_path
+from recovery.restore.points import AFTER_WRITE, BEFORE_WRITE, Point, Series, series_of
+from recovery.restore.writes import copy_written
+from recovery.store import files
+from recovery.store.layout import FOLDER, ProjectRoot, find_project, innermost_project, relative_to
+from recovery.text import can_be_a_path, one_line, storable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from recovery.restore.upkeep import PointKeeper
+    from collections.abc import Callable
 
-_MOST_PLACES = 50
-
-
-def point_before_tool(context: HookContext) -> None:
-    """Make one before a turn's first write or command, and around any that can discard work."""
-    given = context.input
-    if not context.settings.restore_points or not (given.paths or given.command):
-        return
-    can_discard, places = given.removes_files, list(given.paths)
-    if given.command:
-        from recovery.restore import discarding
-
-        can_discard = discarding.can_discard(given.command)
-        places = [".", *(discarding.folders_named(given.command) if can_discard else ())]
-    prompted = context.prompted_at
-    for tree in _trees_holding(context, places[:_MOST_PLACES]):
-        note = load_note(tree)
-        if can_discard or note.is_due or note.is_before_turn(prompted):
-            _keeper(context, tree).before_tool(context.actor.key, prompted, can_discard)
+_MOST_PLACES = 100
+_LOCK_SECONDS = 2
+_MIGRATING_SECONDS = 0.5
+_FIRST_POINT = (
+    "uncommitted files are now copied to restore points in your data folder, not redacted, for "
+    f"{limits.KEPT_DAYS} days. See: recover restore --list. To stop that: restore_points = false "
+    "in .recovery/config.toml."
+)
 
 
-def point_at_turn_end(context: HookContext, has_changed_files: bool) -> None:
-    """Make one in the store's work tree, the agent's, and each other that the turn has touched."""
-    trees = _trees_holding(context, [context.store.root, "."])
-    for tree in other_worktrees(context.store):
-        note, is_listed = load_note(tree), any(tree.root == one.root for one in trees)
-        trees += (
-            [tree] if note.began and note.session == context.actor.key and not is_listed else []
-        )
-    for tree in trees:
-        if context.settings.restore_points:
-            _keeper(context, tree).at_turn_end(has_changed_files)
-        else:
-            _keeper(context, tree).prune_only()
+def copy_before_write(context: HookContext, close_command: Callable[[Series], None]) -> None:
+    """`close_command` is called first where a command's end was not reported."""
+
+    def copy(paths: list[str], series: Series) -> Point:
+        if series.note.has_open_command:
+            close_command(series)
+        return _copy(context, BEFORE_WRITE, paths, series)
+
+    _in_each_tree(context, context.input.paths, copy)
 
 
-def _trees_holding(context: HookContext, places: list[str]) -> list[ProjectRoot]:
-    """Return the work trees that have consent. A place outside them all stands for the store's."""
-    trees = {}
-    for place in filter(can_be_a_path, places):
-        tree = find_project(os.path.join(context.folder, os.path.expanduser(place)))
-        tree = tree if tree.has_consent() else context.store
-        trees[tree.root] = tree
-    return [tree for tree in trees.values() if tree.has_consent()]
+def copy_after_write(context: HookContext, written: list[str]) -> None:
+    _in_each_tree(
+        context, written, lambda paths, series: _copy(context, AFTER_WRITE, paths, series)
+    )
 
 
-def _keeper(context: HookContext, tree: ProjectRoot) -> PointKeeper:
-    from recovery.restore.upkeep import PointKeeper
+def _copy(context: HookContext, reason: str, paths: list[str], series: Series) -> Point:
+    series.note.join_turn(context.actor.key, context.prompted_at)
+    point = copy_written(series, list(dict.fromkeys(paths)), reason)
+    series.save_note()
+    return point
 
-    def tell(message: str) -> None:
+
+def _in_each_tree(
+    context: HookContext, named: list[str], act: Callable[[list[str], Series], Point]
+) -> None:
+    trees: dict[str, ProjectRoot] = {}
+    paths: dict[str, list[str]] = {}
+    for name in filter(can_be_a_path, named[:_MOST_PLACES]):
+        place = os.path.realpath(os.path.join(context.folder, os.path.expanduser(name)))
+        tree = tree_holding(os.path.dirname(place))
+        path = tree and relative_to(tree.root, place)
+        if tree and path and not {".git", FOLDER} & set(path.split("/")):
+            trees[tree.root] = tree
+            paths.setdefault(tree.root, []).append(path)
+
+    for tree in trees.values():
+        with_series(context, tree, lambda series: act(paths[series.root], series))
+
+
+def tree_holding(folder: str) -> ProjectRoot | None:
+    """Return the innermost work tree that has consent. Repositories inside it are in its points."""
+    tree = find_project(folder)
+    while tree.git_dir and not tree.has_consent():
+        outer = innermost_project(os.path.dirname(tree.root))
+        if outer.root == tree.root:
+            return None
+        tree = outer
+    return tree if tree.git_dir else None
+
+
+def with_series(context: HookContext, tree: ProjectRoot, act: Callable[[Series], Point]) -> None:
+    """Act on the work tree's points under their lock. A failure is told once, and noted."""
+    try:
+        with (home := Home(make_home(tree), _LOCK_SECONDS)):
+            if os.path.isdir(old_folder(tree)):
+                from recovery.restore.migrate import migrate
+
+                migrate(home, tree, _MIGRATING_SECONDS)
+            point = act(series_of(home, tree))
+            if point.copies and not home.ledger.is_announced:
+                home.ledger.is_announced = True
+                context.messages.append(_FIRST_POINT)
+        files.remove(trouble_path(tree))
+    except OutOfTime:
+        raise
+    except (Refusal, OSError) as error:
+        _note_trouble(context, tree, describe(error))
+
+
+def _note_trouble(context: HookContext, tree: ProjectRoot, cause: str) -> None:
+    is_known = os.path.lexists(trouble_path(tree))
+    try:
+        files.save(trouble_path(tree), one_line(storable(context.settings.redact(cause))).encode())
+    except OSError:
+        return  # The disk is the fault, and the hook reports that.
+    if not is_known:
         context.messages.append(
-            message if tree.root == context.store.root else f"in {tree.root}, {message}"
+            f"no restore point could be made, so uncommitted files are not being copied. {cause}"
         )
-
-    return PointKeeper(tree, context.store, context.settings.redact, tell)

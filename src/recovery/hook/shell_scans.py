@@ -1,4 +1,4 @@
-"""A shell command's edits and commits, and the content that its tests ran on.
+"""A shell command's restore points, edits and commits, and the content that its tests ran on.
 
 This is for a command that may write. One that only reads stays on the light path.
 """
@@ -6,40 +6,40 @@ This is for a command that may write. One that only reads stays on the light pat
 from contextlib import suppress
 
 from recovery.activity import stream
+from recovery.activity.command_line import CommandLine
 from recovery.activity.command_rows import CommandRows
 from recovery.activity.open_scans import open_scans, scan_path
 from recovery.activity.stream import Row
 from recovery.fingerprint import content_fingerprint
 from recovery.hook.context import HookContext
+from recovery.hook.point_scans import hook_worktree, points_around_command, quick_status
 from recovery.jsonio import compact, parse_object
+from recovery.restore.points import AFTER_COMMAND, BEFORE_COMMAND
 from recovery.store import files
 from recovery.workspace.scan import Difference, Scan, difference, scan
 from recovery.worktree import Worktree
 
-_SECONDS = 2
-# After a scan that git did not finish, none is tried for this long.
-_PAUSE = 600
-_PAUSED = ("cache", "scans-paused")
 
-
-def scan_before(context: HookContext, command: str) -> None:
-    paused = files.signature(context.store.path(*_PAUSED))
-    if paused and 0 <= context.moment - paused[1] / 1e9 < _PAUSE:
-        return
-    found = scan(context.store, _worktree(context))
-    with suppress(OSError):  # The turn's end then compares the tree, and reports the disk.
-        if found is None:
-            files.save(context.store.path(*_PAUSED), b"")
-        else:
+def scan_before(context: HookContext, line: CommandLine, command: str) -> None:
+    worktree = hook_worktree(context, context.store.root)
+    status = quick_status(context, worktree)
+    points_around_command(context, line, status, BEFORE_COMMAND)
+    found = scan(context.store, worktree, status) if context.settings.activity_days else None
+    if found:
+        with suppress(OSError):  # The turn's end then compares the tree, and reports the disk.
             path = scan_path(context.store, context.actor, context.via + command)
             files.save(path, compact(vars(found)).encode())
 
 
 def with_scanned_work(context: HookContext, read: CommandRows) -> list[Row]:
     """Return the command's rows, with those of its edits and commits in their places."""
-    line = read.line
+    line, worktree = read.line, hook_worktree(context, context.store.root)
+    status = quick_status(context, worktree)
+    points_around_command(context, line, status, AFTER_COMMAND)
+    if not context.settings.activity_days:
+        return []
     before = _take_scan(context, read.command.text)
-    changes = difference(context.store, _worktree(context), before) if before else None
+    changes = difference(context.store, worktree, before, status) if before else None
     _note_tested_content(context, read, changes)
     if before is None or changes is None:
         return [Row(stream.UNSEEN), *read.rows]
@@ -57,8 +57,11 @@ def unreported_work(context: HookContext) -> list[Row]:
     """Return the edits and commits of this turn's commands whose end no hook reported."""
     waiting = [_load(path) for path in open_scans(context.store, context.actor)]
     before = next((one for one in waiting if one and _is_of_this_turn(context, one)), None)
-    changes = difference(context.store, _worktree(context), before) if before else None
-    if before is None or changes is None:
+    if before is None:
+        return []
+    worktree = hook_worktree(context, context.store.root)
+    changes = difference(context.store, worktree, before, quick_status(context, worktree))
+    if changes is None:
         return []
     commits = [Row(stream.COMMIT, id=key) for key in changes.commits]
     return [*_edit_rows(context, before, changes), *commits]
@@ -118,7 +121,3 @@ def _ran_on_final_content(read: CommandRows, place: int, changes: Difference | N
     if changes is None or line.may_write(0, place):
         return True
     return not (changes.rewritten or changes.has_switched)
-
-
-def _worktree(context: HookContext) -> Worktree:
-    return Worktree(context.store.root, _SECONDS, context.settings.redact).without_filters()

@@ -1,17 +1,19 @@
 """Records a turn's end with its reply and a summary, and holds the stop if the check says so."""
 
+from functools import partial
 from itertools import pairwise
 
 from recovery.activity import stream
 from recovery.activity.prune import prune
 from recovery.activity.rows import cut_reply
 from recovery.core import schema
+from recovery.core.actor import Actor
 from recovery.core.sessions import OPEN, Prompt, Snapshot
 from recovery.errors import Busy, SlowConfig
 from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, marker_row
+from recovery.hook.point_scans import points_at_turn_end
 from recovery.hook.record import event_of, report_spooled
-from recovery.hook.restore_points import point_at_turn_end
 from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of, observe_unreported_work
 from recovery.hook.turn_usage import note_usage
@@ -72,13 +74,14 @@ def handle(context: HookContext) -> None:
             hold, end.seq = _end_turn(context, workspace, tree_status, before, ended)
     except Busy as error:
         _spool(context, ended, error)
-        point_at_turn_end(context, False)
+        points_at_turn_end(context, tree_status, False)
     else:
         # Only now is the asking on record, and so sure not to be repeated.
         context.reply.hold = hold
         if not end.seq:
             return
-        point_at_turn_end(context, bool(ended.changed))
+        was_rewound = partial(_follows_a_rewind, context, workspace, transcript)
+        points_at_turn_end(context, tree_status, bool(ended.changed), was_rewound)
     end.text = cut_reply(reply)
     append_activity(context, [end])
     prune(context.store, context.settings.activity_days, context.moment)
@@ -151,3 +154,12 @@ def _dismiss_rewound_rules(
     ]
     for prompt in transcript.taken_back(prompts) if prompts else ():
         workspace.record(schema.BriefDismissed(target=f"e{prompt.seq}"))
+
+
+def _follows_a_rewind(
+    context: HookContext, workspace: Workspace, transcript: SessionTranscript
+) -> bool:
+    """Return whether the user took back the prompt before this turn's."""
+    recent = workspace.state.recent_prompts
+    own = [one for one in recent if Actor(one.host, one.session).key == context.actor.key]
+    return bool(own[1:] and transcript.taken_back(own[-2:-1]))

@@ -6,8 +6,8 @@ from recovery.core.schema import TurnEnd, TurnFailed, TurnInterrupted
 from recovery.errors import Busy
 from recovery.hook.context import HookContext
 from recovery.hook.observe import append_activity, marker_row
+from recovery.hook.point_scans import points_at_turn_end
 from recovery.hook.record import event_of, record
-from recovery.hook.restore_points import point_at_turn_end
 from recovery.hook.turn_usage import note_usage
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.long_text import redact_both_ends
@@ -44,7 +44,7 @@ def handle(context: HookContext) -> None:
         is_new = record(context, ended, editor=context.actor) != DUPLICATE
     if is_new:
         append_activity(context, [end])
-        point_at_turn_end(context, bool(ended.edited))
+        points_at_turn_end(context, None, bool(ended.edited))
 
 
 def observe_unreported_work(context: HookContext) -> None:

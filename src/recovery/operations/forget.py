@@ -4,7 +4,10 @@ import os
 
 from recovery.memory.erase import erase_from_memory
 from recovery.memory.folders import MemoryFolder, global_memory, project_memory
+from recovery.operations.restore import home_of
 from recovery.restore.erase import erase_from_points
+from recovery.restore.home import trouble_path
+from recovery.store import files
 from recovery.store.kept_files import GONE, KEPT, STASHED
 from recovery.store.layout import ProjectRoot, Store, innermost_project, relative_to
 from recovery.text import storable
@@ -19,7 +22,7 @@ def forget(store: Store, eraser: Eraser) -> Erased:
     if eraser.seqs is None:
         for project in _with_those_around(store):
             with noting_miss(f"The restore points of {project.root}", result):
-                erase_from_points(project, eraser, result)
+                _erase_copies(project, eraser, result)
     for copy in reach.copies:
         with noting_miss(copy, result):
             erase_from_removed(copy, eraser, result)
@@ -42,6 +45,14 @@ def forget(store: Store, eraser: Eraser) -> Erased:
             storable(relative_to(store.root, path) or path) for path in dict.fromkeys(paths)
         ]
     return result
+
+
+def _erase_copies(project: ProjectRoot, eraser: Eraser, result: Erased) -> None:
+    if home := home_of(project):
+        with home:
+            erase_from_points(home, eraser, result)
+    if project.git_dir:
+        files.remove(trouble_path(project))  # It may name a file.
 
 
 def _with_those_around(project: ProjectRoot) -> list[ProjectRoot]:

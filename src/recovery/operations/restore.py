@@ -5,7 +5,7 @@ import re
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from recovery import clock
 from recovery.errors import Refusal
@@ -13,20 +13,31 @@ from recovery.operations.access import StoreAccess
 from recovery.restore import limits
 from recovery.restore.choose import Chooser, is_same
 from recovery.restore.diff import Sides
-from recovery.restore.discarded import losses
-from recovery.restore.make import make_point
-from recovery.restore.objects import locked
-from recovery.restore.points import DISMISSAL, Point, points_of
+from recovery.restore.home import Home, find_home, make_home, old_folder
+from recovery.restore.known import Known, as_of
+from recovery.restore.losses import Loss, load_losses, save_losses
+from recovery.restore.make import COMMAND_SECONDS, make_point, status_now
+from recovery.restore.migrate import migrate
+from recovery.restore.points import (
+    AFTER_RESTORE,
+    BEFORE_WRITE,
+    DISMISSAL,
+    Point,
+    Series,
+    all_series,
+    series_of,
+)
 from recovery.restore.put_back import put_back
-from recovery.restore.scan import scan
-from recovery.restore.turn_note import load_note
+from recovery.restore.review import Review
+from recovery.restore.scan import Scanner, completed
+from recovery.restore.trees import losses_in_view, path_from, removed_series, trouble_with_points
 from recovery.restore.versions import Skipped, changed_paths, held_at, held_now
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.layout import ProjectRoot, relative_to
 from recovery.store.settings import load_settings
+from recovery.store.worktrees import other_worktrees
 from recovery.text import storable
-
-_SECONDS = 120
+from recovery.worktree import Worktree
 
 
 @dataclass(frozen=True)
@@ -44,18 +55,21 @@ class ListedPoint:
 
 @dataclass(frozen=True)
 class RestoredFile:
+    """`beside` is the file with newer work, next to which this one was written."""
+
     path: str
     point: int
     removed: bool
+    beside: str | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Restored:
-    """`undo` is the point that holds what was overwritten."""
+    """`undo` is the point that holds what was overwritten; None if that is one of several."""
 
-    restored: list[RestoredFile]
-    skipped: dict[str, str]
-    undo: int | None
+    restored: list[RestoredFile] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    undo: int | None = None
 
 
 @dataclass(frozen=True)
@@ -70,55 +84,56 @@ class Changes:
 def list_points(access: StoreAccess, typed_paths: list[str]) -> list[ListedPoint]:
     """Return the points, newest first: all, or those that know one of the paths."""
     project = project_with_git(access)
-    wanted = [_from_the_top(project, typed) for typed in typed_paths] or ["."]
-
-    def is_wanted(path: str) -> bool:
-        return any(one == "." or f"{path}/".startswith(f"{one}/") for one in wanted)
-
+    home = home_of(project)
+    if home is None:
+        return []
     listed = []
-    for point in points_of(project):
-        point.copies = {path: copy for path, copy in point.copies.items() if is_wanted(path)}
-        point.skipped = {path: why for path, why in point.skipped.items() if is_wanted(path)}
-        point.deleted = list(filter(is_wanted, point.deleted))
-        if not typed_paths or point.copies or point.skipped or point.deleted:
-            listed.append(_listed(point))
+    for series, wanted in _by_series(project, home, typed_paths or [project.root]).items():
+        for point in series.points():
+            for path in point.paths:
+                if not any(one == "." or f"{path}/".startswith(f"{one}/") for one in wanted):
+                    point.drop(path)
+            is_before_it_was_made = point.reason == BEFORE_WRITE and not point.copies
+            if not typed_paths or (point.paths and not is_before_it_was_made):
+                listed.append(_listed(point))
     return listed
 
 
-def restore(access: StoreAccess, typed_paths: list[str], typed_point: str | None) -> Restored:
+def restore(
+    access: StoreAccess, typed_paths: list[str], typed_point: str | None, only_lost: bool
+) -> Restored:
     project = project_with_git(access)
-    paths = [_from_the_top(project, typed) for typed in typed_paths]
-    _existing_points(project)
-    with locked(project):
-        points = _existing_points(project)
-        chooser = Chooser(project, points, scan(project, _SECONDS, points[0]))
-        for path in paths:
-            if typed_point is not None:
-                chooser.from_point(path, _named(points, typed_point), chooser.is_folder(path))
-            elif chooser.is_folder(path):
-                chooser.lost_in_folder(path, losses(project, time.time(), _SECONDS))
-            else:
-                chooser.newest_copy(path)
-        versions = {path: chosen.version for path, chosen in chooser.chosen.items()}
-        undo = put_back(project, chooser.present, versions).number if versions else None
-    access.has_changed = undo is not None
-    done = [
-        RestoredFile(storable(path), chosen.point, chosen.version is None)
-        for path, chosen in sorted(chooser.chosen.items())
-    ]
-    return Restored(done, _storable_keys(chooser.skipped), undo)
+    home, result = _home_with_points(project), Restored()
+    with home:
+        asked = _by_series(project, home, typed_paths or [project.root])
+        if typed_point is None:
+            asked = _with_trees_inside(project, home, asked, is_all=not typed_paths)
+        choosers = [_choose(*pair, typed_point, only_lost) for pair in asked.items()]
+        if typed_point is None and not any(one.chosen or one.settled for one in choosers):
+            raise Refusal(
+                f"No work in {' '.join(typed_paths) or 'this project'} is known to be discarded. "
+                "Name a file, or give --from POINT. See the points with: recover restore --list"
+            )
+        undos = [_carry_out(project, chooser, result) for chooser in choosers]
+    made = [number for number in undos if number]
+    access.has_changed = bool(made)
+    result.undo = made[0] if len(made) == 1 else None
+    return result
 
 
 def changes_since(access: StoreAccess, typed_point: str | None) -> Changes:
     """Return what differs from a point; by default, from the start of the last turn with edits."""
     project = project_with_git(access)
-    points = _existing_points(project)
-    present = scan(project, _SECONDS, points[0])
-    point = _named(points, typed_point) if typed_point else _turn_start(project, points, present)
+    series = series_of(_home_with_points(project), project)
+    points, (present, _) = list(series.points()), _look_at(series)
+    if not points:
+        raise _no_points(project)
+    point = _named(points, typed_point) if typed_point else _turn_start(series, points, present)
+    point = as_of(points, point, present)
     sides: Sides = {}
     skipped = {}
-    for path, then in held_at(project, point, changed_paths(project, point, present)).items():
-        now = held_now(project, path)
+    for path, then in held_at(series, point, changed_paths(series, point, present)).items():
+        now = held_now(series, path)
         if isinstance(then, Skipped) or isinstance(now, Skipped):
             skipped[path] = next(one.reason for one in (then, now) if isinstance(one, Skipped))
         elif not is_same(then, now):
@@ -126,15 +141,32 @@ def changes_since(access: StoreAccess, typed_point: str | None) -> Changes:
     return Changes(_listed(point), sides, _storable_keys(skipped))
 
 
+def open_losses(project: ProjectRoot) -> list[Loss]:
+    status = Worktree(project.root, COMMAND_SECONDS).without_filters().status()
+    return losses_in_view(project, status, COMMAND_SECONDS) if home_of(project) else []
+
+
 def dismiss_losses(project: ProjectRoot) -> None:
     """Take the discarded work out of later briefs. Its copies stay."""
-    if project.git_dir and next(points_of(project), None):
-        with suppress(OSError, Refusal), locked(project):  # A sandboxed shell cannot write there.
-            note = load_note(project)
-            if _makes_points(project):
-                make_point(project, note, DISMISSAL, _SECONDS)
-            note.dismissed = note.told = note.last_number
-            note.save(project)
+    with suppress(OSError, Refusal):  # A sandboxed shell cannot write there.
+        home = home_of(project)
+        if home is None:
+            return
+        with home:
+            for series in (series_of(home, project), *removed_series(home, project)):
+                if series.numbers() and _makes_points(project):
+                    make_point(series, status_now(series), DISMISSAL)
+                losses = load_losses(series, time.time())
+                save_losses(series, [replace(loss, is_open=False) for loss in losses])
+
+
+def home_of(project: ProjectRoot) -> Home | None:
+    """Return the folder of the project's points, if it has any. Those of format 1 move there."""
+    if project.git_dir and os.path.isdir(old_folder(project)):
+        with (home := Home(make_home(project))):
+            migrate(home, project)
+    folder = find_home(project)
+    return Home(folder) if folder else None
 
 
 def project_with_git(access: StoreAccess) -> ProjectRoot:
@@ -151,17 +183,104 @@ def _makes_points(project: ProjectRoot) -> bool:
     return store is None or load_settings(store, load_checkpoint(store)).restore_points
 
 
-def _existing_points(project: ProjectRoot) -> list[Point]:
-    if points := list(points_of(project)):
-        return points
+def _home_with_points(project: ProjectRoot) -> Home:
+    home = home_of(project)
+    if home is None or not any(series.numbers() for series in all_series(home)):
+        raise _no_points(project)
+    return home
+
+
+def _no_points(project: ProjectRoot) -> Refusal:
     if not _makes_points(project):
-        raise Refusal("There is no restore point: config.toml sets restore_points = false.")
-    if skipped := load_note(project).skipped:
-        raise Refusal(f"There is no restore point. The last one was skipped: {skipped}")
-    raise Refusal(
+        return Refusal("There is no restore point: config.toml sets restore_points = false.")
+    if trouble := trouble_with_points(project):
+        return Refusal(f"There is no restore point. The last one was skipped: {trouble}")
+    return Refusal(
         "There is no restore point yet. Hooks make one when an agent changes files, "
         f"and keep it for {limits.KEPT_DAYS} days."
     )
+
+
+def _look_at(series: Series) -> tuple[Point, list[Loss]]:
+    """Return the work tree as a point with no number, and its losses. Nothing is stored."""
+    known = Known(series)
+    status = completed(series, known, status_now(series), [], COMMAND_SECONDS)
+    present = Scanner(series, known, status, COMMAND_SECONDS, is_kept=False).scan("")
+    return present, Review(series, known, status, COMMAND_SECONDS).losses
+
+
+def _choose(series: Series, paths: list[str], typed_point: str | None, only_lost: bool) -> Chooser:
+    chooser = Chooser(series, *_look_at(series))
+    for path in paths:
+        is_folder = chooser.is_folder(path)
+        if typed_point is not None:
+            chooser.from_point(path, _named(chooser.points, typed_point), is_folder)
+        elif not (is_folder or only_lost):
+            chooser.file(path)
+        elif not chooser.lost(path) and not only_lost:
+            chooser.missing_folder(path)
+    return chooser
+
+
+def _carry_out(project: ProjectRoot, chooser: Chooser, result: Restored) -> int | None:
+    """Write what was chosen, add that to the result, and return the point that undoes it."""
+    series, undo = chooser.series, None
+
+    def shown(path: str) -> str:
+        return storable(path_from(project, series, path))
+
+    result.skipped |= {shown(path): reason for path, reason in sorted(chooser.skipped.items())}
+    result.restored += [
+        RestoredFile(shown(path), one.point, one.version is None, one.beside and shown(one.beside))
+        for path, one in sorted(chooser.chosen.items())
+    ]
+    versions = {path: chosen.version for path, chosen in chooser.chosen.items()}
+    if versions:
+        undo = put_back(series, chooser.present, versions).number
+        make_point(series, status_now(series), AFTER_RESTORE)
+    settled = {(loss.path, loss.blob) for loss in chooser.settled}
+    losses = load_losses(series, time.time())
+    for loss in losses:
+        is_just_replaced = loss.point == undo and loss.path in versions
+        if is_just_replaced or (loss.path, loss.blob) in settled:
+            loss.is_open = False
+    save_losses(series, losses)
+    return undo
+
+
+def _other_series(project: ProjectRoot, home: Home) -> list[Series]:
+    live = [series_of(home, tree) for tree in other_worktrees(project)]
+    return [*live, *removed_series(home, project)]
+
+
+def _by_series(project: ProjectRoot, home: Home, typed_paths: list[str]) -> dict[Series, list[str]]:
+    """Return each path from the top of the innermost work tree that holds it, by its series."""
+    own = series_of(home, project)
+    trees = sorted([own, *_other_series(project, home)], key=lambda one: -len(one.root))
+    asked: dict[Series, list[str]] = {}
+    for typed in typed_paths:
+        place = _place_meant(project, trees, typed)
+        linked = os.path.join(os.path.realpath(os.path.dirname(place)), os.path.basename(place))
+        ways = ((one, relative_to(one.root, at)) for at in (place, linked) for one in trees)
+        series, path = next(((one, path) for one, path in ways if path), (own, None))
+        if path is None or not typed:
+            raise Refusal(f"{typed!r} is outside the work tree {project.root}.")
+        asked.setdefault(series, []).append(path)
+    return asked
+
+
+def _with_trees_inside(
+    project: ProjectRoot, home: Home, asked: dict[Series, list[str]], is_all: bool
+) -> dict[Series, list[str]]:
+    """Add each removed work tree that was in one of the folders; with `is_all`, wherever it was."""
+    folders = [os.path.normpath(f"{one.root}/{path}") for one in asked for path in asked[one]]
+    names = {series.name for series in asked}
+    return asked | {
+        series: ["."]
+        for series in removed_series(home, project)
+        if series.name not in names
+        and (is_all or any(relative_to(folder, series.root) for folder in folders))
+    }
 
 
 def _named(points: list[Point], typed: str) -> Point:
@@ -172,38 +291,36 @@ def _named(points: list[Point], typed: str) -> Point:
     raise Refusal(f"There is no restore point {typed}. See them with: recover restore --list")
 
 
-def _turn_start(project: ProjectRoot, points: list[Point], present: Point) -> Point:
+def _turn_start(series: Series, points: list[Point], present: Point) -> Point:
     by_number = {point.number: point for point in points}
-    running = by_number.get(load_note(project).start)
-    if running and not running.holds_the_same_as(present):
+    running = by_number.get(series.note.start)
+    if running and not as_of(points, running, present).holds_the_same_as(present):
         return running
     starts = (by_number.get(point.turn_start) for point in points)
     return next(filter(None, starts), points[-1])
 
 
-def _from_the_top(project: ProjectRoot, typed: str) -> str:
-    """Return a path from the top of the work tree. The links inside that are not followed."""
-    place = os.path.abspath(typed)
-    through_links = os.path.join(os.path.realpath(os.path.dirname(place)), os.path.basename(place))
-    path = relative_to(project.root, place) or relative_to(project.root, through_links)
-    if path is None or not typed:
-        raise Refusal(f"{typed!r} is outside the work tree {project.root}.")
-    as_given = os.path.normpath(typed.replace("\\", "/")).replace(os.sep, "/")
-    if os.path.isabs(typed) or typed.startswith(("./", "../")) or as_given == path:
-        return path
-    # A brief gives paths from the top, and may be read in a subfolder.
-    if not (os.path.lexists(place) or _has_copy(project, path)):
-        return as_given if _has_copy(project, as_given) else path
-    if any(loss.path == as_given for loss in losses(project, time.time(), _SECONDS)):
-        from_here = os.path.relpath(os.path.join(project.root, as_given))
+def _place_meant(project: ProjectRoot, trees: list[Series], typed: str) -> str:
+    """Return the full path. A notice gives paths from the top, and may be read in a subfolder."""
+    here = os.path.abspath(typed)
+    from_top = os.path.normpath(os.path.join(project.root, typed.replace("\\", "/")))
+    if os.path.isabs(typed) or from_top == here or not _has_copy(trees, from_top):
+        return here
+    if typed.startswith("./"):
+        return here
+    if not (os.path.lexists(here) or _has_copy(trees, here)):
+        return from_top
+    if any(loss.path == project.way_to(from_top) for loss in open_losses(project)):
         raise Refusal(
-            f"{typed} could be ./{typed} or the discarded {from_here}. Name one of those."
+            f"{typed} could be ./{typed} or the discarded {os.path.relpath(from_top)}. "
+            "Name one of those."
         )
-    return path
+    return here
 
 
-def _has_copy(project: ProjectRoot, path: str) -> bool:
-    return any(path in point.copies for point in points_of(project))
+def _has_copy(trees: list[Series], place: str) -> bool:
+    ways = ((series, relative_to(series.root, place)) for series in trees)
+    return any(path in point.copies for series, path in ways if path for point in series.points())
 
 
 def _listed(point: Point) -> ListedPoint:

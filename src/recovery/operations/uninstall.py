@@ -7,6 +7,7 @@ from recovery.install.change import Change
 from recovery.install.ignore_rules import plan_removal
 from recovery.install.plan import Plan
 from recovery.install.targets import all_targets
+from recovery.restore.home import find_home
 from recovery.store.layout import ProjectRoot
 from recovery.store.project_list import drop_projects
 
@@ -47,6 +48,7 @@ def uninstall(
             )
     data = [path for path in (project.path(), project.shared) if path and os.path.isdir(path)]
     plan_removal(plan, has_data=bool(data))
+    data += filter(None, [find_home(project)])
     if not dry_run:
         plan.apply()
         if not any(target.wired_scopes(root) for target in targets.values()):

@@ -1,1 +1,1 @@
-"""Restore points: copies of uncommitted files, in a private git object store."""
+"""Restore points: copies of uncommitted files, in the user's data folder."""

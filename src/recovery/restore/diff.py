@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from recovery.git import Git, git_environment
-from recovery.restore.objects import quoted_path
 from recovery.restore.versions import Version
 from recovery.store.layout import ProjectRoot
 
@@ -64,7 +63,7 @@ def _import_stream(sides: Sides) -> Iterator[bytes]:
         yield b"commit refs/heads/%b\ncommitter recover <> 0 +0000\ndata 0\n" % name
         for path, pair in sides.items():
             if version := pair[side]:
-                yield b"M %o inline %b\n" % (git_mode(version), quoted_path(path))
+                yield b"M %o inline %b\n" % (git_mode(version), _quoted(path))
                 yield b"data %d\n%b\n" % (len(version.content), version.content)
 
 
@@ -82,3 +81,9 @@ def _inert(version: Version | None) -> Version | None:
         _CONTROLS, lambda found: ascii(found[0].decode())[1:-1].encode(), version.content
     )
     return Version(spelled, version.mode)
+
+
+def _quoted(path: str) -> bytes:
+    """Return a path as git reads it from a line of input."""
+    escaped = os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    return b'"%b"' % escaped.replace(b"\n", b"\\n").replace(b"\r", b"\\r")

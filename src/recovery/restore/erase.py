@@ -1,58 +1,67 @@
 """Removing the copies that hold a text, for `forget --match`."""
 
-import os
+import time
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 
 from recovery.restore import limits
-from recovery.restore.objects import Objects, locked
-from recovery.restore.points import point_path, points_in, save_point
-from recovery.restore.prune import all_points_folders, remove_unused_objects
-from recovery.restore.turn_note import points_home
-from recovery.store.layout import ProjectRoot
+from recovery.restore.home import Home
+from recovery.restore.losses import load_losses, save_losses
+from recovery.restore.points import UNKNOWN, Point, Series, all_series
+from recovery.restore.prune import object_ids, remove_unused
 from recovery.workspace.eraser import Erased, Eraser
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
-_READ_AT_ONCE = 50
 
 
-def erase_from_points(project: ProjectRoot, eraser: Eraser, result: Erased) -> None:
-    """Take each copy out of its points that has the text in its content or its name."""
-    if project.git_dir is None or not os.path.isdir(points_home(project)):
-        return
-    with locked(project):
-        found = [(f, point) for f in all_points_folders(project) for point in points_in(f)]
-        blobs = {copy.blob for _, point in found for copy in point.copies.values()}
-        holding = _holding(Objects(project, 600), sorted(blobs), eraser)
-
-        def is_plain(path: str) -> bool:
-            return not any(spelling in path for spelling in eraser.spellings)
-
-        for folder, point in found:
-            before = repr(point)
-            for path in [p for p, copy in point.copies.items() if copy.blob in holding]:
-                point.skipped[path] = limits.IS_ERASED
-                del point.copies[path]
-            for named in (point.copies, point.skipped, point.discarded, point.heads):
-                for path in [path for path in named if not is_plain(path)]:
-                    del named[path]
-            for paths in (point.deleted, point.restored):
-                paths[:] = filter(is_plain, paths)
-            if repr(point) != before:
-                save_point(folder, point)
-                result.files.append(point_path(folder, point.number))
-        remove_unused_objects(project)
+def erase_from_points(home: Home, eraser: Eraser, result: Erased) -> None:
+    """Take out each copy that has the text in its content or its name. The lock is held."""
+    blobs, spellings = object_ids(home), _encoded(eraser.spellings)
+    holding = {blob for blob in blobs if _may_hold(home.content(blob), spellings)}
+    for series in all_series(home):
+        for point in series.points():
+            if _erase_from(point, holding, eraser):
+                series.save(point)
+                result.files.append(series.point_path(point.number))
+        _erase_from_notes(series, holding, eraser)
+    remove_unused(home, blobs, Counter(), set())
 
 
-def _holding(objects: Objects, blobs: list[str], eraser: Eraser) -> set[str]:
-    """Return the ids of those that hold the text, or cannot be read."""
-    spelled = set()
-    for spelling in eraser.spellings:
+def _erase_from(point: Point, holding: set[str], eraser: Eraser) -> bool:
+    erased = [path for path, copy in point.copies.items() if copy.blob in holding]
+    for path in erased:
+        del point.copies[path]
+        point.skipped[path] = limits.IS_ERASED
+    names = (*point.paths, *point.heads, *(path for path, _, _ in point.set_aside))
+    telling = {path for path in names if _tells(path, eraser)}
+    for path in telling:
+        point.drop(path)
+        point.heads.pop(path, None)
+    point.set_aside = [row for row in point.set_aside if row[0] not in telling]
+    return bool(erased or telling)
+
+
+def _erase_from_notes(series: Series, holding: set[str], eraser: Eraser) -> None:
+    losses = load_losses(series, time.time())
+    save_losses(series, [x for x in losses if not (x.blob in holding or _tells(x.path, eraser))])
+    note = series.read_note()
+    note.written = {path: UNKNOWN for path in note.written if not _tells(path, eraser)}
+    series.save_note()
+
+
+def _tells(path: str, eraser: Eraser) -> bool:
+    return any(spelling in path for spelling in eraser.spellings)
+
+
+def _may_hold(content: bytes | None, spellings: set[bytes]) -> bool:
+    return content is None or any(text in content for text in spellings)
+
+
+def _encoded(spellings: Iterable[str]) -> set[bytes]:
+    encoded = set()
+    for spelling in spellings:
         for encoding in _ENCODINGS:
             with suppress(UnicodeEncodeError):
-                spelled.add(spelling.encode(encoding))
-    return {
-        blob
-        for start in range(0, len(blobs), _READ_AT_ONCE)
-        for blob, content in objects.contents(blobs[start : start + _READ_AT_ONCE])
-        if content is None or any(text in content for text in spelled)
-    }
+                encoded.add(spelling.encode(encoding))
+    return encoded

@@ -1,46 +1,54 @@
 """What is never copied, and how small the copies are kept. docs/restore.md states each."""
 
-from fnmatch import fnmatchcase
-
 from recovery import clock
 
 LARGEST_FILE = 10_000_000
 MOST_FILES = 2000
-# New content in one point, which bounds the time that a hook spends compressing.
-MOST_NEW_BYTES = 30_000_000
 LARGEST_STORE = 200_000_000
-MOST_POINTS = 300
+MOST_POINTS = 1000
 KEPT_DAYS = 14
 KEPT_SECONDS = KEPT_DAYS * clock.DAY
-HOOK_SECONDS = 2
+# An untracked file of this size that no agent wrote is taken for data, and not for source.
+SMALLEST_DATA = 100_000
+# The share of the store that may be full for a file to be copied. The rest is for the lists.
+ROOM_FOR_WORK, ROOM_FOR_OTHER_SOURCE, ROOM_FOR_DATA = 0.95, 0.8, 0.5
 
 SECRET_NAMES = (
-    *(".env*", "*.env", "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore"),
-    *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.kdbx", "*.ovpn", "*.keytab"),
-    *(".npmrc", ".yarnrc.yml", ".pypirc", ".netrc", "_netrc", ".pgpass", ".my.cnf", ".htpasswd"),
-    *("*.tfvars", "*.tfvars.json", "*.tfstate*", ".dev.vars", ".vault-token", "*kubeconfig*"),
-    *("credentials*", ".credentials*", ".git-credentials", "secret.*", "secrets.*", "*.secret"),
-    *("client_secret*", "service*account*.json", ".dockercfg", "auth.json", "*.local.json"),
+    *(".env", ".envrc", ".npmrc", ".yarnrc.yml", ".pypirc", ".netrc", "_netrc", ".pgpass"),
+    *(".my.cnf", ".htpasswd", ".dev.vars", ".vault-token", ".git-credentials", ".dockercfg"),
 )
-SECRET_FOLDERS = (
-    ".ssh",
-    ".aws",
-    ".gnupg",
-    ".kube",
-    ".docker",
-    ".secrets",
-    "secrets",
-    "credentials",
+SECRET_ENDINGS = (
+    *(".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx"),
+    *(".ovpn", ".keytab", ".tfvars", ".tfvars.json", ".tfstate", ".secret"),
+    *(".local.json", ".kubeconfig"),
 )
+SECRET_FOLDERS = (".ssh", ".aws", ".gnupg", ".kube")
+# These mark a secret only in a file that holds data: `credentials.py` is source.
+SECRET_STARTS = (
+    *("credentials", ".credentials", "secret.", "secrets.", "client_secret"),
+    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"),
+)
+SECRET_PARTS = ("kubeconfig", ".tfstate", "service-account", "service_account", "serviceaccount")
+SECRET_DATA_FOLDERS = ("secrets", ".secrets", "credentials", ".env", ".envs")
+_DATA_ENDINGS = (
+    *(".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".config", ".properties"),
+    *(".xml", ".plist", ".txt", ".csv", ".db", ".bin", ".der", ".asc", ".gpg", ".enc"),
+    *(".bak", ".backup", ".old", ".local", ".dev", ".development", ".staging", ".prod"),
+    ".production",
+)
+_NOT_REAL_SETTINGS = (".example", ".sample", ".template", ".dist", ".d.ts")
 
 # Why a file has no copy, to follow "it".
 IS_SECRET = "has a name that marks it as holding secrets"
 IS_IGNORED = "is ignored by git"
 WAS_IGNORED = "may have been there at that point, ignored by git"
 IS_LARGE = f"is over {LARGEST_FILE // 1_000_000} MB"
-IS_SURPLUS = "did not fit in the point, with so much else uncommitted"
+IS_SURPLUS = "did not fit, with so much else uncommitted"
+IS_MADE_BY_A_TOOL = "is a tool's cache or download"
 IS_UNREADABLE = "cannot be read, or is no regular file"
-IS_NESTED = "is in a repository that is no submodule"
+IS_A_REPOSITORY = "was a repository, and commits are not copied"
+IS_UNLISTED = "is not among the files that this point lists"
+IS_PRUNED = "was dropped to make room"
 IS_DAMAGED = "has a copy that is damaged or gone"
 IS_NOT_FETCHED = "was committed then, and this partial clone does not have that version"
 IS_ERASED = "held text that was erased by recover forget"
@@ -49,5 +57,17 @@ IS_FILTERED = "was committed then, through a filter that recover does not run (u
 
 def has_secret_name(path: str) -> bool:
     *folders, name = path.lower().split("/")
-    in_folder = any(folder in SECRET_FOLDERS or folder.startswith(".env") for folder in folders)
-    return in_folder or any(fnmatchcase(name, pattern) for pattern in SECRET_NAMES)
+    if name in SECRET_NAMES or name.endswith(SECRET_ENDINGS):
+        return True
+    if any(folder in SECRET_FOLDERS for folder in folders):
+        return True
+    if name.startswith((".env.", ".env-", ".env_")):
+        return not name.endswith(_NOT_REAL_SETTINGS)
+    folder = folders[-1] if folders else "."
+    if name == "auth.json":  # A tool's login lies at the top, or in the tool's own folder.
+        return folder.startswith(".")
+    if (folder, name) == (".docker", "config.json"):
+        return True
+    holds_data = name.endswith(_DATA_ENDINGS) or "." not in name[1:]
+    is_marked = name.startswith(SECRET_STARTS) or any(part in name for part in SECRET_PARTS)
+    return holds_data and (is_marked or not set(folders).isdisjoint(SECRET_DATA_FOLDERS))

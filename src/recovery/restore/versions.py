@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 from recovery.errors import Refusal
 from recovery.git import Git, filterless_git
-from recovery.nested_repositories import submodule_of
+from recovery.nested_repositories import is_repository, submodule_of
 from recovery.restore import limits
-from recovery.restore.objects import Objects
-from recovery.restore.points import Point
-from recovery.restore.scan import reason_to_skip, status_of
-from recovery.store import files
-from recovery.store.layout import FOLDER, ProjectRoot
+from recovery.restore.points import Point, Series, content_of, reason_to_skip, status_of
+from recovery.restore.saved_work import ignored_among, repository_of
+from recovery.store.layout import FOLDER
 
 _SECONDS = 120
 _SUBMODULE_MODE = 0o160000
@@ -39,38 +37,36 @@ class Skipped:
 Held = Version | Skipped | None
 
 
-def held_now(project: ProjectRoot, path: str) -> Held:
-    place, status = os.path.join(project.root, path), status_of(project.root, path)
+def held_now(series: Series, path: str) -> Held:
+    status = status_of(series.root, path)
     if status is None:
         return None
-    if reason := reason_to_skip(project.root, path, status):
+    if reason := reason_to_skip(series.root, path, status):
         return Skipped(reason)
-    is_link = stat.S_ISLNK(status.st_mode)
-    content = os.fsencode(os.readlink(place)) if is_link else files.read(place) or b""
-    return Version(content, status.st_mode)
+    return Version(content_of(series.root, path, status), status.st_mode)
 
 
-def held_at(project: ProjectRoot, point: Point, paths: list[str]) -> dict[str, Held]:
+def held_at(series: Series, point: Point, paths: list[str]) -> dict[str, Held]:
     held: dict[str, Held] = dict.fromkeys(paths)
-    deleted, committed = set(point.deleted), {}
-    copied = [path for path in paths if path in point.copies]
-    blobs = sorted({point.copies[path].blob for path in copied})
-    contents = dict(Objects(project, _SECONDS).contents(blobs)) if blobs else {}
+    deleted, committed = set(point.deleted), []
     for path in paths:
         if copy := point.copies.get(path):
-            content = contents[copy.blob]
+            content = series.home.content(copy.blob)
             held[path] = (
                 Skipped(limits.IS_DAMAGED) if content is None else Version(content, copy.mode)
             )
-        elif reason := skipped_at(point, path):
-            held[path] = Skipped(reason)
         elif path not in deleted:
-            committed[path] = repository_of(point, path)
-    for prefix in set(committed.values()):
-        names = [path.removeprefix(prefix) for path, owner in committed.items() if owner == prefix]
-        if head := point.heads.get(prefix):
-            found = _committed(os.path.join(project.root, prefix), head, names)
-            held |= {prefix + name: version for name, version in found.items()}
+            reason = skipped_at(point, path) or ("" if point.is_whole else limits.IS_UNLISTED)
+            held[path] = Skipped(reason) if reason else None
+            # A folder's reason is for its untracked files.
+            if point.is_whole and path not in point.skipped and not limits.has_secret_name(path):
+                committed.append(path)
+    for prefix, names in _by_repository(point, committed).items():
+        top, head = os.path.join(series.root, prefix), point.heads.get(prefix)
+        if head and is_repository(top, ""):
+            held |= {prefix + name: one for name, one in _committed(top, head, names).items()}
+        elif head:
+            held |= {prefix + name: Skipped(limits.IS_UNLISTED) for name in names}
     return held
 
 
@@ -82,37 +78,36 @@ def skipped_at(point: Point, path: str) -> str | None:
     return next(filter(None, map(point.skipped.get, (path, *folders))), None)
 
 
-def repository_of(point: Point, path: str) -> str:
-    """Return the key in `heads` of the project or submodule that holds the path."""
-    return max((prefix for prefix in point.heads if path.startswith(prefix)), key=len, default="")
-
-
-def ignored_among(
-    project: ProjectRoot, point: Point, paths: list[str], seconds: float = _SECONDS
-) -> set[str]:
-    ignored = set()
-    for prefix in {repository_of(point, path) for path in paths}:
-        names = [p.removeprefix(prefix) for p in paths if repository_of(point, p) == prefix]
-        git = Git(os.path.join(project.root, prefix), seconds)
+def ignored_now(series: Series, present: Point, paths: list[str]) -> set[str]:
+    ignored: set[str] = set()
+    for prefix, names in _by_repository(present, paths if series.git_dir else []).items():
+        git = Git(os.path.join(series.root, prefix), _SECONDS)
         # git refuses to be asked about what is in another repository.
-        own = (name for name in names if not submodule_of(git.root, name))
-        listing = os.fsencode("".join(f"./{name}\0" for name in own))
-        found = git.feed(listing, "check-ignore", "-z", "--stdin", may_say_no=True)
-        ignored |= {prefix + name[2:] for name in os.fsdecode(found).split("\0")[:-1]}
+        own = [name for name in names if not submodule_of(git.root, name)]
+        ignored |= {prefix + name for name in ignored_among(git, own)}
     return ignored
 
 
-def changed_paths(project: ProjectRoot, old: Point, new: Point) -> list[str]:
+def _by_repository(point: Point, paths: list[str]) -> dict[str, list[str]]:
+    """Return the paths from the top of their repository, by that repository's prefix."""
+    names: dict[str, list[str]] = {}
+    for path in paths:
+        prefix = repository_of(point.heads, path)
+        names.setdefault(prefix, []).append(path.removeprefix(prefix))
+    return names
+
+
+def changed_paths(series: Series, old: Point, new: Point) -> list[str]:
     """Return every path that may differ between two points."""
-    paths = {p for point in (old, new) for p in (*point.copies, *point.deleted, *point.skipped)}
+    paths = {*old.paths, *(new.paths if old.is_whole else ())}
     paths -= {
         path
         for path, copy in old.copies.items()
-        if path in new.copies and new.copies[path][:2] == copy[:2]
+        if path in new.copies and new.copies[path].version == copy.version
     }
     for prefix, head in new.heads.items():
-        if head and old.heads.get(prefix, head) != head:
-            git = Git(os.path.join(project.root, prefix), _SECONDS)
+        if head and old.is_whole and old.heads.get(prefix, head) != head:
+            git = Git(os.path.join(series.root, prefix), _SECONDS)
             base = old.heads[prefix] or git.require("hash-object", "-t", "tree", "--stdin").strip()
             _require_commit(git, base)
             listing = git.require(
@@ -123,7 +118,7 @@ def changed_paths(project: ProjectRoot, old: Point, new: Point) -> list[str]:
                 prefix + name
                 for change, name in zip(fields[:-1:2], fields[1::2], strict=True)
                 # A committed file that is missing and not deleted is outside a sparse checkout.
-                if change == "D" or status_of(project.root, prefix + name)
+                if change == "D" or status_of(series.root, prefix + name)
             }
     return sorted(path for path in paths if not path.startswith(f"{FOLDER}/"))
 
@@ -139,7 +134,9 @@ def _committed(top: str, head: str, names: list[str]) -> dict[str, Held]:
     for row in git.require("ls-tree", "-r", "-z", head).split("\0")[:-1]:
         details, name = row.split("\t", 1)
         octal, _, blob = details.split()
-        if name not in wanted or (mode := int(octal, 8)) == _SUBMODULE_MODE:
+        if (mode := int(octal, 8)) == _SUBMODULE_MODE:
+            held |= _committed_in_submodule(top, name, blob, names)
+        if name not in wanted or mode == _SUBMODULE_MODE:
             continue
         if f"filter.{drivers[name]}.required" in git.settings:
             held[name] = Skipped(limits.IS_FILTERED)
@@ -151,6 +148,14 @@ def _committed(top: str, head: str, names: list[str]) -> dict[str, Held]:
             how = ("blob",) if stat.S_ISLNK(mode) else ("--filters", f"--path={name}")
             held[name] = Version(git.feed(b"", "cat-file", *how, blob), mode)
     return held
+
+
+def _committed_in_submodule(top: str, folder: str, head: str, names: list[str]) -> dict[str, Held]:
+    inside = [name.removeprefix(f"{folder}/") for name in names if name.startswith(f"{folder}/")]
+    if not (inside and is_repository(top, folder)):
+        return {}
+    found = _committed(os.path.join(top, folder), head, inside)
+    return {f"{folder}/{name}": version for name, version in found.items()}
 
 
 def _require_commit(git: Git, name: str) -> None:

@@ -51,7 +51,8 @@ class CheckResult:
 
 def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str]) -> CheckResult:
     worktree = Worktree(store.root, _FINGERPRINT_SECONDS)
-    tree_status, before = worktree.status(), scan(store, worktree)
+    tree_status = worktree.status()
+    before = scan(store, worktree, tree_status)
     line, folder = shlex.join(command), relative_to(store.root, os.path.realpath(os.getcwd()))
     with transaction(store, actor) as starting:
         tasks = _tasks_checked(starting, task_id)
@@ -67,7 +68,7 @@ def run_check(store: Store, actor: Actor, task_id: str | None, command: list[str
     began = time.monotonic()
     exit_code, output = _stream(command)
     millis = int((time.monotonic() - began) * 1000)
-    changes = difference(store, worktree, before) if before else None
+    changes = difference(store, worktree, before, worktree.status()) if before else None
     # New files are the check's own output. A file that changed under it was not what it tested.
     moved = changes.rewritten if changes else []
     is_as_tested = changes is not None and not (moved or changes.has_switched)

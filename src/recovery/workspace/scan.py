@@ -2,7 +2,6 @@
 
 import os
 import re
-import time
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,12 +11,8 @@ from recovery.git import GitUnavailable
 from recovery.store import files
 from recovery.store.layout import ProjectRoot
 from recovery.text import storable
-from recovery.worktree import LISTED_FILES, Worktree, WorktreeStatus
+from recovery.worktree import LEFT_BY_TOOLS, LISTED_FILES, Worktree, WorktreeStatus
 
-# What tools leave behind, where a project has not had git ignore it.
-_LEFT_BY_TOOLS = re.compile(
-    r"(?:^|/)(?:__pycache__|node_modules|\.venv|\.tox|\.\w+_cache)/|(?:^|/)\.coverage(?:\.|$)"
-)
 _HUNK = re.compile(r"(?m)^@@ -(\S+) \+(\d+)\S* @@.*\n((?:[-+\\].*\n)*)")
 _MAKES_A_COMMIT = ("commit", "cherry-pick", "revert", "am:")
 _MOST_DIFFED = 50
@@ -56,9 +51,8 @@ class Difference:
         return [path for path in self.lines if path not in self.created]
 
 
-def scan(project: ProjectRoot, worktree: Worktree) -> Scan | None:
-    """Return the scan; None if git cannot read the work tree in time."""
-    moment, now = time.time(), worktree.status()
+def scan(project: ProjectRoot, worktree: Worktree, now: WorktreeStatus) -> Scan | None:
+    """Return the scan; None if git could not read the work tree."""
     if now.problem:
         return None
     hunks = _hunks(worktree, now, now.head, list(now.files))
@@ -67,12 +61,13 @@ def scan(project: ProjectRoot, worktree: Worktree) -> Scan | None:
         name = worktree.redact(path)  # Redaction can give two paths one name.
         named[name] = f"{named[name]} {content}" if name in named else content
     checksums = [checksum for found in hunks.values() for checksum in found]
-    return Scan(moment, now.head, named, bool(now.unlisted), checksums, _reflog_size(project))
+    return Scan(now.moment, now.head, named, bool(now.unlisted), checksums, _reflog_size(project))
 
 
-def difference(project: ProjectRoot, worktree: Worktree, before: Scan) -> Difference | None:
-    """Return what changed since the scan; None if git cannot read the work tree in time."""
-    now = worktree.status()
+def difference(
+    project: ProjectRoot, worktree: Worktree, before: Scan, now: WorktreeStatus
+) -> Difference | None:
+    """Return what changed since the scan; None if git could not read the work tree."""
     if now.problem:
         return None
     partial_at = before.moment if before.is_partial else None
@@ -83,7 +78,7 @@ def difference(project: ProjectRoot, worktree: Worktree, before: Scan) -> Differ
         own = {*now.paths, *committed}
         found.has_switched = not own.issuperset(changed)
         changed = [path for path in changed if path in own]
-    changed = [path for path in changed if not _LEFT_BY_TOOLS.search(path)][:LISTED_FILES]
+    changed = [path for path in changed if not LEFT_BY_TOOLS.search(path)][:LISTED_FILES]
     hunks = _hunks(worktree, now, now.head if found.has_switched else before.head, changed)
     known = set(before.hunks)
     for path in changed:

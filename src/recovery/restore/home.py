@@ -1,0 +1,178 @@
+"""The folder that holds one repository's restore points, and the copies' content in it.
+
+It is in the user's data folder, so that no archive of the project has the unredacted copies. A file
+in git's folder names it, and moves with the project.
+"""
+
+import os
+import time
+import zlib
+
+from recovery.jsonio import parse_object
+from recovery.quick_start import json_encoder, sha1_hex
+from recovery.store import files
+from recovery.store.layout import ProjectRoot, read_line
+from recovery.store.lock import COMMAND_WAIT, Lock
+
+POINTER = "points-folder"
+OWNER = "owner"
+_BLOCK = 4096
+# ASCII escapes keep a name that is no UTF-8.
+_to_json = json_encoder(is_compact=False)
+
+
+class Record:
+    """Attributes that are kept in a JSON file. One that is missing or damaged keeps its default."""
+
+    def load(self, path: str) -> bool:
+        """Read the file, and return whether it had every attribute."""
+        fields = parse_object(files.read(path) or b"") or {}
+        names = [name for name, own in vars(self).items() if type(fields.get(name)) is type(own)]
+        vars(self).update((name, fields[name]) for name in names)
+        return len(names) == len(vars(self))
+
+    def save(self, path: str) -> None:
+        save_json(path, vars(self))
+
+
+class Ledger(Record):
+    """How much the folder holds. Writers add to it, and pruning counts afresh."""
+
+    def __init__(self) -> None:
+        self.bytes = 0
+        self.pruned_at = 0.0
+        self.bytes_since_pruning = 0
+        self.points_since_pruning = 0
+        self.is_announced = False
+
+
+class Home:
+    """As a context manager, it holds the folder's lock and keeps its ledger."""
+
+    def __init__(self, folder: str, wait: float = COMMAND_WAIT) -> None:
+        self.folder = folder
+        self.ledger = Ledger()
+        self._lock = Lock(self.path("lock"), wait)
+
+    def __enter__(self) -> None:
+        self._lock.__enter__()
+        self.read_ledger()
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            if vars(self.ledger) != self._as_read:
+                self.ledger.save(self.path("ledger.json"))
+        finally:
+            self._lock.__exit__()
+
+    def read_ledger(self) -> Ledger:
+        self.ledger.load(self.path("ledger.json"))
+        self._as_read = dict(vars(self.ledger))
+        return self.ledger
+
+    def path(self, *parts: str) -> str:
+        return os.path.join(self.folder, *parts)
+
+    def count(self, size: int) -> None:
+        self.ledger.bytes += on_disk(size)
+        self.ledger.bytes_since_pruning += on_disk(size)
+
+    def object_path(self, blob: str) -> str:
+        return self.path("objects", blob[:2], blob[2:])
+
+    def add(self, content: bytes) -> str:
+        """Store the content as git stores a blob, and return its id."""
+        whole = _as_blob(content)
+        blob = sha1_hex(whole)
+        if not files.size_of(self.object_path(blob)):
+            packed = zlib.compress(whole, 1)
+            files.save(self.object_path(blob), packed)
+            self.count(len(packed))
+        return blob
+
+    def content(self, blob: str) -> bytes | None:
+        """Return the content with that id; None if it is missing or damaged."""
+        try:
+            whole = zlib.decompress(files.read(self.object_path(blob)) or b"")
+        except zlib.error:
+            return None
+        return whole.partition(b"\0")[2] if sha1_hex(whole) == blob else None
+
+
+def id_of(content: bytes) -> str:
+    return sha1_hex(_as_blob(content))
+
+
+def on_disk(size: int) -> int:
+    """Return the room that a file of that size takes."""
+    return -(-size // _BLOCK) * _BLOCK
+
+
+def save_json(path: str, value: object, sync: bool = False) -> int:
+    content = _to_json(value).encode()
+    files.save(path, content, sync=sync)
+    return len(content)
+
+
+def all_homes_folder() -> str:
+    import platformdirs
+
+    return os.path.join(platformdirs.user_data_dir("recover", appauthor=False), "points")
+
+
+def old_folder(project: ProjectRoot) -> str:
+    """Return where the points of format 1 are, until they are migrated."""
+    return os.path.join(project.shared or "", "points")
+
+
+def trouble_path(project: ProjectRoot) -> str:
+    """Return the file that says why the latest try made no point. The user has been told that."""
+    return os.path.join(project.shared or "", "points-trouble")
+
+
+def find_home(project: ProjectRoot) -> str | None:
+    """Return the repository's folder, if it has one. A copy of a project has none of its own."""
+    named = _named_by(project.common_dir) if project.common_dir else ""
+    if not named:
+        return None
+    if not os.path.isdir(named):  # The data folder is elsewhere, as in a container.
+        named = os.path.join(all_homes_folder(), os.path.basename(named))
+    owner = read_line(os.path.join(named, OWNER))
+    if owner is None:
+        return None
+    if owner == project.common_dir:
+        return named
+    has_moved = os.path.basename(_named_by(owner)) != os.path.basename(named)
+    return named if has_moved or os.path.samefile(owner, project.common_dir or "") else None
+
+
+def make_home(project: ProjectRoot) -> str:
+    """Return the repository's folder. It is made, or told of the project's move, if need be."""
+    pointer = os.path.join(project.shared or "", POINTER)
+    named = read_line(pointer)
+    if named and read_line(os.path.join(named, OWNER)) == project.common_dir:
+        return named
+    with Lock(f"{pointer}.lock"):
+        folder = find_home(project) or _new_home()
+        files.save(os.path.join(folder, OWNER), os.fsencode(project.common_dir or ""))
+        files.save(pointer, os.fsencode(folder), sync=True)
+    return folder
+
+
+def _new_home() -> str:
+    os.makedirs(all_homes_folder(), 0o700, exist_ok=True)
+    home = Home(os.path.join(all_homes_folder(), os.urandom(8).hex()))
+    with home:
+        files.make_folder(home.path("objects"))
+        files.make_folder(home.path("trees"))
+        home.ledger.pruned_at = time.time()
+    return home.folder
+
+
+def _named_by(common_dir: str) -> str:
+    named = read_line(os.path.join(common_dir, "recover", POINTER)) or ""
+    return named if os.path.isabs(named) and os.path.basename(named).isalnum() else ""
+
+
+def _as_blob(content: bytes) -> bytes:
+    return b"blob %d\0%b" % (len(content), content)
