@@ -100,6 +100,7 @@ class Bench:
             str(programs / "recover"),
         )
         self.input = project.home / "payload.json"
+        self.input.touch()
 
     def seconds(self, argv):
         with self.input.open() as stdin:
