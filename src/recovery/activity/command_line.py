@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from itertools import pairwise
 
 from recovery.core.observed import SCRIPT
@@ -16,6 +15,7 @@ from recovery.core.shell import (
     split_commands,
     without_here_documents,
 )
+from recovery.quick_start import re
 from recovery.store.layout import find_project, relative_to
 from recovery.text import can_be_a_path
 from recovery.windows_paths import is_same_path, native_path
@@ -77,6 +77,8 @@ class CommandLine:
         return switches and self.may_write(call.place + 1, len(self.commands))
 
     def calls(self) -> list[Call]:
+        if self.only_reads:
+            return []
         checks = ((check_in(one.words), one, place) for place, one in enumerate(self.commands))
         return [Call(check, one, place) for check, one, place in checks if check][:_MOST_CHECKS]
 

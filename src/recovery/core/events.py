@@ -154,11 +154,15 @@ _FIELD_TYPES = {
     for session in (str, type(None))
 }
 _CONTAINERS = {"list": list, "dict": dict, "bool": bool, "int": int}
-_DATA_TYPES = {
-    event_type: STRUCTURAL
-    | {key: _CONTAINERS.get(kind.partition("[")[0], str) for key, kind in payload.key_types.items()}
-    for event_type, payload in (EVENT_TYPES | {"": Payload}).items()
-}
+_data_types: dict[str, dict[str, type]] = {}
+
+
+def _types_of(event_type: str) -> dict[str, type]:
+    """Return the type that each key of such an event's data must have."""
+    name = event_type if event_type in EVENT_TYPES else ""
+    kinds = EVENT_TYPES.get(name, Payload).key_types
+    own = {key: _CONTAINERS.get(kind.partition("[")[0], str) for key, kind in kinds.items()}
+    return _data_types.setdefault(name, STRUCTURAL | own)
 
 
 def parse_event(line: bytes) -> Event | None:
@@ -183,7 +187,7 @@ def event_from(fields: Json) -> Event | None:
         return None
     event = Event.__new__(Event)
     event.__dict__ = fields
-    types = _DATA_TYPES.get(event.type) or _DATA_TYPES[""]
+    types = _data_types.get(event.type) or _types_of(event.type)
     for key, value in event.data.items():
         if key in types and type(value) is not types[key]:
             return None

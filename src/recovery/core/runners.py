@@ -3,11 +3,11 @@
 docs/activity.md lists the table, and a test keeps the two the same.
 """
 
-import re
 from itertools import pairwise
 
 from recovery.core.observed import BUILD, CHECK_KINDS, LINT, SCRIPT, TEST
 from recovery.core.shell import CONTAINER_TOOLS
+from recovery.quick_start import re
 
 TOOLS = {
     TEST: "pytest, py.test, unittest, tox, nox, manage.py test, django test, hatch test, jest, "

@@ -1,18 +1,18 @@
-"""Splitting a shell command line into its simple commands, far enough to tell what ran."""
+"""Splitting a shell command line into its simple commands, far enough to tell what ran.
 
-import re
+Every shell call's hooks run this, so a line that only reads is split without importing `re`.
+"""
 
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?\s*\\?(['"]?)([A-Za-z_][\w.-]*)\1""")
-_TOKEN = re.compile(
-    r"""(?P<skipped>\\\n|\#[^\n]*)
-      | (?P<bracket>[()])
-      | (?P<redirect>\d*(?:>&\d*-?|&?>>?\|?\s*[^\s;&|()]*|<{1,3}-?\s*[^\s;&|()]*))
-      | (?P<operator>&&|\|\||\|&|[;&|\n])
-      | (?P<word>(?:\$\([^()]*\)|[^\s'"\\;&|()<>`]|\\.|'[^']*'|"(?:[^"\\]|\\.)*+"|`[^`]*`)++)""",
-    re.VERBOSE | re.DOTALL,
-)
+from recovery.quick_start import re
 
-_TO_A_FILE = r"\d*&?>>?\|?\s*+(?![>&]|['\"]?(?:/dev/|/tmp/|\$null\b|NUL\b))"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_HERE_DOCUMENT = r"""(?<!<)<<-?\s*\\?(['"]?)([A-Za-z_][\w.-]*)\1"""
+_WORD, _REDIRECT, _OPERATOR, _BRACKET, _NOTHING = range(5)
+_REDIRECTS = ("&>>", "&>", ">>", ">", "<<<", "<<", "<")
+_ENDS_A_TARGET = ";&|()"
 # The commands that change no file's content, whatever their arguments but for `_WRITING_OPTION`.
 _READING_COMMANDS = (
     "ls, cat, head, tail, grep, egrep, rg, find, fd, wc, echo, printf, pwd, cd, pushd, popd, "
@@ -25,12 +25,13 @@ _READING_COMMANDS = (
     "gh pr create, gh pr comment, gh pr edit"
 )
 _ONLY_READING = frozenset(_READING_COMMANDS.split(", "))
+# For each of those that can write: the letter of that short option, and the starts of long ones.
 _WRITING_OPTION = {
-    "sed": r"-\w*i|--in-place",
-    "awk": r"-i|.*>",
-    "find": r"-(?:delete|exec|ok|fprint)",
-    "fd": r"-[xX]|--exec",
-    "sort": r"-\w*o|--output",
+    "sed": ("i", ("--in-place",)),
+    "awk": ("", ("-i",)),
+    "find": ("", ("-delete", "-exec", "-ok", "-fprint")),
+    "fd": ("", ("-x", "-X", "--exec")),
+    "sort": ("o", ("--output",)),
 }
 CONTAINER_TOOLS = ("docker", "docker-compose", "podman")
 _DEEPEST = 8
@@ -52,7 +53,7 @@ class SimpleCommand:
     @property
     def writes_a_file(self) -> bool:
         """Whether it sends output to a file that may be the project's."""
-        return any(re.match(_TO_A_FILE, redirect) for redirect in self.redirects)
+        return any(map(_is_to_a_file, self.redirects))
 
     @property
     def hides_output(self) -> bool:
@@ -71,7 +72,7 @@ def without_here_documents(command: str) -> str:
             awaited = "" if line.strip() == awaited else awaited
             continue
         kept.append(line)
-        if found := _HERE_DOCUMENT.search(line):
+        if found := re.search(_HERE_DOCUMENT, line):
             # Inside quotes it may be a shift, as in `1<<n`, unless its closing line exists.
             is_quoted = any(line.count(quote, 0, found.start()) % 2 for quote in "'\"")
             awaited = found[2] if found[2] in whole_lines or not is_quoted else ""
@@ -83,25 +84,25 @@ def split_commands(command: str) -> list[SimpleCommand]:
     commands = [SimpleCommand()]
     subshells: list[int] = []
     closed: list[SimpleCommand] = []  # Those in the brackets that have just ended.
-    for token in _TOKEN.finditer(command):
+    for kind, start, token in _tokens(command):
         last = commands[-1]
-        if token["word"]:
+        if kind == _WORD:
             last.subshells = tuple(subshells[:_DEEPEST])
-            last.typed.append(token[0])
-            last.words.append(token[0].replace('"', "").replace("'", ""))
-        elif token["redirect"]:
+            last.typed.append(token)
+            last.words.append(token.replace('"', "").replace("'", ""))
+        elif kind == _REDIRECT:
             for redirected in closed or [last]:
-                redirected.redirects.append(token[0])
-        elif token[0] == "(":
-            subshells.append(token.start())
-        elif token[0] == ")" and subshells:
+                redirected.redirects.append(token)
+        elif token == "(":
+            subshells.append(start)
+        elif token == ")" and subshells:
             bracket = subshells.pop()
             closed = [one for one in commands[-_LONGEST_GROUP:] if bracket in one.subshells]
             if closed and not last.words:  # As in `(make; ) | tail`.
                 commands.pop()
                 commands[-1].operator = ""
-        elif token["operator"] and last.words:
-            last.operator = {"\n": ";", "|&": "|"}.get(token[0], token[0])
+        elif kind == _OPERATOR and last.words:
+            last.operator = {"\n": ";", "|&": "|"}.get(token, token)
             commands.append(SimpleCommand())
             closed = []
     commands = [found for found in commands if found.words or found.writes_a_file]
@@ -125,9 +126,25 @@ def only_reads(command: SimpleCommand) -> bool:
         words = words[1:]
     if words[0] == "recover":
         return words[1:2] not in (["run"], ["restore"], ["continue"])
-    if option := _WRITING_OPTION.get(words[0]):
-        return not any(re.match(option, word) for word in words[1:])
+    if words[0] in _WRITING_OPTION:
+        return not any(_makes_it_write(words[0], word) for word in words[1:])
     return any(" ".join(words[:length]) in _ONLY_READING for length in (1, 2, 3))
+
+
+def _makes_it_write(program: str, word: str) -> bool:
+    letter, starts = _WRITING_OPTION[program]
+    if word.startswith(starts) or (program == "awk" and ">" in word):
+        return True
+    before, has_letter, _ = word.partition(letter) if letter else ("", "", "")
+    return bool(has_letter) and before[:1] == "-" and f"a{before[1:]}".isalnum()
+
+
+def _is_to_a_file(redirect: str) -> bool:
+    sign = redirect.lstrip("0123456789").removeprefix("&")
+    if not sign.startswith(">") or sign.startswith(">&"):
+        return False
+    target = sign.lstrip(">|").strip().strip("'\"")
+    return not (target.startswith(("/dev/", "/tmp/", ">")) or target in ("$null", "NUL"))
 
 
 def _runs_another(typed: str) -> bool:
@@ -144,3 +161,75 @@ def inner_commands(command: SimpleCommand) -> list[SimpleCommand]:
         return []
     script = command.typed[-1]
     return split_commands(script[1:-1] if script[0] in "'\"" else script)
+
+
+def _tokens(line: str) -> list[tuple[int, int, str]]:
+    """Return each token's kind, start and text. Spaces, comments and stray quotes are no tokens."""
+    tokens, start = [], 0
+    while start < len(line):
+        kind, end = _token_at(line, start)
+        if kind != _NOTHING:
+            tokens.append((kind, start, line[start:end]))
+        start = end
+    return tokens
+
+
+def _token_at(line: str, start: int) -> tuple[int, int]:
+    """Return the kind of the token that starts there, and its end."""
+    first, pair = line[start], line[start : start + 2]
+    if pair == "\\\n":
+        return _NOTHING, start + 2
+    if first == "#":
+        end = line.find("\n", start)
+        return _NOTHING, len(line) if end < 0 else end
+    if first in "()":
+        return _BRACKET, start + 1
+    if end := _end_of_redirect(line, start):
+        return _REDIRECT, end
+    if pair in ("&&", "||", "|&"):
+        return _OPERATOR, start + 2
+    if first in ";&|\n":
+        return _OPERATOR, start + 1
+    end = start
+    while (further := _end_of_word_part(line, end)) > end:
+        end = further
+    return (_WORD, end) if end > start else (_NOTHING, start + 1)
+
+
+def _end_of_redirect(line: str, start: int) -> int:
+    """Return where a redirection such as `2>&1` or `> out.txt` ends; 0 if none starts there."""
+    end = _past(line, start, str.isdecimal)
+    if line.startswith(">&", end):
+        end = _past(line, end + 2, str.isdecimal)
+        return end + line.startswith("-", end)
+    sign = next((sign for sign in _REDIRECTS if line.startswith(sign, end)), None)
+    if sign is None:
+        return 0
+    end += len(sign)
+    end += line.startswith("-" if "<" in sign else "|", end)
+    end = _past(line, end, str.isspace)
+    return _past(line, end, lambda letter: not (letter.isspace() or letter in _ENDS_A_TARGET))
+
+
+def _end_of_word_part(line: str, start: int) -> int:
+    """Return the end of the quotation, substitution or character there; else `start`."""
+    first = line[start : start + 1]
+    if first == "$" and line.startswith("(", start + 1):
+        end = _past(line, start + 2, lambda letter: letter not in "()")
+        return end + 1 if line.startswith(")", end) else start + 1
+    if first == "\\":
+        return start + 2 if start + 1 < len(line) else start
+    if first in ("'", "`"):
+        return max(start, line.find(first, start + 1) + 1)
+    if first == '"':
+        end = start + 1
+        while end < len(line) and line[end] != '"':
+            end += 2 if line[end] == "\\" else 1
+        return end + 1 if end < len(line) else start
+    return start if first.isspace() or first in ";&|()<>" else start + 1
+
+
+def _past(line: str, position: int, belongs: "Callable[[str], bool]") -> int:
+    while position < len(line) and belongs(line[position]):
+        position += 1
+    return position

@@ -88,6 +88,8 @@ class _Hook:
         if os.environ.get("RECOVER_DISABLE", "0") not in ("", "0"):
             self._note_turned_off(hook_input)
             return Output()
+        if hook_input.has_no_news:
+            return Output()
         context = None
         try:
             location = locate(self.host, self.event, hook_input, self.faults)

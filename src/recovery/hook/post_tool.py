@@ -69,7 +69,7 @@ def _rows_for(context: HookContext, maker: RowMaker, seen: Observed) -> list[Row
     if not (context.settings.activity_days or context.settings.restore_points):
         return []
     read = maker.command(seen)
-    if read.line.only_reads and not read.calls:
+    if read.line.only_reads:
         return read.rows
     from recovery.hook.shell_scans import with_scanned_work
 

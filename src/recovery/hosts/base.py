@@ -67,6 +67,8 @@ class HookInput:
         self.is_subagent = False
         # False for a call that only passes on what was said, so that no file can have changed.
         self.follows_a_tool = True
+        # True for a call that has nothing to record or to answer.
+        self.has_no_news = False
         # True for the stop that follows one which a hook blocked.
         self.was_stop_held = payload.get("stop_hook_active") is True
         self.is_interrupt = payload.get("hook_event_name") == "Interrupt"

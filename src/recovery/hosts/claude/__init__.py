@@ -38,6 +38,7 @@ _EVENTS = {
     TURN_FAILED: "StopFailure",
     END: "SessionEnd",
 }
+REFUSED = "The user doesn't want to proceed with this tool use."
 SHELL_TOOLS = ("Bash", "PowerShell")
 SUBAGENT_TOOLS = ("Agent", "Task", "TaskOutput", "TaskStop")
 
@@ -90,6 +91,10 @@ class Claude(Host):
             hook_input.failure = failure_in(payload)
         elif name == "PostToolBatch":
             hook_input.follows_a_tool = hook_input.output_reaches_agent = False
+            responses = (
+                first_text(call, "tool_response") for call in list_at(payload, "tool_calls")
+            )
+            hook_input.has_no_news = not any((said or "").startswith(REFUSED) for said in responses)
         return hook_input
 
 

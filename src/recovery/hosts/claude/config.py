@@ -2,6 +2,7 @@
 
 import glob
 import os
+from typing import Any
 
 from recovery.hosts.base import END, POST_TOOL, PRE_TOOL, TOOL_FAILED
 from recovery.hosts.claude import SHELL_TOOLS, SUBAGENT_TOOLS
@@ -25,7 +26,13 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
         POST_TOOL: wiring.tool_matcher(*acting, *_PLANNING_TOOLS, *SUBAGENT_TOOLS),
         TOOL_FAILED: "|".join(SHELL_TOOLS),
     }
-    entries = wiring.grouped_hooks(matchers, also={"Interrupt": END, "PostToolBatch": POST_TOOL})
+    entries: list[tuple[tuple[str, ...], Any]] = wiring.grouped_hooks(
+        matchers, also={"Interrupt": END, "PostToolBatch": POST_TOOL}
+    )
+    for keys, group in entries:
+        if keys == ("hooks", "PostToolBatch"):
+            # It follows every round of calls, and only notes the words of a refusal.
+            group["hooks"][0]["async"] = True
     if wiring.scope != "plugin":
         entries += [
             (("permissions", "allow"), f"{tool}(recover {name} *)")

@@ -13,7 +13,7 @@ from recovery.core.observed import (
     Todos,
 )
 from recovery.hosts.base import HookInput
-from recovery.hosts.claude import HOST, SHELL_TOOLS, SUBAGENT_TOOLS
+from recovery.hosts.claude import HOST, REFUSED, SHELL_TOOLS, SUBAGENT_TOOLS
 from recovery.hosts.tool_calls import (
     both_streams,
     choice_text,
@@ -28,7 +28,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-_REFUSED = "The user doesn't want to proceed with this tool use."
 _FEEDBACK = "the user said:\n"
 
 
@@ -74,7 +73,7 @@ def call_in(payload: Json) -> Iterator[Observed]:
 
 def rejection_in(tool: str | None, given: object, response: object) -> Iterator[Rejection]:
     """Yield the user's words, if a tool's response says that they refused it."""
-    if isinstance(response, str) and response.startswith(_REFUSED) and _FEEDBACK in response:
+    if isinstance(response, str) and response.startswith(REFUSED) and _FEEDBACK in response:
         target = (first_text(given, "command", "file_path") or "").partition("\n")[0]
         what = "the plan" if tool == "ExitPlanMode" else f"{tool or 'a tool call'} {target}".strip()
         feedback = response.partition(_FEEDBACK)[2].partition("\n\nNote: The user's next")[0]
