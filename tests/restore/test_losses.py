@@ -123,7 +123,15 @@ def test_loss_is_told_even_if_the_file_is_then_committed_afresh(project):
     assert "discarded in src/hash.py" in turn.shell("git commit -qam Fix").end()
 
 
-@pytest.mark.parametrize("command", ["sed -i s/times/tries/ a.py", "sed -i 's/    /\\t/g' a.py"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sed -i s/times/tries/ a.py",
+        "sed -i 's/    /\\t/g' a.py",
+        "sed -i 's/card/token/; s/amount/total/; s/times/limit/' a.py",
+        "sed -i.bak s/card/token/ a.py && rm a.py.bak",
+    ],
+)
 def test_edit_by_a_command_is_no_loss(project, command):
     assert "discarded" not in Turn(project).write("a.py", WORK).shell(command).end()
 
@@ -134,7 +142,8 @@ def test_older_version_put_over_a_large_file_is_a_loss(project):
     told = (
         Turn(project).write("src/pay.py", committed + WORK).shell("cp ../backup src/pay.py").end()
     )
-    project.run(*offered_command(told))
+    assert "discarded in src/pay.py" in told
+    project.run("restore", "src/pay.py")
     assert (project.root / "src/pay.py").read_text() == committed + WORK
 
 
@@ -168,7 +177,7 @@ def test_users_own_git_command_between_turns_is_a_loss_also_once_a_tool_has_writ
 def test_offered_command_spares_work_that_was_done_after_the_notice(project):
     told = Turn(project).write("a.py", WORK).shell("rm a.py").end()
     project.write("a.py", "by hand, later")
-    assert "a.py has newer work, so the lost version is now in a.py.recovered-" in project.run(
+    assert "a.py has other work, so the lost version is now in a.py.recovered-" in project.run(
         *offered_command(told)
     )
     assert (project.root / "a.py").read_text() == "by hand, later"
@@ -259,4 +268,73 @@ def test_worktree_that_is_committed_and_removed_loses_nothing(project):
     project.git("worktree", "add", "-q", "../side")
     turn = Turn(project).write("../side/src/pay.py", WORK)
     turn.shell("git -C ../side commit -qam Work && git worktree remove ../side")
+    assert "discarded" not in turn.end()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "printf 'class Basket:\\n    items = []\\n' > src/hash.py",
+        "git checkout -q . && echo 'a new start' >> src/hash.py",
+        "git checkout -q . && echo 'a new start' >> src/hash.py && git commit -qam Start",
+    ],
+)
+def test_offered_command_spares_what_the_same_command_wrote(project, command):
+    told = Turn(project).write("src/hash.py", "fragile\n" + WORK).shell(command).end()
+    newer = (project.root / "src/hash.py").read_text()
+    beside = project.json(*offered_command(told))["restored"][0]["path"]
+    assert (project.root / beside).read_text() == "fragile\n" + WORK
+    assert (project.root / "src/hash.py").read_text() == newer
+    assert "discarded" not in Turn(project).shell(f"rm {beside}").end()
+
+
+def test_offered_command_spares_what_was_merged_since(project):
+    project.git("switch", "-qc", "up")
+    project.write("src/hash.py", "theirs\n")
+    project.commit("Theirs")
+    project.git("switch", "-q", "main")
+    turn = Turn(project).write("src/hash.py", WORK).shell("git reset -q --hard")
+    project.run(*offered_command(turn.shell("git merge -q up").end()))
+    assert (project.root / "src/hash.py").read_text() == "theirs\n"
+
+
+def test_aborted_merge_loses_nothing(project):
+    for branch in ("up", "main"):
+        project.git("switch", "-qC", branch, "main")
+        project.write("src/hash.py", f"{branch}\n")
+        project.commit(branch)
+    assert (
+        "discarded"
+        not in Turn(project).shell("git merge up; true").shell("git merge --abort").end()
+    )
+
+
+def test_loss_after_a_write_that_was_refused_is_told(project):
+    Turn(project).write("src/hash.py", WORK).end()
+    Turn(project).hook("pre-tool", tool_name="Edit", tool_input={"file_path": "src/hash.py"})
+    project.git("reset", "--hard")
+    assert project.drift()["discarded"]["paths"] == ["src/hash.py"]
+
+
+def test_removal_by_a_tool_whose_end_is_not_reported_is_no_loss(project):
+    Turn(project).write("a.py", WORK).end()
+    project.hook("pre-tool", "kiro", tool_name="delete_file", tool_input={"targetFile": "a.py"})
+    (project.root / "a.py").unlink()
+    assert "discarded" not in Turn(project).end()
+    project.run("restore", "a.py")
+    assert (project.root / "a.py").read_text() == WORK
+
+
+@pytest.mark.parametrize(("name", "content"), [(".env", b"A=" + b"1" * 40), ("a.png", b"\0" * 40)])
+def test_secret_or_binary_file_that_a_command_overwrites_is_told(project, name, content):
+    project.write(name, content)
+    assert "discarded" not in Turn(project).shell(f"echo B=2 >> {name}").end()
+    assert f"discarded in {name}" in Turn(project).shell(f"echo A= > {name}").end()
+
+
+def test_removing_a_log_a_copy_or_the_old_names_of_edited_files_is_no_loss(project):
+    for number in range(60):
+        project.write(f"old/m{number}.py", f"import old\n{WORK}".replace("card", f"card{number}"))
+    turn = Turn(project).write("a.py", WORK).shell("cp a.py b.py; echo passed > out.log")
+    turn.shell("rm b.py out.log; mv old new; sed -i s/old/new/ new/*")
     assert "discarded" not in turn.end()

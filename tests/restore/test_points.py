@@ -208,6 +208,7 @@ def test_manual_lists_every_name_that_is_never_copied():
         *("secrets/db_password", ".aws/config", "auth.json", ".codex/auth.json", "tls/X.KEY"),
         *("client_secret_12.apps.example.json", ".docker/config.json", "kubeconfig"),
         *("prod-kubeconfig.yaml", "terraform.tfstate.1700000000.backup", "my-service-account.json"),
+        *(".env~", ".envrc.local", "secrets/db.password", "id_rsa_github.com", "server.key.bak"),
     ],
 )
 def test_real_secret_file_is_known_by_its_name(path):
@@ -276,3 +277,19 @@ def test_git_clean_does_not_turn_the_copies_back_on(project, value):
     project.configure(f"restore_points = {value}\nactivity_days = 0")
     Turn(project).shell("git clean -fdq").write("a.txt", "one").end()
     assert copies(project) == list(project.store.glob("activity/*")) == []
+
+
+def test_forgotten_text_is_not_copied_again_from_gits_index(project):
+    turn = Turn(project).write("a.txt", "tangerine-42").shell("git add a.txt").write("a.txt", "ok")
+    turn.end()
+    project.run("forget", "--match", stdin="tangerine-42")
+    Turn(project).shell("true > b").end()
+    assert b"tangerine-42" not in copies(project)
+
+
+def test_points_outlive_gits_folder(project):
+    Turn(project).write("a.txt", "one").end()
+    project.execute(["sh", "-c", "rm -rf .git a.txt && git init -q"])
+    project.run("init", "--host", "claude")
+    project.run("restore", "a.txt")
+    assert (project.root / "a.txt").read_text() == "one"

@@ -11,6 +11,7 @@ from recovery.core.items import Item
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import PLANNING, file_of
+from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
 from recovery.memory.summaries import RecordSummary
 from recovery.redact import MARK
@@ -78,7 +79,7 @@ def _discarded(
 ) -> Iterator[Drift]:
     try:
         lost = losses_in_view(view.store, tree_status, _GIT_SECONDS)
-    except (GitUnavailable, OSError):
+    except (Refusal, OSError):
         return  # git's failure is reported with the files.
     if lost := [loss for loss in lost if loss.is_by_command or loss.path not in taken_back]:
         yield Drift("discarded", loss_text(lost), sorted({storable(loss.path) for loss in lost}))

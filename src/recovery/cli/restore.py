@@ -109,7 +109,7 @@ def _restored_line(file: RestoredFile) -> str:
     if file.removed:
         return f"Removed {path}, which did not exist at point {file.point}."
     if file.beside:
-        return f"{one_line(file.beside)} has newer work, so the lost version is now in {path}."
+        return f"{one_line(file.beside)} has other work, so the lost version is now in {path}."
     return f"Restored {path} from point {file.point}."
 
 

@@ -12,7 +12,7 @@ from recovery.hook.restore_points import tree_holding, with_series
 from recovery.restore.home import find_home, old_folder
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss, load_losses, loss_text, save_losses
-from recovery.restore.make import make_point, status_now
+from recovery.restore.make import make_point, start_pruning_if_due, status_now
 from recovery.restore.points import (
     BEFORE_COMMAND,
     COMMAND_UNSEEN,
@@ -21,7 +21,6 @@ from recovery.restore.points import (
     Point,
     Series,
 )
-from recovery.restore.prune import start_pruning_if_due
 from recovery.restore.trees import from_top, removed_series
 from recovery.store import files
 from recovery.store.layout import relative_to
@@ -86,7 +85,7 @@ def points_at_turn_end(
     context: HookContext,
     status: WorktreeStatus | None,
     has_changed_files: bool,
-    was_rewound: Callable[[], bool] = bool,
+    was_rewound: Callable[[], bool] = lambda: False,
 ) -> None:
     """Make a point in each work tree that the turn has been in, and tell of the losses."""
     store = context.store
@@ -156,7 +155,7 @@ def _lost_with(removed: Series) -> list[Loss]:
     if Known(removed).holders:
         removed.note.has_open_command = True
         make_point(removed, status_now(removed), TURN_END, _COPYING_SECONDS)
-    return _take_untold(removed, load_losses(removed, time.time()), bool)
+    return _take_untold(removed, load_losses(removed, time.time()), lambda: False)
 
 
 def _take_untold(series: Series, losses: list[Loss], was_rewound: Callable[[], bool]) -> list[Loss]:

@@ -8,7 +8,14 @@ from recovery.errors import OutOfTime, Refusal, describe
 from recovery.hook.context import HookContext
 from recovery.restore import limits
 from recovery.restore.home import Home, make_home, old_folder, trouble_path
-from recovery.restore.points import AFTER_WRITE, BEFORE_WRITE, Point, Series, series_of
+from recovery.restore.points import (
+    AFTER_WRITE,
+    BEFORE_REMOVAL,
+    BEFORE_WRITE,
+    Point,
+    Series,
+    series_of,
+)
 from recovery.restore.writes import copy_written
 from recovery.store import files
 from recovery.store.layout import FOLDER, ProjectRoot, find_project, innermost_project, relative_to
@@ -34,7 +41,8 @@ def copy_before_write(context: HookContext, close_command: Callable[[Series], No
     def copy(paths: list[str], series: Series) -> Point:
         if series.note.has_open_command:
             close_command(series)
-        return _copy(context, BEFORE_WRITE, paths, series)
+        reason = BEFORE_REMOVAL if context.input.removes_files else BEFORE_WRITE
+        return _copy(context, reason, paths, series)
 
     _in_each_tree(context, context.input.paths, copy)
 
@@ -48,7 +56,8 @@ def copy_after_write(context: HookContext, written: list[str]) -> None:
 def _copy(context: HookContext, reason: str, paths: list[str], series: Series) -> Point:
     series.note.join_turn(context.actor.key, context.prompted_at)
     point = copy_written(series, list(dict.fromkeys(paths)), reason)
-    series.save_note()
+    if point.number:
+        series.save_note()
     return point
 
 

@@ -4,9 +4,9 @@ import os
 
 from recovery.memory.erase import erase_from_memory
 from recovery.memory.folders import MemoryFolder, global_memory, project_memory
-from recovery.operations.restore import home_of
 from recovery.restore.erase import erase_from_points
 from recovery.restore.home import trouble_path
+from recovery.restore.trees import home_of
 from recovery.store import files
 from recovery.store.kept_files import GONE, KEPT, STASHED
 from recovery.store.layout import ProjectRoot, Store, innermost_project, relative_to

@@ -5,7 +5,7 @@ import re
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from recovery import clock
 from recovery.errors import Refusal
@@ -13,11 +13,10 @@ from recovery.operations.access import StoreAccess
 from recovery.restore import limits
 from recovery.restore.choose import Chooser, is_same
 from recovery.restore.diff import Sides
-from recovery.restore.home import Home, find_home, make_home, old_folder
+from recovery.restore.home import Home
 from recovery.restore.known import Known, as_of
 from recovery.restore.losses import Loss, load_losses, save_losses
-from recovery.restore.make import COMMAND_SECONDS, make_point, status_now
-from recovery.restore.migrate import migrate
+from recovery.restore.make import COMMAND_SECONDS, find_losses, make_point, status_now
 from recovery.restore.points import (
     AFTER_RESTORE,
     BEFORE_WRITE,
@@ -28,9 +27,14 @@ from recovery.restore.points import (
     series_of,
 )
 from recovery.restore.put_back import put_back
-from recovery.restore.review import Review
 from recovery.restore.scan import Scanner, completed
-from recovery.restore.trees import losses_in_view, path_from, removed_series, trouble_with_points
+from recovery.restore.trees import (
+    home_of,
+    losses_in_view,
+    path_from,
+    removed_series,
+    trouble_with_points,
+)
 from recovery.restore.versions import Skipped, changed_paths, held_at, held_now
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.layout import ProjectRoot, relative_to
@@ -143,7 +147,7 @@ def changes_since(access: StoreAccess, typed_point: str | None) -> Changes:
 
 def open_losses(project: ProjectRoot) -> list[Loss]:
     status = Worktree(project.root, COMMAND_SECONDS).without_filters().status()
-    return losses_in_view(project, status, COMMAND_SECONDS) if home_of(project) else []
+    return losses_in_view(project, status, COMMAND_SECONDS)
 
 
 def dismiss_losses(project: ProjectRoot) -> None:
@@ -157,16 +161,9 @@ def dismiss_losses(project: ProjectRoot) -> None:
                 if series.numbers() and _makes_points(project):
                     make_point(series, status_now(series), DISMISSAL)
                 losses = load_losses(series, time.time())
-                save_losses(series, [replace(loss, is_open=False) for loss in losses])
-
-
-def home_of(project: ProjectRoot) -> Home | None:
-    """Return the folder of the project's points, if it has any. Those of format 1 move there."""
-    if project.git_dir and os.path.isdir(old_folder(project)):
-        with (home := Home(make_home(project))):
-            migrate(home, project)
-    folder = find_home(project)
-    return Home(folder) if folder else None
+                for loss in losses:
+                    loss.is_open = False
+                save_losses(series, losses)
 
 
 def project_with_git(access: StoreAccess) -> ProjectRoot:
@@ -206,7 +203,7 @@ def _look_at(series: Series) -> tuple[Point, list[Loss]]:
     known = Known(series)
     status = completed(series, known, status_now(series), [], COMMAND_SECONDS)
     present = Scanner(series, known, status, COMMAND_SECONDS, is_kept=False).scan("")
-    return present, Review(series, known, status, COMMAND_SECONDS).losses
+    return present, find_losses(series, known, status, COMMAND_SECONDS)[0]
 
 
 def _choose(series: Series, paths: list[str], typed_point: str | None, only_lost: bool) -> Chooser:
@@ -272,12 +269,12 @@ def _by_series(project: ProjectRoot, home: Home, typed_paths: list[str]) -> dict
 def _with_trees_inside(
     project: ProjectRoot, home: Home, asked: dict[Series, list[str]], is_all: bool
 ) -> dict[Series, list[str]]:
-    """Add each removed work tree that was in one of the folders; with `is_all`, wherever it was."""
+    """Add each removed work tree that was in one of the folders; with `is_all`, every work tree."""
     folders = [os.path.normpath(f"{one.root}/{path}") for one in asked for path in asked[one]]
     names = {series.name for series in asked}
     return asked | {
         series: ["."]
-        for series in removed_series(home, project)
+        for series in (_other_series(project, home) if is_all else removed_series(home, project))
         if series.name not in names
         and (is_all or any(relative_to(folder, series.root) for folder in folders))
     }

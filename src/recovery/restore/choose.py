@@ -156,10 +156,7 @@ class Chooser:
             return os.path.lexists(self._place(loss.path))
         if isinstance(now, Skipped) or self._is_ignored(loss.path):
             return True
-        if id_of(now.content) == loss.left or not now.content:
-            return False
-        is_committed = self.present.is_whole and loss.path not in self.present.paths
-        return loss.is_superseded or not is_committed
+        return bool(now.content.strip()) and id_of(now.content) not in loss.replaceable
 
     def _name_beside(self, loss: Loss, version: Version) -> str:
         name = f"{loss.path}.recovered-{loss.point}"

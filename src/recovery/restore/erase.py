@@ -12,6 +12,7 @@ from recovery.restore.points import UNKNOWN, Point, Series, all_series
 from recovery.restore.prune import object_ids, remove_unused
 from recovery.workspace.eraser import Erased, Eraser
 
+_MOST_REMEMBERED = 100
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 
 
@@ -25,6 +26,7 @@ def erase_from_points(home: Home, eraser: Eraser, result: Erased) -> None:
                 series.save(point)
                 result.files.append(series.point_path(point.number))
         _erase_from_notes(series, holding, eraser)
+    home.ledger.erased = [*home.ledger.erased, *sorted(holding)][-_MOST_REMEMBERED:]
     remove_unused(home, blobs, Counter(), set())
 
 

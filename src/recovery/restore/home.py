@@ -44,6 +44,8 @@ class Ledger(Record):
         self.bytes_since_pruning = 0
         self.points_since_pruning = 0
         self.is_announced = False
+        # The ids of the latest contents that `forget` erased, and that git's index may still have.
+        self.erased: list[str] = []
 
 
 class Home:
@@ -132,7 +134,10 @@ def trouble_path(project: ProjectRoot) -> str:
 
 def find_home(project: ProjectRoot) -> str | None:
     """Return the repository's folder, if it has one. A copy of a project has none of its own."""
-    named = _named_by(project.common_dir) if project.common_dir else ""
+    if project.common_dir is None:
+        return None
+    # The store's own note of it outlives `rm -rf .git`.
+    named = _named_by(project.common_dir) or _named_in(project.path("cache", POINTER))
     if not named:
         return None
     if not os.path.isdir(named):  # The data folder is elsewhere, as in a container.
@@ -156,6 +161,8 @@ def make_home(project: ProjectRoot) -> str:
         folder = find_home(project) or _new_home()
         files.save(os.path.join(folder, OWNER), os.fsencode(project.common_dir or ""))
         files.save(pointer, os.fsencode(folder), sync=True)
+        if os.path.isdir(project.path("cache")):
+            files.save(project.path("cache", POINTER), os.fsencode(folder))
     return folder
 
 
@@ -170,7 +177,11 @@ def _new_home() -> str:
 
 
 def _named_by(common_dir: str) -> str:
-    named = read_line(os.path.join(common_dir, "recover", POINTER)) or ""
+    return _named_in(os.path.join(common_dir, "recover", POINTER))
+
+
+def _named_in(pointer: str) -> str:
+    named = read_line(pointer) or ""
     return named if os.path.isabs(named) and os.path.basename(named).isalnum() else ""
 
 

@@ -1,6 +1,6 @@
 """What the points know of a work tree: its latest scan, and the tools' writes since."""
 
-from recovery.restore.points import BEFORE_WRITE, STAGED, Copy, Point, Series
+from recovery.restore.points import BEFORE_A_TOOL, STAGED, Copy, Point, Series
 
 
 class Known:
@@ -30,7 +30,7 @@ class Known:
     def _note_write(self, path: str, point: Point) -> None:
         holder = self.holders.pop(path, None)
         has_changed = holder is not None and holder.state_of(path) != point.state_of(path)
-        if holder and has_changed and point.reason == BEFORE_WRITE:
+        if holder and has_changed and point.reason in BEFORE_A_TOOL:
             self.found_changed.append((path, holder, point))
         if path not in point.deleted:
             self.holders[path] = point
@@ -57,7 +57,7 @@ def as_of(points: list[Point], point: Point, present: Point) -> Point:
     written = [(path, one) for one in writes if one.reason != STAGED for path in one.paths]
     sources = dict(reversed(written))
     for path, first in sources.items():
-        if first.reason != BEFORE_WRITE:  # An earlier point has what that write replaced.
+        if first.reason not in BEFORE_A_TOOL:  # An earlier point has what that write replaced.
             earlier = (one for one in points if one.number <= point.number)
             sources[path] = next((one for one in earlier if path in one.paths), first)
     sources |= dict.fromkeys(point.paths, point)

@@ -14,7 +14,7 @@ SMALLEST_DATA = 100_000
 ROOM_FOR_WORK, ROOM_FOR_OTHER_SOURCE, ROOM_FOR_DATA = 0.95, 0.8, 0.5
 
 SECRET_NAMES = (
-    *(".env", ".envrc", ".npmrc", ".yarnrc.yml", ".pypirc", ".netrc", "_netrc", ".pgpass"),
+    *(".npmrc", ".yarnrc.yml", ".pypirc", ".netrc", "_netrc", ".pgpass"),
     *(".my.cnf", ".htpasswd", ".dev.vars", ".vault-token", ".git-credentials", ".dockercfg"),
 )
 SECRET_ENDINGS = (
@@ -23,20 +23,22 @@ SECRET_ENDINGS = (
     *(".local.json", ".kubeconfig"),
 )
 SECRET_FOLDERS = (".ssh", ".aws", ".gnupg", ".kube")
-# These mark a secret only in a file that holds data: `credentials.py` is source.
+# These mark no secret in source code, such as `credentials.py`, nor in an example.
 SECRET_STARTS = (
-    *("credentials", ".credentials", "secret.", "secrets.", "client_secret"),
+    *(".env", "credentials", ".credentials", "secret.", "secrets.", "client_secret"),
     *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"),
 )
 SECRET_PARTS = ("kubeconfig", ".tfstate", "service-account", "service_account", "serviceaccount")
 SECRET_DATA_FOLDERS = ("secrets", ".secrets", "credentials", ".env", ".envs")
-_DATA_ENDINGS = (
-    *(".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".config", ".properties"),
-    *(".xml", ".plist", ".txt", ".csv", ".db", ".bin", ".der", ".asc", ".gpg", ".enc"),
-    *(".bak", ".backup", ".old", ".local", ".dev", ".development", ".staging", ".prod"),
-    ".production",
+_SOURCE_ENDINGS = (
+    *(".py", ".pyi", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte", ".astro"),
+    *(".go", ".rs", ".c", ".h", ".cc", ".cpp", ".hpp", ".cs", ".fs", ".java", ".kt", ".scala"),
+    *(".swift", ".m", ".mm", ".dart", ".rb", ".php", ".ex", ".exs", ".erl", ".hs", ".ml", ".clj"),
+    *(".lua", ".pl", ".r", ".jl", ".zig", ".sql", ".tf", ".proto", ".graphql", ".ipynb"),
+    *(".html", ".css", ".scss", ".erb", ".md", ".mdx", ".rst", ".svg"),
+    *(".example", ".sample", ".template", ".dist"),
 )
-_NOT_REAL_SETTINGS = (".example", ".sample", ".template", ".dist", ".d.ts")
+_BACKUP_ENDINGS = ("~", ".bak", ".backup", ".old", ".orig", ".save", ".tmp", ".swp")
 
 # Why a file has no copy, to follow "it".
 IS_SECRET = "has a name that marks it as holding secrets"
@@ -44,6 +46,7 @@ IS_IGNORED = "is ignored by git"
 WAS_IGNORED = "may have been there at that point, ignored by git"
 IS_LARGE = f"is over {LARGEST_FILE // 1_000_000} MB"
 IS_SURPLUS = "did not fit, with so much else uncommitted"
+IS_LATE = "could not be copied in the time that a hook has"
 IS_MADE_BY_A_TOOL = "is a tool's cache or download"
 IS_UNREADABLE = "cannot be read, or is no regular file"
 IS_A_REPOSITORY = "was a repository, and commits are not copied"
@@ -57,17 +60,18 @@ IS_FILTERED = "was committed then, through a filter that recover does not run (u
 
 def has_secret_name(path: str) -> bool:
     *folders, name = path.lower().split("/")
+    for ending in _BACKUP_ENDINGS:
+        name = name.removesuffix(ending)
     if name in SECRET_NAMES or name.endswith(SECRET_ENDINGS):
         return True
     if any(folder in SECRET_FOLDERS for folder in folders):
         return True
-    if name.startswith((".env.", ".env-", ".env_")):
-        return not name.endswith(_NOT_REAL_SETTINGS)
     folder = folders[-1] if folders else "."
     if name == "auth.json":  # A tool's login lies at the top, or in the tool's own folder.
         return folder.startswith(".")
     if (folder, name) == (".docker", "config.json"):
         return True
-    holds_data = name.endswith(_DATA_ENDINGS) or "." not in name[1:]
+    if name.endswith(_SOURCE_ENDINGS):
+        return False
     is_marked = name.startswith(SECRET_STARTS) or any(part in name for part in SECRET_PARTS)
-    return holds_data and (is_marked or not set(folders).isdisjoint(SECRET_DATA_FOLDERS))
+    return is_marked or not set(folders).isdisjoint(SECRET_DATA_FOLDERS)

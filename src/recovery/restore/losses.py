@@ -1,10 +1,10 @@
 """A work tree's list of lost work, and the notice that tells of it."""
 
 import re
-import shlex
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from recovery import clock
+from recovery.fields import Fields
 from recovery.jsonio import list_at, parse_object
 from recovery.restore import limits
 from recovery.restore.home import save_json
@@ -17,21 +17,18 @@ _SHOWN_DAYS = 7
 _LONGEST_COMMAND = 200
 
 
-@dataclass
-class Loss:
+class Loss(Fields):
     """A version of a file that is gone. `blob` names its copy; `reason` says why it has none."""
 
     path: str
     point: int
-    blob: str
-    reason: str
     found_at: float
-    # What the damage left in the file, which is no newer work.
-    left: str = ""
+    blob: str = ""
+    reason: str = ""
+    # The ids of contents that are no newer work: git's own, and what the damage left.
+    replaceable: Sequence[str] = ()
     is_by_command: bool = False
     is_told: bool = False
-    # True once the file has been committed afresh.
-    is_superseded: bool = False
     # False once it is restored, dismissed or old. Its copy is still kept from pruning.
     is_open: bool = True
 
@@ -45,7 +42,7 @@ def load_losses(series: Series, now: float) -> list[Loss]:
             if loss and now - loss.found_at < limits.KEPT_SECONDS:
                 loss.is_open &= now - loss.found_at < _SHOWN_DAYS * clock.DAY
                 losses.append(loss)
-        except TypeError:
+        except (TypeError, AttributeError):
             continue
     return losses
 
@@ -74,7 +71,8 @@ def loss_text(lost: list[Loss]) -> str:
 
 def restore_command(option: str, paths: list[str]) -> str | None:
     """Return the command for those files, if it is short and every shell reads it alike."""
-    command = f"recover restore {shlex.join(paths)} {option}".replace("'", '"')
+    words = (f'"{path}"' if " " in path else path for path in paths)
+    command = f"recover restore {' '.join(words)} {option}"
     is_plain = all(re.fullmatch(r"[\w.][\w./@+ -]*", path) for path in paths)
     return command if is_plain and len(command) <= _LONGEST_COMMAND else None
 

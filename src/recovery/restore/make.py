@@ -1,10 +1,14 @@
 """Making a point from a scan, and noting what was lost. The caller holds the points' lock."""
 
+import os
+import sys
 import time
 
 from recovery import clock
+from recovery.restore.changes import changes_in, gone_folders, index_state
+from recovery.restore.home import Home
 from recovery.restore.known import Known
-from recovery.restore.losses import Loss, save_losses
+from recovery.restore.losses import Loss, load_losses, save_losses
 from recovery.restore.points import (
     AFTER_COMMAND,
     BEFORE_COMMAND,
@@ -14,12 +18,15 @@ from recovery.restore.points import (
     Point,
     Series,
 )
-from recovery.restore.review import Review, index_state
 from recovery.restore.scan import Scanner, completed
 from recovery.worktree import Worktree, WorktreeStatus
 
 # A command waits for git as long as it takes.
 COMMAND_SECONDS = 120
+# Only a scan that finds work gone uses this time, and hurrying it would give a false notice.
+_JUDGING_SECONDS = 4
+_PRUNED_AFTER_BYTES = 10_000_000
+_PRUNED_AFTER_POINTS = 200
 
 
 def make_point(
@@ -39,9 +46,10 @@ def make_point(
     status = completed(series, known, status, list(folders), seconds / 2)
     scanner = Scanner(series, known, status, seconds, is_kept=True)
     point = scanner.scan(reason, first)
-    review = Review(series, known, status, max(1, seconds), reason == AFTER_COMMAND)
-    save_losses(series, review.losses)
-    point.set_aside = review.set_aside
+    losses, point.set_aside = find_losses(
+        series, known, status, max(_JUDGING_SECONDS, seconds), reason == AFTER_COMMAND
+    )
+    save_losses(series, losses)
     if (staged := scanner.staged()).copies:
         series.append(staged)
         point.set_aside += [(p, copy.indexed, staged.number) for p, copy in staged.copies.items()]
@@ -55,7 +63,25 @@ def make_point(
     if reason in (BEFORE_COMMAND, AFTER_COMMAND, COMMAND_UNSEEN, TURN_END):
         note.has_open_command = reason == BEFORE_COMMAND
     series.save_note()
-    return point, review.losses
+    return point, losses
+
+
+def find_losses(
+    series: Series,
+    known: Known,
+    status: WorktreeStatus,
+    seconds: float,
+    is_after_command: bool = False,
+) -> tuple[list[Loss], list[tuple[str, str, int]]]:
+    """Return the losses as they now stand, and the work that is set aside. Nothing is written."""
+    earlier, changes = load_losses(series, time.time()), changes_in(series, known, is_after_command)
+    has_open_losses = any(loss.is_open for loss in earlier)
+    if not (changes or has_open_losses or known.set_aside or gone_folders(series, known.scan)):
+        return earlier, []
+    from recovery.restore.review import Review  # Most scans have no need of it.
+
+    review = Review(series, known, status, seconds)
+    return review.losses(earlier, changes, is_after_command), review.set_aside
 
 
 def status_now(series: Series) -> WorktreeStatus:
@@ -63,6 +89,27 @@ def status_now(series: Series) -> WorktreeStatus:
     if series.git_dir is None:
         return WorktreeStatus(problem="the work tree was removed")
     return Worktree(series.root, COMMAND_SECONDS).without_filters().status()
+
+
+def start_pruning_if_due(home: Home) -> None:
+    """Start `prune.py` as a process, and do not wait for it. The caller holds the lock."""
+    ledger, now = home.ledger, time.time()
+    has_grown = ledger.bytes_since_pruning > _PRUNED_AFTER_BYTES
+    has_many = ledger.points_since_pruning > _PRUNED_AFTER_POINTS
+    if not (has_grown or has_many or abs(now - ledger.pruned_at) > clock.DAY):
+        return
+    ledger.pruned_at, ledger.bytes_since_pruning, ledger.points_since_pruning = now, 0, 0
+    import subprocess
+
+    subprocess.Popen(
+        [sys.executable, "-m", "recovery.restore.prune", home.folder, str(now)],
+        cwd=os.path.dirname(home.folder),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+    )
 
 
 def _is_news(point: Point, known: Known) -> bool:
@@ -78,9 +125,9 @@ def _is_news(point: Point, known: Known) -> bool:
 
 def _refreshed(series: Series, latest: Point, same: Point) -> Point:
     """Give the latest point the files' present signatures, so that they are not read again."""
-    rows = ([vars(copy) for copy in one.copies.values()] for one in (latest, same))
+    has_other_rows = any(vars(copy) != vars(latest.copies[p]) for p, copy in same.copies.items())
     has_other_commits = not set(same.just_made) <= set(latest.just_made)
-    if latest.number and (next(rows) != next(rows) or has_other_commits):
+    if latest.number and (has_other_rows or has_other_commits):
         latest.copies, latest.just_made = same.copies, sorted({*latest.just_made, *same.just_made})
         series.save(latest)
     return latest

@@ -78,7 +78,8 @@ def _with_losses(
     found = list(losses)
     for path, number in fields["discarded"].items():
         if holder := points.get(number + offset):
-            loss = Loss(path, holder.number, holder.copies[path].blob, "", fields["moment"])
+            loss = Loss(path=path, point=holder.number, found_at=fields["moment"])
+            loss.blob, loss.replaceable = holder.copies[path].blob, [holder.copies[path].indexed]
             loss.is_told = fields["number"] <= note.get("told", 0)
             loss.is_open = fields["number"] > note.get("dismissed", 0)
             found.append(loss)

@@ -16,14 +16,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# Why a point was made. The first three list only the files concerned; the others come of a scan.
-BEFORE_WRITE, AFTER_WRITE, STAGED = "before a write", "after a write", "staged content"
+# Why a point was made. The first four list only the files concerned; the others come of a scan.
+BEFORE_WRITE, BEFORE_REMOVAL, AFTER_WRITE = "before a write", "before a removal", "after a write"
+STAGED = "staged content"
+BEFORE_A_TOOL = (BEFORE_WRITE, BEFORE_REMOVAL)
 BEFORE_COMMAND, AFTER_COMMAND, TURN_END = "before a command", "after a command", "turn end"
 BEFORE_RESTORE, AFTER_RESTORE, DISMISSAL = "before a restore", "after a restore", "dismissal"
-COMMAND_UNSEEN, ELSEWHERE = "before a tool", "turn elsewhere"
+COMMAND_UNSEEN, ELSEWHERE = "between tools", "turn elsewhere"
 _NOTE = "note.json"
+# A file that is younger than this could change again and keep its times.
+_SETTLED_AFTER = 2
 # In the place of a written file's state, once a scan or another turn may have changed it.
 UNKNOWN = "?"
+COPIED = "copy "
 
 
 class Copy:
@@ -78,7 +83,7 @@ class Point(Record):
 
     @property
     def is_scan(self) -> bool:
-        return self.reason not in (BEFORE_WRITE, AFTER_WRITE, STAGED)
+        return self.reason not in (*BEFORE_A_TOOL, AFTER_WRITE, STAGED)
 
     @property
     def paths(self) -> list[str]:
@@ -87,7 +92,7 @@ class Point(Record):
     def state_of(self, path: str) -> str:
         """Return a text that is equal for two points which have the same to say of the file."""
         if copy := self.copies.get(path):
-            return f"{copy.blob} {copy.mode}"
+            return f"{COPIED}{copy.blob} {copy.mode}"
         return self.marks.get(path, self.skipped.get(path, ""))
 
     def holds_the_same_as(self, other: Point) -> bool:
@@ -252,6 +257,13 @@ def content_of(root: str, path: str, status: os.stat_result) -> bytes:
     if stat.S_ISLNK(status.st_mode):
         return os.fsencode(os.readlink(place))
     return files.read(place, size=max(status.st_size, limits.SMALLEST_DATA) * 2) or b""
+
+
+def signature_of(status: os.stat_result) -> str:
+    """Return what shows that a file is untouched; nothing for one that has only just changed."""
+    if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_AFTER:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def mark_of(status: os.stat_result) -> str:

@@ -5,9 +5,7 @@ The lock is held for one small step at a time, so that no hook waits.
 
 import os
 import shutil
-import subprocess
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,28 +21,7 @@ from recovery.store.layout import read_line
 
 # Old versions go while the store is fuller than this share: first of data, then of any file.
 _DATA_GOES_ABOVE, _ANY_GOES_ABOVE = 0.4, 0.7
-_DUE_AFTER_BYTES = 10_000_000
-_DUE_AFTER_POINTS = 200
 _REMOVED_AT_ONCE = 200
-
-
-def start_pruning_if_due(home: Home) -> None:
-    """Start the process, and do not wait for it. The caller holds the lock."""
-    ledger, now = home.ledger, time.time()
-    has_grown = ledger.bytes_since_pruning > _DUE_AFTER_BYTES
-    has_many = ledger.points_since_pruning > _DUE_AFTER_POINTS
-    if not (has_grown or has_many or abs(now - ledger.pruned_at) > clock.DAY):
-        return
-    ledger.pruned_at, ledger.bytes_since_pruning, ledger.points_since_pruning = now, 0, 0
-    subprocess.Popen(
-        [sys.executable, "-m", __name__, home.folder, str(now)],
-        cwd=os.path.dirname(home.folder),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-    )
 
 
 def prune_all(folder: str, now: float) -> None:

@@ -2,14 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
 
-from recovery.git import Git
-from recovery.restore import limits
+from recovery.git import Git, GitUnavailable
+from recovery.restore.git_objects import blobs_named, ignored_among
 from recovery.restore.points import Point
 from recovery.store import files
 from recovery.store.layout import innermost_project, read_line
+
+Answer = TypeVar("Answer")
 
 # Where git keeps the changes that it stashed by itself, during a rebase or a merge.
 _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
@@ -17,7 +22,6 @@ _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOS
 _COMMITS_WORK = r"commit|rebase[^:]*\((?:continue|amend)\)|am\b"
 _MOST_ENTRIES = "-200"
 _MOST_PATHS = 100
-_LOG_END = 8192
 _CHANGES = ("--format=", "--raw", "--no-abbrev", "--no-renames", "--root", "-z", "-m")
 
 
@@ -25,84 +29,111 @@ _CHANGES = ("--format=", "--raw", "--no-abbrev", "--no-renames", "--root", "-z",
 class Saved:
     """What was committed or stashed since a point, by path."""
 
+    commits: list[str] = field(default_factory=list)
     # The id of the newest committed content; and the stash that has the file.
     committed: dict[str, str] = field(default_factory=dict)
     stashed: dict[str, str] = field(default_factory=dict)
-    # The new commits themselves.
-    commits: list[str] = field(default_factory=list)
 
 
-def saved_since(git: Git, point: Point, prefix: str) -> Saved:
-    """Return what the repository at `prefix` has saved. Its paths are from its own top."""
-    head = point.heads.get(prefix)
+class Repository:
+    """Asks git about one repository in a work tree, each question once. Paths are the work tree's.
 
-    def is_new(name: str, made: str) -> bool:
-        return int(made) >= int(point.moment) and name != head and name not in point.just_made
+    Where git gives no answer, it has saved nothing: a needless notice costs less than none.
+    """
 
-    moves = _entries(git, "--walk-reflogs", "HEAD")
-    own = [entry for entry in moves if re.match(_COMMITS_WORK, entry[3])]
-    # With no reflog, any new commit of the branch is taken to have been made here.
-    made_here = own if moves else _entries(git, "HEAD")
-    saved = Saved(commits=[name for name, made, *_ in made_here if is_new(name, made)])
-    saved.committed = dict(reversed(_changes_in(git, saved.commits)))
-    heads = {head, *(name for name, *_ in moves)}
-    for name, made, parents, _ in _entries(git, "--walk-reflogs", "refs/stash"):
-        base, *others = parents.split()
-        if is_new(name, made) and base in heads:  # Its other parents: the index, untracked files.
-            saved.stashed |= {path: name for path, _ in _changes_in(git, [name, *others])}
-    for name in _autostashes(git):
-        saved.stashed |= {path: name for path, _ in _changes_in(git, [name])}
-    return saved
+    def __init__(self, top: str | None, prefix: str, since: Point, deadline: float) -> None:
+        self.prefix = prefix
+        # The files that will be asked about. They are looked up together.
+        self.paths: list[str] = []
+        self._git = Git(top, deadline - time.monotonic()) if top else None
+        self._since = since
 
+    def committed(self, path: str) -> bytes | None:
+        """Return the file's content in the commit of that earlier point."""
+        return self._committed.get(path)
 
-def stashes(git: Git) -> set[str]:
-    listed = _entries(git, "--walk-reflogs", "refs/stash")
-    return {*(name for name, *_ in listed), *_autostashes(git)}
+    def has_had(self, path: str, blob: str) -> bool:
+        """Return whether one of a branch's latest commits gave the file that content."""
+        return (path.removeprefix(self.prefix), blob) in self._history
 
+    def has_stash(self, name: str) -> bool:
+        return self._stashes is None or name in self._stashes
 
-def versions_in_history(git: Git, paths: list[str]) -> set[tuple[str, str]]:
-    """Return each path with the id of each content that a branch's latest commits gave it."""
-    named = [f":(literal){path}" for path in paths[:_MOST_PATHS]]
-    starts = ("--branches", "--remotes", "--tags", "--ignore-missing", "HEAD")
-    return set(_changes(git, _MOST_ENTRIES, *starts, "--", *named)) if named else set()
+    def ignores(self, path: str) -> bool:
+        return path.removeprefix(self.prefix) in self._ignored
 
+    def wrote(self, path: str) -> bool:
+        """Return whether the file has the time that git noted for it.
 
-def blobs_named(git: Git, names: list[str]) -> list[bytes | None]:
-    """Return the content of each object; None for one that is missing, too large or no file."""
-    usable = [name for name in names if name.isprintable()]
-    answers = git.feed(_lines(usable), "cat-file", "--batch-check=%(objecttype) %(objectsize)")
-    rows = zip(usable, answers.split(b"\n"), strict=False)
-    sizes = {name: int(row[5:]) for name, row in rows if re.fullmatch(rb"blob \d+", row)}
-    sizes = {name: size for name, size in sizes.items() if size <= limits.LARGEST_FILE}
-    output = git.feed(_lines(sizes), "cat-file", "--batch") if sizes else b""
-    contents, position = {}, 0
-    for name, size in sizes.items():
-        start = output.index(b"\n", position) + 1
-        contents[name], position = output[start : start + size], start + size + 1
-    return [contents.get(name) for name in names]
+        With filters off, the status takes a filtered file that git has just written for changed.
+        """
+        name = path.removeprefix(self.prefix)
+        noted = self._ask(lambda git: git.ask("ls-files", "--debug", "--", f":(literal){name}"))
+        found = re.search(r"mtime: (\d+):(\d+)", noted or "")
+        signature = files.signature(os.path.join(self._git.root, name)) if self._git else None
+        return bool(found and signature and signature[1] == int(found[1]) * 10**9 + int(found[2]))
 
+    @cached_property
+    def saved(self) -> Saved:
+        return self._ask(self._saved_since) or Saved()
 
-def just_made(root: str, prefixes: list[str], moment: float) -> list[str]:
-    """Return the commits and stashes of the last second, from the ends of git's logs."""
-    made = []
-    for project in (innermost_project(os.path.join(root, prefix)) for prefix in prefixes):
-        for folder, name in ((project.git_dir, "HEAD"), (project.common_dir, "refs/stash")):
-            path = os.path.join(folder or root, "logs", name)
-            end = files.read(path, max(0, files.size_of(path) - _LOG_END)) or b""
-            moves = re.findall(rb"(?m)^\w+ (\w+) .*?> (\d+) [-+]\d+\t", end)
-            made += [commit.decode() for commit, at in moves if int(at) >= int(moment) - 1]
-    return sorted(set(made))
+    @cached_property
+    def _committed(self) -> dict[str, bytes | None]:
+        head = self._since.heads.get(self.prefix) or "HEAD"
+        contents = self._ask(lambda git: blobs_named(git, [f"{head}:{n}" for n in self._names]))
+        return dict(zip(self.paths, contents or (), strict=False))
 
+    @cached_property
+    def _history(self) -> set[tuple[str, str]]:
+        named = [f":(literal){name}" for name in self._names[:_MOST_PATHS]]
+        starts = ("--branches", "--remotes", "--tags", "--ignore-missing", "HEAD")
+        return set(self._ask(lambda git: _changes(git, _MOST_ENTRIES, *starts, "--", *named)) or ())
 
-def repository_of(prefixes: Iterable[str], path: str) -> str:
-    """Return the prefix of the innermost repository that holds the path."""
-    return max((prefix for prefix in prefixes if path.startswith(prefix)), key=len, default="")
+    @cached_property
+    def _ignored(self) -> set[str]:
+        return self._ask(lambda git: ignored_among(git, self._names)) or set()
 
+    @cached_property
+    def _stashes(self) -> set[str] | None:
+        def listed(git: Git) -> set[str]:
+            entries = _entries(git, "--walk-reflogs", "refs/stash")
+            return {*(name for name, *_ in entries), *_autostashes(git)}
 
-def ignored_among(git: Git, paths: list[str]) -> set[str]:
-    listing = os.fsencode("".join(f"./{path}\0" for path in paths))
-    found = git.feed(listing, "check-ignore", "-z", "--stdin", may_say_no=True) if paths else b""
-    return {name[2:] for name in os.fsdecode(found).split("\0")[:-1]}
+        return self._ask(listed)
+
+    @property
+    def _names(self) -> list[str]:
+        return [path.removeprefix(self.prefix) for path in self.paths]
+
+    def _ask(self, question: Callable[[Git], Answer]) -> Answer | None:
+        try:
+            return question(self._git) if self._git else None
+        except GitUnavailable:
+            return None
+
+    def _saved_since(self, git: Git) -> Saved:
+        since, head = self._since, self._since.heads.get(self.prefix)
+
+        def is_new(name: str, made: str) -> bool:
+            return int(made) >= int(since.moment) and name != head and name not in since.just_made
+
+        def written_by(commits: list[str]) -> dict[str, str]:
+            return {self.prefix + name: blob for name, blob in reversed(_changes_in(git, commits))}
+
+        moves = _entries(git, "--walk-reflogs", "HEAD")
+        own = [entry for entry in moves if re.match(_COMMITS_WORK, entry[3])]
+        # With no reflog, any new commit of the branch is taken to have been made here.
+        made_here = own if moves else _entries(git, "HEAD")
+        commits = [name for name, made, *_ in made_here if is_new(name, made)]
+        saved = Saved(commits, written_by(commits))
+        heads = {head, *(name for name, *_ in moves)}
+        for name, made, parents, _ in _entries(git, "--walk-reflogs", "refs/stash"):
+            base, *others = parents.split()  # The others have the index and the untracked files.
+            if is_new(name, made) and base in heads:
+                saved.stashed |= dict.fromkeys(written_by([name, *others]), name)
+        for name in _autostashes(git):
+            saved.stashed |= dict.fromkeys(written_by([name]), name)
+        return saved
 
 
 def _entries(git: Git, *selection: str) -> list[list[str]]:
@@ -126,7 +157,3 @@ def _changes(git: Git, *selection: str) -> list[tuple[str, str]]:
     fields = (git.ask("log", "--no-show-signature", *_CHANGES, *selection) or "").split("\0")
     written = zip(fields[1::2], (details.split()[3] for details in fields[:-1:2]), strict=True)
     return [(path, blob) for path, blob in written if blob.strip("0")]
-
-
-def _lines(names: Iterable[str]) -> bytes:
-    return os.fsencode("".join(f"{name}\n" for name in names))

@@ -5,11 +5,12 @@ import stat
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
+from copy import copy
 
 from recovery.git import Git, GitUnavailable
 from recovery.nested_repositories import submodule_of
 from recovery.restore import limits
+from recovery.restore.git_objects import blobs_named, ignored_among, just_made, repository_of
 from recovery.restore.home import id_of
 from recovery.restore.known import Known
 from recovery.restore.points import (
@@ -19,16 +20,16 @@ from recovery.restore.points import (
     Series,
     content_of,
     reason_to_skip,
+    signature_of,
     status_of,
 )
-from recovery.restore.saved_work import blobs_named, just_made, repository_of
 from recovery.store.layout import relative_to
 from recovery.worktree import LEFT_BY_TOOLS, Entry, Worktree, WorktreeStatus
 
 # The name under which `restore` writes a file before it puts it in place.
 RESTORING = ".recover-restoring.tmp"
-# A file that is younger than this could change again and keep its times.
-_SETTLED_AFTER = 2
+# The entry of a file that has left the index and is not listed as untracked.
+_IGNORED = Entry(has_staged=True)
 _MOST_SKIPPED = 200
 _MOST_STAGED = 50
 
@@ -41,7 +42,8 @@ def completed(
     That is each ignored repository which holds a known file or one of `folders`; and, where the
     status took too long, the commit and the tracked files that changed.
     """
-    status = replace(status, entries=dict(status.entries), inner_heads=dict(status.inner_heads))
+    status = copy(status)
+    status.entries, status.inner_heads = dict(status.entries), dict(status.inner_heads)
     deadline = time.monotonic() + seconds
     if series.git_dir is None:
         return status
@@ -52,6 +54,8 @@ def completed(
             # Only by the files' times, so it may name too many, and it runs no filter.
             changed = git.require("diff-index", "--name-only", "-z", "HEAD").split("\0")[:-1]
             status.entries = dict.fromkeys(changed, Entry(is_tracked=True))
+            own = [path for path in known.holders if not submodule_of(series.root, path)]
+            status.entries |= dict.fromkeys(ignored_among(git, own), _IGNORED)
         return status
     unlisted = {os.path.dirname(path) for path in known.holders if path not in status.entries}
     for folder in {submodule_of(series.root, f"{one}/") for one in {*unlisted, *folders} - {"."}}:
@@ -91,7 +95,7 @@ class Scanner:
             room = float("inf") if path in first else limits.ROOM_FOR_WORK
             self._copy(path, sizes[path], room if count < 5 * limits.MOST_FILES else 0)
         sizes = self._look_at(others[: limits.MOST_FILES])
-        for path in sorted(sizes, key=lambda path: sizes[path].st_size >= limits.SMALLEST_DATA):
+        for path in sorted(sizes, key=lambda path: sizes[path].st_size):
             is_data = sizes[path].st_size >= limits.SMALLEST_DATA
             room = limits.ROOM_FOR_DATA if is_data else limits.ROOM_FOR_OTHER_SOURCE
             self._copy(path, sizes[path], room)
@@ -105,7 +109,9 @@ class Scanner:
         wanted = [
             (path, entry)
             for path, entry in self.status.entries.items()
-            if is_only_staged(entry) and (path, entry.indexed) not in held
+            if is_only_staged(entry)
+            and (path, entry.indexed) not in held
+            and entry.indexed not in self.series.home.ledger.erased
         ]
         for path, entry in wanted[:_MOST_STAGED]:
             is_a_file = stat.S_ISREG(entry.mode) or stat.S_ISLNK(entry.mode)
@@ -174,8 +180,11 @@ class Scanner:
         signature = signature_of(status)
         if known and signature and known.signature == signature:
             blob = known.blob
-        elif time.monotonic() > self.deadline or not self._has_room(status.st_size, room):
+        elif not self._has_room(status.st_size, room):
             self.point.skip(path, limits.IS_SURPLUS, status)
+            return
+        elif time.monotonic() > self.deadline:
+            self.point.skip(path, limits.IS_LATE, status)
             return
         else:
             content = content_of(self.series.root, path, status)
@@ -190,13 +199,6 @@ class Scanner:
 
 def is_only_staged(entry: Entry) -> bool:
     return bool(entry.indexed) and entry.has_staged and not entry.is_as_indexed
-
-
-def signature_of(status: os.stat_result) -> str:
-    """Return what shows that a file is untouched; nothing for one that has only just changed."""
-    if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLED_AFTER:
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def _uncrowded_first(paths: list[str]) -> list[str]:

@@ -1,18 +1,28 @@
 """Finding a repository's series of points, those of removed work trees too."""
 
 import os
-from dataclasses import replace
 
-from recovery.restore.home import Home, find_home, trouble_path
+from recovery.restore.home import Home, find_home, make_home, old_folder, trouble_path
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss
-from recovery.restore.make import status_now
+from recovery.restore.make import find_losses, status_now
 from recovery.restore.points import Series, all_series, series_name, series_of
-from recovery.restore.review import Review
 from recovery.restore.scan import completed
 from recovery.store.layout import ProjectRoot, read_line
+from recovery.store.lock import COMMAND_WAIT
 from recovery.store.worktrees import other_worktrees
 from recovery.worktree import WorktreeStatus
+
+
+def home_of(project: ProjectRoot, seconds: float = float("inf")) -> Home | None:
+    """Return the folder of the project's points, if it has any. Those of format 1 move there."""
+    if project.git_dir and os.path.isdir(old_folder(project)):
+        from recovery.restore.migrate import migrate
+
+        with (home := Home(make_home(project), min(seconds, COMMAND_WAIT))):
+            migrate(home, project, seconds)
+    folder = find_home(project)
+    return Home(folder) if folder else None
 
 
 def removed_series(home: Home, project: ProjectRoot) -> list[Series]:
@@ -33,23 +43,25 @@ def losses_in_view(project: ProjectRoot, status: WorktreeStatus, seconds: float)
     """Return the open losses of the work tree and of removed ones, by their paths from its top.
 
     The files are looked at too, since a session may have died before the scan that would show a
-    loss. Nothing is written.
+    loss. No point is made.
     """
-    folder = find_home(project)
-    if folder is None:
+    home, found = home_of(project, seconds), []
+    if home is None:
         return []
-    home, found = Home(folder), []
     for series in (series_of(home, project), *removed_series(home, project)):
         own = status if series.git_dir else status_now(series)
         known = Known(series)
-        review = Review(series, known, completed(series, known, own, [], seconds), seconds)
-        found += from_top(project, series, review.open_losses)
+        losses, _ = find_losses(series, known, completed(series, known, own, [], seconds), seconds)
+        found += from_top(project, series, [loss for loss in losses if loss.is_open])
     return found
 
 
 def from_top(project: ProjectRoot, series: Series, losses: list[Loss]) -> list[Loss]:
     """Return the losses with their paths from the top of the project."""
-    return [replace(loss, path=path_from(project, series, loss.path)) for loss in losses]
+    shown = [Loss(**vars(loss)) for loss in losses]
+    for loss in shown:
+        loss.path = path_from(project, series, loss.path)
+    return shown
 
 
 def path_from(project: ProjectRoot, series: Series, path: str) -> str:

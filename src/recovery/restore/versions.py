@@ -8,8 +8,8 @@ from recovery.errors import Refusal
 from recovery.git import Git, filterless_git
 from recovery.nested_repositories import is_repository, submodule_of
 from recovery.restore import limits
+from recovery.restore.git_objects import ignored_among, repository_of
 from recovery.restore.points import Point, Series, content_of, reason_to_skip, status_of
-from recovery.restore.saved_work import ignored_among, repository_of
 from recovery.store.layout import FOLDER
 
 _SECONDS = 120

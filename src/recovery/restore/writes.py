@@ -6,7 +6,9 @@ import sys
 from recovery.nested_repositories import GIT_REDIRECTS, submodule_of
 from recovery.restore import limits
 from recovery.restore.points import (
-    BEFORE_WRITE,
+    BEFORE_A_TOOL,
+    BEFORE_REMOVAL,
+    COPIED,
     Copy,
     Point,
     Series,
@@ -21,28 +23,31 @@ _REMEMBERED = 300
 def copy_written(series: Series, paths: list[str], reason: str) -> Point:
     """Add a point with those of the files whose state is news. The caller holds the lock."""
     point, note = Point(reason), series.note
+    has_new_rules = any(path.endswith(".gitignore") for path in (*note.written, *paths))
     for path in paths:
-        _copy(series, path, point)
+        # A file with a copy from this turn was not ignored then, and git need not be asked again.
+        is_cleared = note.written.get(path, "").startswith(COPIED) and not has_new_rules
+        _copy(series, path, point, is_cleared)
         state = point.state_of(path)
         is_same = note.written.pop(path, None) == state
         note.written[path] = state
-        if is_same:
+        if is_same and reason != BEFORE_REMOVAL:
             point.drop(path)
     note.written = dict(list(note.written.items())[-_REMEMBERED:])
     if point.paths:
-        point.turn_start = 0 if reason == BEFORE_WRITE else note.start
+        point.turn_start = 0 if reason in BEFORE_A_TOOL else note.start
         series.append(point)
         note.start = note.start or point.number
     return point
 
 
-def _copy(series: Series, path: str, point: Point) -> None:
+def _copy(series: Series, path: str, point: Point, is_cleared: bool) -> None:
     status = status_of(series.root, path)
     if status is None:
         point.deleted.append(path)
     elif reason := reason_to_skip(series.root, path, status):
         point.skip(path, reason, status)
-    elif _is_ignored(series.root, path):
+    elif not is_cleared and _is_ignored(series.root, path):
         point.skip(path, limits.IS_IGNORED, status)
     elif series.home.ledger.bytes + status.st_size > limits.LARGEST_STORE * limits.ROOM_FOR_WORK:
         point.skip(path, limits.IS_SURPLUS, status)
