@@ -12,6 +12,14 @@ from recovery.hosts.wiring import Wiring, json_text
 from recovery.install.merge import with_our_entries
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+PLUGIN = {"name": "recover", "description": "Makes AI coding sessions recoverable."}
+MAKER = {"name": "session-recovery"}
+
+
+def marketplace(plugin_folder):
+    """The version is left to the plugin's own manifest."""
+    plugins = [PLUGIN | {"source": plugin_folder}]
+    return json_text(PLUGIN | MAKER | {"owner": MAKER, "plugins": plugins})
 
 
 def hook_files():
@@ -20,17 +28,13 @@ def hook_files():
         files = wiring.config_files()
         return {Path(file.path).as_posix(): with_our_entries(file, None) for file in files}
 
-    about = {"name": "recover", "description": "Makes AI coding sessions recoverable."}
-    maker = {"name": "session-recovery"}
     files = {
         "claude/settings.json": written("claude", "project")[".claude/settings.json"],
         "claude/hooks/hooks.json": written("claude", "plugin")[".claude/settings.json"],
         "claude/.claude-plugin/plugin.json": json_text(
-            about | {"version": __version__, "author": maker}
+            PLUGIN | {"version": __version__, "author": MAKER}
         ),
-        "claude/.claude-plugin/marketplace.json": json_text(
-            about | maker | {"owner": maker, "plugins": [about | {"source": "./"}]}
-        ),
+        "claude/.claude-plugin/marketplace.json": marketplace("./"),
         "opencode/recover.js": written("opencode", "project")[".opencode/plugins/recover.js"],
     }
     for variant in (None, *host_named("kiro").installation.variants):
@@ -69,6 +73,7 @@ def cli_reference():
 
 def generated_files():
     return hook_files() | {
+        ".claude-plugin/marketplace.json": marketplace("./hooks/claude"),
         "docs/cli.md": cli_reference(),
         "docs/audit.schema.json": json_text(report_schema()),
     }

@@ -108,6 +108,29 @@ def test_plugin_is_valid_and_beside_project_settings_logs_once(repo, client):
     assert repo.events("prompt")[-1]["data"]["via"] == "claude/plugin"
 
 
+def test_repository_is_a_marketplace_whose_plugin_brings_the_hooks_and_the_skill(repo, client):
+    claude = client("claude")
+    clone = repo.home / "clone"
+    for folder in (".claude-plugin", "hooks"):
+        shutil.copytree(CHECKOUT / folder, clone / folder)
+    repo.run("init", "--host", "generic")
+    for command in (
+        ("validate", "--strict", clone),
+        ("marketplace", "add", clone),
+        ("install", "recover@session-recovery"),
+    ):
+        done = repo.execute([claude.program, "plugin", *command], env=claude.env)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    load_skill = {"tool": "Skill", "input": {"skill": "recover:session-recovery"}}
+    claude.run("where were we?", [load_skill], ("--allowedTools", "Skill"))
+    assert "recover:session-recovery" in claude.heard(0)
+    assert "recover restore --lost" not in claude.heard(0)
+    assert "recover restore --lost" in claude.heard()
+    (prompt,) = repo.events("prompt")
+    assert (prompt["data"]["text"], prompt["data"]["via"]) == ("where were we?", "claude/plugin")
+
+
 @pytest.mark.parametrize("way", ["--worktree", "EnterWorktree", "subagent"])
 def test_constraint_of_the_main_checkout_holds_in_each_kind_of_worktree(repo, client, way):
     claude = client("claude")
