@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+# The product alone, and the product with the tools that develop it.
+INSTALLED = $(VENV)/.installed
 READY = $(VENV)/.ready
 # The end-to-end tests that install from a package index.
 INSTALLING = tests/e2e/test_packaging.py tests/e2e/test_packers.py
@@ -10,7 +12,7 @@ INSTALLING = tests/e2e/test_packaging.py tests/e2e/test_packers.py
 test: $(READY)
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-demo: $(READY)
+demo: $(INSTALLED)
 	@$(BIN)/python -m scripts.demo
 
 lint: $(READY)
@@ -45,11 +47,16 @@ generate: $(READY)
 samples: $(READY)
 	$(BIN)/python -m scripts.samples
 
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet "pip>=25.1"
 	$(BIN)/pip install --quiet --group dev -e .
-	touch $@
+	touch $(INSTALLED) $@
 
 .windows/.ready: pyproject.toml scripts/windows | $(READY)
 	VENV=$(VENV) scripts/windows install

@@ -43,3 +43,19 @@ def test_installed_outside_the_checkout(repo, outer_environment, tmp_path, sourc
     assert "add a cart" in repo.run("resume")
     assert "add a cart" in repo.run("audit", "--format", "html")
     assert repo.json("doctor")["ok"]
+
+
+def test_demo_installs_no_development_tool(outer_environment, tmp_path):
+    venv = tmp_path / "venv"
+    done = subprocess.run(
+        ["make", "demo", f"VENV={venv}", f"PYTHON={sys.executable}"],
+        cwd=CHECKOUT,
+        env=outer_environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "recover brief" in done.stdout
+    programs = {path.name for path in (venv / "bin").iterdir()}
+    assert "recover" in programs and not programs & {"pytest", "ruff", "mypy"}

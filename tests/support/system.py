@@ -7,8 +7,6 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-import pytest
-
 IS_WINDOWS = sys.platform == "win32"
 # Looked up before the fixtures empty the environment.
 GIT = shutil.which("git")
@@ -31,7 +29,7 @@ def has(need):
 def require(need):
     """Skip the running test if this system lacks what it needs."""
     if not has(need):
-        pytest.skip(f"needs {need}")
+        _skip_for_want_of(need)
 
 
 def require_program(argv):
@@ -44,9 +42,15 @@ def require_program(argv):
 def require_doctors_shell(output):
     """Skip the running test if `doctor` wanted to try a hook in a shell that this system lacks."""
     if IS_WINDOWS and not HAS_POWERSHELL and f"PowerShell{_NOT_STARTED}" in output:
-        pytest.skip("needs PowerShell")
+        _skip_for_want_of("PowerShell")
     if f" sh{_NOT_STARTED}" in output:
         require(SHELL)
+
+
+def _skip_for_want_of(need):
+    import pytest  # `make demo` loads this module, and does not install pytest.
+
+    pytest.skip(f"needs {need}")
 
 
 @cache
