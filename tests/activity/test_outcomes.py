@@ -323,5 +323,5 @@ def test_output_is_kept_only_from_checks_and_failures_and_file_contents_never(ro
 
 
 def test_manual_lists_the_table():
-    documented = set(re.findall(r"`([^`]+)`", (CHECKOUT / "docs/activity.md").read_text()))
+    documented = set(re.findall(r"`([^`\n]+)`", (CHECKOUT / "docs/activity.md").read_text()))
     assert {*", ".join([*TOOLS.values(), *TARGETS.values(), RUNNERS]).split(", ")} <= documented
