@@ -29,7 +29,7 @@ e2e: $(READY) .clients/.ready
 windows: $(READY) .windows/.ready
 	VENV=$(VENV) scripts/windows test $(TESTS)
 
-bench: $(READY)
+bench: $(READY) .clients/.ready
 	$(BIN)/python -m scripts.bench
 
 fuzz: $(READY)

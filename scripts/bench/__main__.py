@@ -1,4 +1,4 @@
-"""`python -m scripts.bench [sizes] [activity] [limits] [points] [sessions]`; by default all."""
+"""`python -m scripts.bench [release] [sizes] [activity] [limits] [points] [sessions]`; by default all."""
 
 import sys
 import tempfile
@@ -7,6 +7,7 @@ from pathlib import Path
 from scripts.bench.activity import measure_activity
 from scripts.bench.limits import measure_limits
 from scripts.bench.points import measure_points
+from scripts.bench.release import measure_release
 from scripts.bench.sessions import measure_sessions
 from scripts.bench.sizes import measure_sizes
 from scripts.bench.stores import (
@@ -18,6 +19,7 @@ if __name__ == "__main__":
         top = Path(scratch).resolve()
         installed = install(top / "venv")
         parts = {
+            "release": measure_release,
             "sizes": measure_sizes,
             "activity": measure_activity,
             "limits": measure_limits,

@@ -37,11 +37,11 @@ PEAK = (
 )
 
 
-def install(folder):
+def install(folder, source=CHECKOUT):
     """As pipx and uv do it: no setuptools, whose .pth file would slow the baseline."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
-    subprocess.run([*pip, "install", "--quiet", CHECKOUT], check=True)
+    subprocess.run([*pip, "install", "--quiet", source], check=True)
     return folder / "bin"
 
 
@@ -150,7 +150,8 @@ def make_bench(programs, folder, size):
     project.clock_shift = -(size // PROMPTS_A_DAY + 1) * clock.DAY
     project.run("init", "--host", "claude")
     project.clock_shift = 0
-    project.execute([programs / "recover", "init"]).check_returncode()
+    (project.root / ".claude/settings.local.json").unlink()
+    project.execute([programs / "recover", "init", "--host", "claude"]).check_returncode()
     fill(project, size)
     bench = Bench(programs, project)
     bench.task = project.json("task", "add", "Retry failed payments", "--start")["id"]
