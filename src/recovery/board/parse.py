@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from recovery.board.outline import Outline, read_outline
+from recovery.board.outline import Outline, Row, read_outline, split_field
 from recovery.board.render import CURRENT_MARK, DETAIL_FIELDS, DONE, SIDE_TASKS, TASKS, TITLE
-from recovery.board.rows import Row, split_field
 from recovery.board.statuses import status_in_phrase, status_of
 from recovery.core.items import KINDS
 from recovery.core.tasks import COMPLETED

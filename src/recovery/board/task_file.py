@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from recovery.board.outline import read_outline
+from recovery.board.outline import Row, read_outline, split_field
 from recovery.board.parse import FIELD_OF, GOAL_FIELDS, section_of
 from recovery.board.render import CURRENT_MARK, SIDE_TASKS
-from recovery.board.rows import Row, split_field
 from recovery.board.statuses import SYMBOLS, status_in_phrase, status_of
 from recovery.core.items import KINDS
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, PLANNING

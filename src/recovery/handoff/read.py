@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from recovery import clock
-from recovery.board.outline import Outline, read_outline
+from recovery.board.outline import Outline, Row, read_outline
 from recovery.board.parse import Board, board_from
-from recovery.board.rows import Row
 from recovery.core.actor import plain_id
 from recovery.core.events import FORMAT
 from recovery.errors import Refusal

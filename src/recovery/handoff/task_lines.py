@@ -3,9 +3,9 @@
 import re
 
 from recovery import clock
+from recovery.board.outline import split_field
 from recovery.board.parse import TaskLine
 from recovery.board.render import shown
-from recovery.board.rows import split_field
 from recovery.core.tasks import (
     BLOCKER,
     SIDE,
