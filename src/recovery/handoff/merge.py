@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from recovery import clock
+from recovery.board.outline import split_field
 from recovery.board.parse import ItemLine, TaskLine
 from recovery.board.render import shown
 from recovery.core import rules, schema
@@ -21,11 +22,10 @@ from recovery.core.tasks import (
     MAY_GO_TO,
     PLANNING,
     SIDE,
+    Task,
 )
 from recovery.errors import Refusal
-from recovery.handoff.identity import task_uid
-from recovery.handoff.read import STANDING_NOTE, Handoff, PendingPrompt
-from recovery.handoff.task_lines import differences, facts_of, id_order, stated_uid, stated_update
+from recovery.handoff.read import STANDING_NOTE, Handoff, PendingPrompt, task_uid
 from recovery.jsonio import Json
 from recovery.store.history import LAYOUT
 from recovery.store.safe_event import redact_event
@@ -79,7 +79,7 @@ class _Merge:
             if not item.text.startswith((*goal_notes, STANDING_NOTE) if is_own else goal_notes):
                 self._item(item)
         before = self.state.seq
-        lines = sorted((line for line in board.tasks if line.title), key=id_order)
+        lines = sorted((line for line in board.tasks if line.title), key=_id_order)
         known = [(line, task_id) for line in lines if (task_id := self._task(line))]
         earlier = self.handoff.closed_earlier
         known += [(line, task_id) for line in earlier.tasks if (task_id := self._known(line))]
@@ -151,7 +151,7 @@ class _Merge:
         self._note_added(line.id, item.id)
 
     def _ref(self, line: TaskLine) -> str:
-        stated = facts_of(line).get("ref", "").partition(",")[0]
+        stated = _facts_of(line).get("ref", "").partition(",")[0]
         if re.fullmatch(r"[0-9a-z]{1,40}/[0-9a-f.]{1,80}", stated):
             return stated
         # It is stored unredacted, so a hand-written one is hashed.
@@ -162,14 +162,14 @@ class _Merge:
         store, _, own_id = (ref := self._ref(line)).partition("/")
         is_own = store == self.workspace.store.id and self.state.status_of(own_id)
         by_ref = own_id if is_own else self.state.sources.get(ref)
-        if (uid := stated_uid(line)) is None:
+        if (uid := _stated_uid(line)) is None:
             return by_ref
         # A copy of a project has its store's id, and gives out the same task ids.
         return self.by_uid.get(uid) or (None if by_ref in self.with_uid else by_ref)
 
     def _task(self, line: TaskLine) -> str | None:
         """Add the task if it is new here. Otherwise return the id that it has."""
-        facts, number = facts_of(line), line.number or ""
+        facts, number = _facts_of(line), line.number or ""
         if known := self._known(line):
             self.ids[number] = known
             return known
@@ -187,11 +187,11 @@ class _Merge:
             parent,
             "handoff",
             source=self._ref(line),
-            uid=stated_uid(line),
+            uid=_stated_uid(line),
             automatic=facts.get("automatic") == "yes" or None,
             interrupts=self.ids.get(facts.get("returns to", "none")),
             command=facts.get("check"),
-            updated=stated_update(facts),
+            updated=_stated_update(facts),
             **details,
         )
         self._note_added(line.number, self.ids[number])
@@ -205,8 +205,8 @@ class _Merge:
 
     def _update(self, line: TaskLine, task_id: str) -> None:
         """Apply the sender's changes to a task if they are the later ones, as the rules allow."""
-        task, facts = self.state.tasks.get(task_id), facts_of(line)
-        theirs = stated_update(facts)
+        task, facts = self.state.tasks.get(task_id), _facts_of(line)
+        theirs = _stated_update(facts)
         before = self.state.seq
         if (
             task
@@ -220,7 +220,7 @@ class _Merge:
                 self._move(line, task_id, facts, theirs)
             except Refusal as refusal:
                 self.result.warnings.append(str(refusal))
-        elif task and (passed_over := differences(line, task)):
+        elif task and (passed_over := _differences(line, task)):
             texts = "; ".join(f"{name}: {shown(text)}" for name, text in passed_over.items())
             self.result.warnings.append(f"Task {task_id} changed later here. Not taken: {texts}")
         self.result.already_there += self.state.seq == before
@@ -230,7 +230,7 @@ class _Merge:
         task, status = self.state.tasks[task_id], line.status or PLANNING
         blocker: Json = {name: line.details.get(name) for name in BLOCKER}
         marks: Json = {"task": task_id, "imported": "handoff", "updated": updated}
-        if changes := differences(line, task):
+        if changes := _differences(line, task):
             self.workspace.record(schema.TaskEdited(**marks, **changes))
         if status in (task.status, PLANNING):
             return
@@ -281,3 +281,32 @@ class _Merge:
             abs(clock.epoch(event.at) - moment) < 0.002
             for event in self.workspace.log.since(moment).of_types(("prompt",))
         )
+
+
+def _differences(line: TaskLine, task: Task) -> Json:
+    stated = {"title": line.title, **line.details}
+    return {
+        name: text
+        for name, text in stated.items()
+        if text and name not in BLOCKER and shown(text) != shown(getattr(task, name))
+    }
+
+
+def _id_order(line: TaskLine) -> tuple[bool, list[int]]:
+    """Order lines so that an empty clone gives tasks the ids they had, with side tasks last."""
+    numbers = [int(part) for part in (line.number or SIDE).split(".")]
+    return numbers[0] == 0, numbers
+
+
+def _facts_of(line: TaskLine) -> dict[str, str]:
+    return dict(map(split_field, line.remarks))
+
+
+def _stated_uid(line: TaskLine) -> str | None:
+    stated = _facts_of(line).get("uid", "")
+    return stated if re.fullmatch("[0-9a-f]{16}", stated) else None
+
+
+def _stated_update(facts: dict[str, str]) -> str | None:
+    moment = clock.epoch_or_zero(facts.get("ref", "").partition("updated ")[2])
+    return clock.stamp(moment) if moment else None

@@ -21,8 +21,7 @@ from recovery.core.events import FORMAT
 from recovery.core.items import KINDS
 from recovery.core.schema import PromptSent
 from recovery.core.tasks import Task
-from recovery.handoff.identity import task_uid
-from recovery.handoff.read import STANDING_NOTE
+from recovery.handoff.read import STANDING_NOTE, task_uid
 from recovery.text import (
     counted,
     escape_markdown,

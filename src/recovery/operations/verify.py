@@ -2,7 +2,7 @@
 
 from recovery.core.events import GENESIS
 from recovery.memory.folders import project_memory
-from recovery.memory.verify import check_memory
+from recovery.memory.journal import check_memory
 from recovery.operations.access import StoreAccess
 from recovery.store.reader import Log, Progress, find_end
 from recovery.workspace.verify import Verdict, verify_store
