@@ -10,8 +10,8 @@ from recovery.cli.importing import history, imported_tasks_text
 from recovery.cli.output import say
 from recovery.errors import Refusal
 from recovery.hosts import DEFAULT_HOSTS, GENERIC, host_named
-from recovery.install.change import Change
 from recovery.install.ignore_rules import announce
+from recovery.install.plan import Change
 from recovery.install.targets import SCOPES, all_targets
 from recovery.operations.imports import import_task_file
 from recovery.operations.init import Initialised, init

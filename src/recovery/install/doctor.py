@@ -2,35 +2,40 @@
 
 import errno
 import os
+import re
+import shlex
+import shutil
 from collections.abc import Iterator
 
 from recovery import clock
 from recovery.errors import Refusal, SlowConfig, describe
+from recovery.git import Git, GitUnavailable
 from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
-from recovery.install.git_check import check_git
 from recovery.install.host_check import check_host
 from recovery.install.ignore_rules import check_rules
-from recovery.install.path_check import check_path
 from recovery.install.points_check import check_points
-from recovery.install.targets import all_targets
+from recovery.install.targets import all_targets, own_program
 from recovery.store import files, spool
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import last_fired, logged_faults
 from recovery.store.kept_files import gone_files, gone_message
-from recovery.store.layout import BOARD, ProjectRoot, Store
+from recovery.store.layout import BOARD, CONFIG, FOLDER, ProjectRoot, Store
 from recovery.store.lock import Lock
 from recovery.store.safe_event import redact_spooled
 from recovery.store.settings import load_settings
-from recovery.text import counted, listed
+from recovery.text import counted, listed, one_line
 from recovery.workspace.create import missing_store, tracked_private_files
 from recovery.workspace.verify import verify_store
 from recovery.workspace.view import read_without_lock
+from recovery.worktree import Worktree
 
 _LOCK_WAIT = 2
 _TRIED = 20
 _RECENT = 7 * clock.DAY
+_OLDEST = (2, 20)
+_SHARED = (f"{FOLDER}/memory/decisions.jsonl", f"{FOLDER}/memory/facts/a.md", f"{FOLDER}/{CONFIG}")
 
 
 def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
@@ -150,3 +155,66 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
             "fault",
             f"{clock.to_minute(str(fault['at']))}, {fault['where']}: {fault['message']}",
         )
+
+
+def check_git(project: ProjectRoot) -> Iterator[Finding]:
+    if project.git_dir is None:
+        return
+    if (version := _version(project)) and version < _OLDEST:
+        yield Finding(
+            PROBLEM,
+            "git",
+            "git {}.{} is too old for restore points and for seeing what a shell changed.".format(
+                *version
+            ),
+            "Upgrade it to {}.{} or later.".format(*_OLDEST),
+        )
+    elif problem := Worktree(project.root).status().problem:
+        is_anothers = "dubious ownership" in problem or "unsafe repository" in problem
+        yield Finding(
+            PROBLEM,
+            "git",
+            f"Changes by a shell and by hand cannot be seen, since {problem.rstrip('.')}."
+            + " Another user owns the repository." * is_anothers,
+            f"If you trust it: git config --global --add safe.directory {shlex.quote(project.root)}"
+            if is_anothers
+            else "Make `git status` work here, within 3 seconds.",
+        )
+    elif ignored := _ignored_by(project):
+        what, rule = ignored
+        yield Finding(
+            NOTE,
+            "git",
+            f"git does not see {what}, which is ignored by {one_line(rule, 200)}.",
+            f"To share it, add !{FOLDER}/ after that rule, or narrow the rule.",
+        )
+
+
+def _version(project: ProjectRoot) -> tuple[int, int] | None:
+    try:
+        found = re.search(r"(\d+)\.(\d+)", Git(project.root, 3).ask("version") or "")
+    except GitUnavailable:
+        return None
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def _ignored_by(project: ProjectRoot) -> tuple[str, str] | None:
+    """Return what git ignores of the files that may be committed, and the rule that does it."""
+    git = Git(project.root, 3)
+    try:
+        ignored = (git.ask("check-ignore", "--", *_SHARED) or "").split()
+        rule = git.line("check-ignore", "--verbose", "--", ignored[0]) if ignored else None
+    except GitUnavailable:
+        return None
+    names = dict.fromkeys(f"{FOLDER}/memory/" if "/memory/" in path else path for path in ignored)
+    return (" or ".join(names), rule.partition("\t")[0]) if rule else None
+
+
+def check_path() -> Iterator[Finding]:
+    found, folder = shutil.which("recover"), os.path.dirname(own_program()[0])
+    if found is None:
+        text = "recover is not on PATH, so an agent cannot run it."
+        yield Finding(NOTE, "hooks", text, f"Add {folder} to PATH.")
+    elif os.path.basename(os.path.dirname(found)).lower() == "system32":
+        text = f"`recover` on PATH is {found}, a disk tool of Windows, which an agent would get."
+        yield Finding(NOTE, "hooks", text, f"Put {folder} before it in the system's PATH.")

@@ -2,21 +2,21 @@
 
 import json
 import os
+import tomllib
 from collections.abc import Iterator
 
 from recovery import clock
 from recovery.hosts import GENERIC
 from recovery.hosts.base import POST_TOOL, PRE_TOOL, PROMPT, TOOL_FAILED, TURN_FAILED
+from recovery.hosts.switches import DisabledList, OffVariable, Switch
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, PluginFile, SharedJson
-from recovery.install.commands import events_in
+from recovery.install.commands import events_in, hook_commands_in
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import fitted, has_our_entries
 from recovery.install.probe import misfit, probe, probe_plugin
-from recovery.install.switched_off import switched_off
-from recovery.install.targets import Target, read_config, read_settings
-from recovery.install.versions import client_version, spelled
-from recovery.jsonio import dig, parse_object
+from recovery.install.targets import Target, client_version, read_config, read_settings, spelled
+from recovery.jsonio import dig, list_at, parse_object
 from recovery.store.faults import last_fired
 from recovery.store.layout import ProjectRoot, Store
 from recovery.text import listed
@@ -211,3 +211,40 @@ def _missing_events(file: ConfigFile, settings: object) -> set[str]:
     # Several hooks of a host can feed a tool event, and one of them is enough.
     fed = {PRE_TOOL, POST_TOOL} & events_in(settings)
     return missing - fed - {TOOL_FAILED, TURN_FAILED}
+
+
+def switched_off(target: Target, root: str, scopes: list[str]) -> Iterator[Finding]:
+    """Yield a problem for each file or variable that turns off the hooks of those scopes."""
+    found: dict[str, str] = {}
+    for scope in scopes or ["local"]:
+        for switch in target.off_switches(scope, root):
+            if isinstance(switch, OffVariable):
+                if os.environ.get(switch.name, "").lower() in ("1", "true", "yes", "on"):
+                    found[f"{switch.name} turns the hooks off."] = "Unset it."
+            elif isinstance(switch, DisabledList):
+                for path in switch.paths:
+                    if any(hook_commands_in(list_at(_settings(path), *switch.keys))):
+                        fix = f"Take recover's out of {'.'.join(switch.keys)} there."
+                        found[f"{path} turns some of the hooks off."] = fix
+            elif turned_off_in := _deciding_file(switch):
+                fix = f"Turn them on again there: see {'.'.join(switch.keys)}."
+                found[f"{turned_off_in} turns the hooks off."] = fix
+    for text, fix in found.items():
+        yield Finding(PROBLEM, target.name, text, fix)
+
+
+def _deciding_file(switch: Switch) -> str | None:
+    """Return the file that sets the switch to off, unless an earlier one sets it to on."""
+    for path in switch.paths:
+        if isinstance(value := dig(_settings(path), *switch.keys), bool):
+            return path if value is switch.off else None
+    return None
+
+
+def _settings(path: str) -> object:
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(read_config(path) or "")
+        return read_settings(path)
+    except (Unparsable, OSError, tomllib.TOMLDecodeError):
+        return None

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 
 from recovery.errors import Refusal, describe
 from recovery.hosts.wiring import MarkedBlock
-from recovery.install.blocks import block_lines
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Unparsable
+from recovery.install.merge import block_lines
 from recovery.install.packers import (
     DATA_PATTERNS,
     PRETTIER_IGNORE,

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from recovery.hosts.protocol import OWN_FILE_NOTICE
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile, SharedJson
-from recovery.install.blocks import with_block, without_block
 from recovery.install.commands import HOOK_COMMAND, events_in, hooks_in, is_as_installed
 from recovery.install.jsonc import Document, Node, Unparsable
 from recovery.install.receipts import Receipt
@@ -51,7 +50,7 @@ def with_our_entries(file: ConfigFile, text: str | None) -> str:
             raise Unparsable("it exists and was not written by recover")
         return file.text
     if isinstance(file, MarkedBlock):
-        return with_block(file, text or "")
+        return _with_block(file, text or "")
     document = _document(text if text and text.strip("\ufeff \t\r\n") else "{}\n")
     for key, value in file.required.items():
         if document.root.child(key) is None:
@@ -226,3 +225,50 @@ def _without_required(file: SharedJson, document: Document, receipt: Receipt) ->
     ):
         return receipt.blank
     return document.text
+
+
+def _block_span(file: MarkedBlock, text: str) -> tuple[int, int] | None:
+    start = text.find(file.markers[0])
+    if start < 0:
+        return None
+    end = text.find(file.markers[1], start)
+    if end < 0:
+        raise Unparsable(f"it has {file.markers[0]} but no {file.markers[1]}")
+    return start, end + len(file.markers[1])
+
+
+def block_lines(file: MarkedBlock, text: str) -> list[str]:
+    span = _block_span(file, text)
+    return text[span[0] : span[1]].splitlines()[1:-1] if span else []
+
+
+def _newline_for(file: MarkedBlock, text: str) -> str:
+    """Return the line end of the block or, if there is none yet, of the file."""
+    start, end = _block_span(file, text) or (0, len(text))
+    return "\r\n" if "\r\n" in text[start:end] else "\n"
+
+
+def _with_block(file: MarkedBlock, text: str) -> str:
+    newline = _newline_for(file, text)
+    block = f"{file.markers[0]}\n{file.text}{file.markers[1]}".replace("\n", newline)
+    if span := _block_span(file, text):
+        return text[: span[0]] + block + text[span[1] :]
+    if not text:
+        return block + newline
+    # A file with no final newline keeps having none, so that removal can tell the two apart.
+    return text + newline + (block + newline if text.endswith("\n") else newline + block)
+
+
+def without_block(file: MarkedBlock, text: str) -> str:
+    span = _block_span(file, text)
+    if span is None:
+        return text
+    newline = _newline_for(file, text)
+    before, after = text[: span[0]], text[span[1] :]
+    if not after:
+        return before.removesuffix(newline).removesuffix(newline)
+    return (
+        before.removesuffix(newline)
+        if before.endswith(f"\n{newline}") or before == newline
+        else before
+    ) + after.removeprefix(newline)

@@ -1,29 +1,83 @@
 """Working out every change to hosts' config first, so that a refusal changes no byte."""
 
+import difflib
 import os
 import re
+import stat
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile
-from recovery.install.blocks import block_lines, without_block
-from recovery.install.change import Change, check_writable, write
 from recovery.install.jsonc import Unparsable
 from recovery.install.merge import (
+    block_lines,
     has_our_entries,
     receipt_for,
     with_our_entries,
+    without_block,
     without_our_entries,
 )
 from recovery.install.receipts import Receipt, Receipts
 from recovery.install.targets import Target, read_config
 from recovery.jsonio import parse_object
+from recovery.store import files
 from recovery.store.layout import ProjectRoot, relative_to
 
 _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
+
+
+@dataclass
+class Change:
+    path: str
+    before: str | None
+    after: str | None
+
+    @property
+    def verb(self) -> str:
+        return "created" if self.before is None else "removed" if self.after is None else "changed"
+
+    def diff(self, name: str) -> str:
+        old, new = ((text or "").splitlines() for text in (self.before, self.after))
+        return "\n".join(difflib.unified_diff(old, new, name, name, lineterm="", n=2))
+
+
+def _check_writable(path: str) -> None:
+    place = os.path.realpath(path)
+    while not os.path.exists(place):
+        place = os.path.dirname(place)
+    is_blocked = place != os.path.realpath(path) and not os.path.isdir(place)
+    if is_blocked or not os.access(place, os.W_OK):
+        raise Refusal(
+            f"{place} is {'not a folder' if is_blocked else 'not writable'}, "
+            "so no config was changed. Correct that, then try again."
+        )
+
+
+def _write(change: Change) -> None:
+    """Write or remove the file, through links, keeping its mode, owner and hard links."""
+    path = os.path.realpath(change.path)
+    if change.after is None:
+        files.remove(path)
+        return
+    content = change.after.encode("utf-8", "surrogateescape")
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    status = os.stat(path) if change.before is not None else None
+    staged = files.stage(path, content, sync=True, mode=files.PRIVATE if status else files.SHARED)
+    fresh = os.stat(staged)
+    if status and (
+        status.st_nlink > 1 or (status.st_uid, status.st_gid) != (fresh.st_uid, fresh.st_gid)
+    ):
+        with open(path, "r+b") as file:
+            file.write(content)
+            file.truncate()
+        files.remove(staged)
+        return
+    if status:
+        os.chmod(staged, stat.S_IMODE(status.st_mode))
+    files.move(staged, path)
 
 
 class Plan:
@@ -140,7 +194,7 @@ class Plan:
 
     def check_writable(self) -> None:
         for change in self.changes:
-            check_writable(change.path)
+            _check_writable(change.path)
 
     def apply(self) -> None:
         self.check_writable()
@@ -148,7 +202,7 @@ class Plan:
         for receipts in self._receipts.values():
             receipts.save()
         for change in self.changes:
-            write(change)
+            _write(change)
         folders = set()
         for is_user, path in self._discarded:
             folders.update(self._receipts[is_user].discard(path))

@@ -1,10 +1,13 @@
-"""Which hosts can be wired, which are in use, and where each is wired now."""
+"""Which hosts can be wired, which are in use and in what version, and where each is wired now."""
 
 import os
+import re
 import shutil
+import subprocess
 import sys
 import sysconfig
 from dataclasses import dataclass, replace
+from functools import cache
 
 from recovery.decoding import to_text, wide_encoding
 from recovery.hosts import all_hosts
@@ -15,11 +18,12 @@ from recovery.install.commands import HOOK_COMMAND, hook_commands_in, hooks_in
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import has_our_entries, with_our_entries
 from recovery.install.receipts import Receipts
-from recovery.install.versions import client_version, spelled
-from recovery.store.layout import ProjectRoot
+from recovery.store.layout import ProjectRoot, relative_to
 
 SCOPES = ("local", "project", "user")
 ON_WINDOWS = sys.platform == "win32"
+Version = tuple[int, ...]
+_WAIT = 10
 
 
 @dataclass(frozen=True)
@@ -166,3 +170,39 @@ def read_config(path: str) -> str | None:
     if wide := wide_encoding(content):
         raise Unparsable(f"it is {wide}, not UTF-8")
     return to_text(content, "surrogateescape", "utf-8")
+
+
+def client_version(host: Host, root: str) -> Version | None:
+    """Return the version of the client on PATH. None, where it is unknown, counts as the newest."""
+    program = next(filter(None, map(shutil.which, host.installation.programs)), None)
+    if program is None or _is_in_project(program, root):
+        return None
+    return _version_of(program, os.stat(program).st_mtime_ns)
+
+
+def spelled(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def _is_in_project(program: str, root: str) -> bool:
+    """Return whether it may have come with a clone. Windows looks there whatever PATH says."""
+    # User scope may be set up from the home folder, which is no project.
+    is_home = relative_to(root, os.path.realpath(os.path.expanduser("~"))) is not None
+    return not os.path.isabs(program) or (not is_home and relative_to(root, program) is not None)
+
+
+@cache
+def _version_of(program: str, _changed_at: int) -> Version | None:
+    try:
+        done = subprocess.run(
+            [program, "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_WAIT,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    found = re.search(rb"(?m)^(?:[\w-]+ )?(\d{1,6})\.(\d{1,6})\.(\d{1,6})\b", done.stdout)
+    version = tuple(map(int, found.groups())) if found else ()
+    return version if any(version) else None  # A build from source says 0.0.0.

@@ -10,9 +10,8 @@ from recovery.core.prompts import FIRST_PROMPT
 from recovery.errors import Refusal
 from recovery.hosts.base import CONTINUED_VARIABLE, Launch
 from recovery.hosts.clients import find_on_path
-from recovery.install.change import Change
-from recovery.install.plan import Plan
-from recovery.install.switched_off import switched_off
+from recovery.install.host_check import switched_off
+from recovery.install.plan import Change, Plan
 from recovery.install.targets import Target, all_targets
 from recovery.store.layout import ProjectRoot
 

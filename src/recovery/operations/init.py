@@ -8,12 +8,10 @@ from recovery.errors import Refusal
 from recovery.hosts import DEFAULT_HOSTS
 from recovery.importers.history import hosts_with_past_prompts
 from recovery.importers.tasks import ImportedTasks
-from recovery.install.change import Change
-from recovery.install.git_check import check_git
+from recovery.install.doctor import check_git, check_path
 from recovery.install.ignore_rules import PlannedRules, plan_rules
 from recovery.install.packers import turn_off_linters_in_store
-from recovery.install.path_check import check_path
-from recovery.install.plan import Plan
+from recovery.install.plan import Change, Plan
 from recovery.install.targets import Target, all_targets
 from recovery.operations.access import StoreAccess
 from recovery.operations.imports import import_task_file

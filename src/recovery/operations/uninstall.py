@@ -3,9 +3,8 @@
 import os
 from dataclasses import dataclass
 
-from recovery.install.change import Change
 from recovery.install.ignore_rules import plan_removal
-from recovery.install.plan import Plan
+from recovery.install.plan import Change, Plan
 from recovery.install.targets import all_targets
 from recovery.restore.home import find_home
 from recovery.store.layout import ProjectRoot
