@@ -4,7 +4,7 @@ import click
 
 from recovery.cli.context import access
 from recovery.cli.output import json_option, progress_bar, show, warn
-from recovery.operations.rebuild import rebuild_project
+from recovery.operations.integrity import rebuild_project
 from recovery.text import counted, listed
 
 

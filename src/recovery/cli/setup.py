@@ -14,8 +14,7 @@ from recovery.install.ignore_rules import announce
 from recovery.install.plan import Change
 from recovery.install.targets import SCOPES, all_targets
 from recovery.operations.imports import import_task_file
-from recovery.operations.init import Initialised, init
-from recovery.operations.uninstall import uninstall
+from recovery.operations.setup import Initialised, init, uninstall
 from recovery.store.layout import BOARD, FOLDER
 from recovery.text import counted, listed
 

@@ -16,7 +16,7 @@ from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, Task, 
 from recovery.core.typed_ids import is_task_id, task_id_in
 from recovery.errors import Refusal
 from recovery.line_anchor import GONE
-from recovery.operations.places import resolve_place
+from recovery.operations.user_files import resolve_place
 from recovery.text import one_line
 from recovery.workspace.view import read_without_lock
 from recovery.workspace.workspace import Workspace

@@ -6,7 +6,7 @@ import click
 
 from recovery.cli.context import access
 from recovery.cli.output import json_option, progress_bar, show
-from recovery.operations.verify import verify_project, verify_report_file
+from recovery.operations.integrity import verify_project, verify_report_file
 from recovery.text import counted
 
 

@@ -1,10 +1,12 @@
-"""Checking the store with its memory, or a report file."""
+"""Checking the store with its memory, or a report file; and rebuilding the store."""
 
 from recovery.core.events import GENESIS
 from recovery.memory.folders import project_memory
 from recovery.memory.journal import check_memory
 from recovery.operations.access import StoreAccess
 from recovery.store.reader import Log, Progress, find_end
+from recovery.workspace.create import create_store
+from recovery.workspace.rebuild import Rebuilt, rebuild
 from recovery.workspace.verify import Verdict, verify_store
 
 
@@ -31,3 +33,11 @@ def verify_report_file(path: str, head: str | None, progress: Progress | None = 
 
     with opened(path) as file:
         return check_report(path, file, head, progress).verdict
+
+
+def rebuild_project(access: StoreAccess, progress: Progress | None) -> Rebuilt:
+    project = access.project()
+    restored = create_store(project)[1] if project.has_consent() and project.store() is None else 0
+    result = rebuild(access.store(), progress)
+    result.restored += restored
+    return result
