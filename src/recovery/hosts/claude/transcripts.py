@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from recovery.core.observed import (
@@ -14,8 +15,7 @@ from recovery.core.observed import (
     Prompt,
     Usage,
 )
-from recovery.core.prompts import request_in
-from recovery.hosts.claude.queue import Queue
+from recovery.core.prompts import is_from_host, request_in
 from recovery.hosts.claude.tools import call_in, rejection_in
 from recovery.hosts.transcripts import (
     UNKNOWN_FORM,
@@ -107,7 +107,7 @@ class _Session:
     def __init__(self) -> None:
         self.folder: str | None = None
         self._first_folder: str | None = None
-        self._queue = Queue()
+        self._queue = _Queue()
         # The calls that have no result yet, by their ids, and what a schedule is about to send.
         self._calls: dict[str | None, object] = {}
         self._scheduled: str | None = None
@@ -306,3 +306,72 @@ def _without_added_blocks(content: object) -> str:
         content = [part for part in content if not joined_text([part]).startswith(_ADDED_BLOCKS)]
     text = joined_text(content)
     return request_in(text) if text.startswith(_ADDED_BLOCKS) else text
+
+
+@dataclass(eq=False)
+class _Queued:
+    """A message in the queue. Its row names no folder, so `folder` is that of the rows before."""
+
+    row: Json
+    text: str
+    folder: str | None
+
+    @property
+    def is_prompt(self) -> bool:
+        """A slash command is none: if it does send a prompt, that has a row."""
+        return not (is_from_host(self.text) or re.match(r"/[\w:-]+(\s|$)", self.text))
+
+
+class _Queue:
+    """Follows the messages that were sent while a turn was running.
+
+    A queued message usually gets a row of its own once it is delivered. Some versions write none
+    for one that the running turn takes in, so there the queue's rows are its only record.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: list[_Queued] = []
+        self._taken_in: list[_Queued] = []
+        # Since the agent last wrote: what left the queue to start a turn, and whether any left.
+        self._starting: list[_Queued] = []
+        self._has_moved = False
+
+    def note_operation(self, row: Json, folder: str | None) -> None:
+        operation, text = row.get("operation"), joined_text(row.get("content"))
+        if operation == "enqueue":
+            self._waiting.append(_Queued(row, text, folder))
+        elif operation == "popAll" and not text:  # All went back to the input box, unsent.
+            self._waiting.clear()
+        else:
+            self._has_moved = True
+            leaving = self._take_next(text)
+            if operation == "dequeue":
+                self._starting += leaving
+            elif operation == "remove" and "absorbed" in (first_text(row, "reason") or "absorbed"):
+                self._taken_in += leaving
+
+    def note_reply(self) -> None:
+        self._starting, self._has_moved = [], False
+
+    def note_delivered(self, text: str, is_mid_turn: bool) -> None:
+        """Drop the queued message that this row records. Several may be joined into one row.
+
+        One that an earlier turn took in stays, for the same words may be typed again.
+        """
+        places = [self._taken_in, self._waiting] if is_mid_turn else [self._starting, self._waiting]
+        lines = f"\n{text.strip()}\n"
+        for place in places + [self._taken_in] * self._has_moved:
+            if same := [queued for queued in place if f"\n{queued.text.strip()}\n" in lines]:
+                place.remove(same[0])
+                return
+
+    def without_a_row(self) -> list[_Queued]:
+        """Return the prompts that a turn took in, and those that waited when the file ended."""
+        return [queued for queued in self._taken_in + self._waiting if queued.is_prompt]
+
+    def _take_next(self, text: str) -> list[_Queued]:
+        """Take out the message with that text. With no text, prompts go before the host's own."""
+        candidates = [queued for queued in self._waiting if not text or queued.text == text]
+        leaving = sorted(candidates, key=lambda queued: not queued.is_prompt)[:1]
+        self._waiting = [queued for queued in self._waiting if queued not in leaving]
+        return leaving
