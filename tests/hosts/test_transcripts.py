@@ -357,3 +357,13 @@ def test_opencodes_huge_session_keeps_its_prompts_and_its_end(root, monkeypatch)
         "Command python3 -m unittest -q: 1",
         "Command touch started; sleep 40: unfinished",
     ]
+
+
+def test_claude_command_that_was_cut_off_keeps_its_folder():
+    call = {"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": "pytest"}}
+    rows = [
+        {"type": "user", "cwd": "/shop", "message": {"content": "test the api"}},
+        {"type": "assistant", "cwd": "/shop/api", "message": {"content": [call]}},
+    ]
+    *_, ran = transcripts_of("claude").events(rows)
+    assert (ran.text, ran.is_unfinished, ran.cwd) == ("pytest", True, "/shop/api")

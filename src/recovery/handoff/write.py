@@ -22,15 +22,7 @@ from recovery.core.items import KINDS
 from recovery.core.schema import PromptSent
 from recovery.core.tasks import Task
 from recovery.handoff.read import STANDING_NOTE, task_uid
-from recovery.text import (
-    counted,
-    escape_markdown,
-    excerpt,
-    fenced,
-    one_line,
-    storable,
-    visible,
-)
+from recovery.text import counted, escape_markdown, excerpt, fenced, one_line, storable, visible
 from recovery.workspace.view import StoreView
 
 _PROMPTS = 5

@@ -5,20 +5,23 @@ passed over.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from recovery import clock
-from recovery.core.observed import Observed, Prompt, Usage
+from recovery.core.observed import REMOVED, Command, Observed, Prompt, Todo, Todos, Usage
 from recovery.core.prompts import is_from_host
+from recovery.hosts.base import HookInput
 from recovery.jsonio import Json, dig, first_text, parse_object
 from recovery.store.layout import find_project
 from recovery.windows_paths import is_same_path, native_path
 
 NO_FOLDER = "it does not say which folder it belongs to"
 UNKNOWN_FORM = "it holds no prompt in a form that this version knows"
+
+_Observe = Callable[[Json, HookInput, Callable[[], list[Todo]]], Iterator[Observed]]
 
 
 class UnreadableSession(Exception):
@@ -85,6 +88,59 @@ class Reading:
         return self._is_ours[folder]
 
 
+class Session:
+    """Takes one session's rows in order, and yields what they tell. They may begin anywhere in it.
+
+    A tool call is put as a hook would get it, and goes through the host's `tools.observe`.
+    """
+
+    def __init__(self, observe: _Observe) -> None:
+        self.folder: str | None = None
+        # The calls that have no result yet, by their ids.
+        self.calls: dict[str | None, Json] = {}
+        self._observe = observe
+        self._todos: dict[str, Todo] = {}
+
+    def read(self, row: Json) -> Iterator[Observed]:
+        """What has no `moment` gets the `timestamp` of the row that was read last."""
+        raise NotImplementedError
+
+    def finish(self) -> Iterator[Observed]:
+        """Yield what is known only once the rows have ended."""
+        return self.unfinished()
+
+    def placed(self, seen: Observed) -> Observed:
+        """Give an event what it takes from the rows before it."""
+        seen.cwd = seen.cwd or self.folder
+        return seen
+
+    def observe(self, call: Json, is_subagents: bool = False) -> Iterator[Observed]:
+        """Yield what a call did, given with its result."""
+        hook_input = HookInput({})
+        hook_input.is_subagent = is_subagents
+        for seen in self._observe(call, hook_input, lambda: list(self._todos.values())):
+            if isinstance(seen, Todos):
+                self._keep(seen)
+            yield seen
+
+    def unfinished(self) -> Iterator[Observed]:
+        """Yield the commands that got no result, and forget every open call."""
+        calls, self.calls = self.calls, {}
+        for call in calls.values():
+            for seen in self._observe(call, HookInput({}), list):
+                if isinstance(seen, Command):
+                    yield seen.unfinished_if(True)
+
+    def _keep(self, todos: Todos) -> None:
+        if todos.is_whole:
+            self._todos = {}
+        for todo in todos.items:
+            if todo.status == REMOVED:
+                self._todos.pop(todo.id, None)
+            elif todo.text:
+                self._todos[todo.id] = todo
+
+
 class Transcripts:
     """One host's session files. A host's `transcripts.py` has a subclass, as `TRANSCRIPTS`.
 
@@ -94,6 +150,9 @@ class Transcripts:
     # Only a line that holds this can count tokens, and only one with one of those is an interrupt.
     usage_mark: bytes | None = None
     interrupt_marks: tuple[bytes, ...] = ()
+
+    def __init__(self, new_session: Callable[[], Session]) -> None:
+        self._new_session = new_session
 
     def patterns(self, root: str) -> list[str]:
         """Return the globs, under the host's folder, of the files that may be this project's."""
@@ -110,19 +169,17 @@ class Transcripts:
 
         Return None if it is another project's, a subagent's or one that the host began itself.
         """
-        raise NotImplementedError
+        return file.path.stem
 
     def rows(self, file: SessionFile, reading: Reading, start: int, end: float) -> Iterator[Json]:
         """Yield the rows between two offsets. A file with no offsets gives all, if `start` is 0."""
         return reading.rows(file.path, start, end)
 
     def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        """Yield what the rows tell, in order. They may begin anywhere in a session.
-
-        A tool call goes through the host's `tools.observe` once its result is read. What has no
-        `moment` gets the `timestamp` of the row that was read last.
-        """
-        raise NotImplementedError
+        session = self._new_session()
+        for row in rows:
+            yield from map(session.placed, session.read(row))
+        yield from map(session.placed, session.finish())
 
     def outliving_prompts(self, home: Path, reading: Reading) -> Iterator[Prompt]:
         """Yield this project's prompts from a list that the host keeps for longer than sessions."""
@@ -148,9 +205,9 @@ def joined_text(content: object) -> str:
     return content if isinstance(content, str) else ""
 
 
-def prompt_of(text: str, row_id: str | None = None) -> Prompt:
-    """Return a prompt, which is the host's if its text shows that."""
-    return Prompt(text, not is_from_host(text), row_id)
+def prompt_of(text: str, row_id: str | None = None, is_typed: bool = True) -> Prompt:
+    """Return a prompt, which is the host's if its row or its text shows that."""
+    return Prompt(text, is_typed and not is_from_host(text), row_id)
 
 
 def count_at(value: object, *keys: str) -> int:

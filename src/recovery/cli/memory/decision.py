@@ -3,12 +3,7 @@
 import click
 
 from recovery.cli.context import access
-from recovery.cli.memory.shared import (
-    all_option,
-    global_option,
-    show_journal,
-    supersedes_option,
-)
+from recovery.cli.memory.shared import all_option, global_option, show_journal, supersedes_option
 from recovery.cli.output import json_option, show
 from recovery.jsonio import Json
 from recovery.operations.memory import Memory

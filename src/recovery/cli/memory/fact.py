@@ -3,9 +3,7 @@
 import click
 
 from recovery.cli.context import access
-from recovery.cli.memory.shared import (
-    global_option,
-)
+from recovery.cli.memory.shared import global_option
 from recovery.cli.output import json_option, show
 from recovery.operations.memory import Memory
 

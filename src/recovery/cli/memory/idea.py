@@ -5,12 +5,7 @@ from collections import Counter
 import click
 
 from recovery.cli.context import access
-from recovery.cli.memory.shared import (
-    all_option,
-    global_option,
-    show_entries,
-    supersedes_option,
-)
+from recovery.cli.memory.shared import all_option, global_option, show_entries, supersedes_option
 from recovery.cli.output import json_option, show
 from recovery.memory.records import SCORES, Idea
 from recovery.operations.memory import Memory

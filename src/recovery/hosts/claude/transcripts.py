@@ -1,7 +1,7 @@
 """Reading Claude Code's session files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,11 +16,11 @@ from recovery.core.observed import (
     Usage,
 )
 from recovery.core.prompts import is_from_host, request_in
-from recovery.hosts.claude.tools import call_in, rejection_in
+from recovery.hosts.claude.tools import observe, rejection_in
 from recovery.hosts.transcripts import (
     UNKNOWN_FORM,
     Reading,
-    SessionFile,
+    Session,
     Transcripts,
     UnreadableSession,
     count_at,
@@ -49,6 +49,8 @@ _BOOKKEEPING = ("system", "attachment", "progress", "queue-operation")
 
 
 class ClaudeTranscripts(Transcripts):
+    """A session can move between projects, so each of its prompts names its folder."""
+
     usage_mark = b'"usage"'
     # An interrupt fires no hook, and only leaves a row with one of these.
     interrupt_marks = (
@@ -60,18 +62,6 @@ class ClaudeTranscripts(Transcripts):
         # The host counts in UTF-16, where a character such as an emoji is two.
         name = re.sub(r"[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", root)
         return [f"projects/{name[:200]}*/*.jsonl"]
-
-    def session_in(self, file: SessionFile, reading: Reading) -> str | None:
-        """A session can move between projects, so each of its prompts names its folder."""
-        return file.path.stem
-
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        session = _Session()
-        for row in rows:
-            for seen in session.read(row):
-                seen.cwd = session.folder or ""
-                yield seen
-        yield from session.finish()
 
     def outliving_prompts(self, home: Path, reading: Reading) -> Iterator[Prompt]:
         """A command is left out, since this list cannot tell which ones send a prompt."""
@@ -98,18 +88,13 @@ class ClaudeTranscripts(Transcripts):
         return list(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))
 
 
-TRANSCRIPTS = ClaudeTranscripts()
-
-
-class _Session:
-    """Takes a session's rows in order."""
-
+class _Session(Session):
     def __init__(self) -> None:
-        self.folder: str | None = None
+        super().__init__(observe)
+        self.folder = ""  # Until a row names one, nothing is this project's.
         self._first_folder: str | None = None
         self._queue = _Queue()
-        # The calls that have no result yet, by their ids, and what a schedule is about to send.
-        self._calls: dict[str | None, object] = {}
+        # What a schedule is about to send.
         self._scheduled: str | None = None
         # The user's prompts that stand, each under its session and the row that it follows.
         self._prompts: dict[tuple[str | None, str | None], Prompt] = {}
@@ -136,14 +121,7 @@ class _Session:
     def finish(self) -> Iterator[Observed]:
         """Yield how the last turn stands, and the queued prompts that got no row of their own."""
         yield from self._unmarked_end()
-        for call in self._calls.values():
-            yield from call_in(
-                {
-                    "tool_name": dig(call, "name"),
-                    "tool_input": dig(call, "input"),
-                    "error": "cut off",
-                }
-            )
+        yield from self.unfinished()
         queued = self._queue.without_a_row()
         if self._has_conversation and not (self._has_known_row or (queued and self.folder)):
             raise UnreadableSession(UNKNOWN_FORM)
@@ -171,7 +149,9 @@ class _Session:
         text = joined_text(dig(row, "message", "content"))
         yield Failure(text) if row.get("isApiErrorMessage") else AgentReply(text)
         calls = [p for p in list_at(row, "message", "content") if dig(p, "type") == "tool_use"]
-        self._calls |= {first_text(call, "id"): call for call in calls}
+        for call in calls:
+            named = {"tool_name": dig(call, "name"), "tool_input": dig(call, "input")}
+            self.calls[first_text(call, "id")] = named
         reason = first_text(row.get("message"), "stop_reason")
         is_words = bool(text.strip()) and not (calls or row.get("isApiErrorMessage"))
         self._marks_ends = self._marks_ends or reason == "end_turn"
@@ -191,13 +171,13 @@ class _Session:
             yield Compaction(_outlook_in(joined_text(_content(row))))
         elif (text := _prompt_text(row)) is not None:
             if "attachment" not in row:  # That is one which the running turn takes in.
-                self._calls.clear()
+                self.calls.clear()
                 yield from self._unmarked_end()
-            prompt = prompt_of(text, _id_of(row, text))
+            is_typed = _is_from_a_person(row) and text != self._scheduled
+            prompt = prompt_of(text, _id_of(row, text), is_typed)
             # An accepted plan is the request of the session that it is sent on to.
             prompt.session = first_text(row, "sessionId")
             prompt.is_plan = bool(row.get("planContent"))
-            prompt.is_users &= _is_from_a_person(row) and text != self._scheduled
             self._scheduled = None
             if prompt.is_users and "parentUuid" in row and "attachment" not in row:
                 self._note_rewind((prompt.session, first_text(row, "parentUuid")), prompt)
@@ -212,19 +192,16 @@ class _Session:
         self._prompts[parent] = prompt
 
     def _result(self, part: object, details: object) -> Iterator[Observed]:
-        call = self._calls.pop(first_text(part, "tool_use_id"), None)
-        tool, given, text = (
-            first_text(call, "name"),
-            dig(call, "input"),
-            joined_text(dig(part, "content")),
-        )
+        call = self.calls.pop(first_text(part, "tool_use_id"), {})
+        text = joined_text(dig(part, "content"))
+        tool, given = first_text(call, "tool_name"), call.get("tool_input")
         if refusals := list(rejection_in(tool, given, text)):
             yield from refusals
         elif dig(part, "is_error") is True:
-            yield from call_in({"tool_name": tool, "tool_input": given, "error": text or "failed"})
+            yield from self.observe(call | {"error": text or "failed"})
         else:
             result = details if isinstance(details, dict) else {"stdout": text}
-            yield from call_in({"tool_name": tool, "tool_input": given, "tool_response": result})
+            yield from self.observe(call | {"tool_response": result})
 
 
 def _outlook_in(summary: str) -> str:
@@ -375,3 +352,6 @@ class _Queue:
         leaving = sorted(candidates, key=lambda queued: not queued.is_prompt)[:1]
         self._waiting = [queued for queued in self._waiting if queued not in leaving]
         return leaving
+
+
+TRANSCRIPTS = ClaudeTranscripts(_Session)

@@ -2,20 +2,10 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import (
-    Answer,
-    Command,
-    Observed,
-    Todo,
-)
+from recovery.core.observed import Answer, Command, Observed, Todo
 from recovery.hosts.base import HookInput
 from recovery.hosts.tail import tail_lines
-from recovery.hosts.tool_calls import (
-    choice_text,
-    edits_in,
-    exit_code_at,
-    whole_todo_list,
-)
+from recovery.hosts.tool_calls import choice_text, edits_in, exit_code_at, whole_todo_list
 from recovery.jsonio import Json, compact, dig, first_text, list_at, parse_object
 from recovery.quick_start import re
 

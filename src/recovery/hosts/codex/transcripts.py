@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,10 +19,11 @@ from recovery.core.observed import (
     Prompt,
     Usage,
 )
-from recovery.hosts.codex.tools import call_in
+from recovery.hosts.codex.tools import call_in, observe
 from recovery.hosts.tool_calls import exit_code_at
 from recovery.hosts.transcripts import (
     Reading,
+    Session,
     SessionFile,
     Transcripts,
     UnreadableSession,
@@ -103,12 +104,6 @@ class CodexTranscripts(Transcripts):
                 return
             yield row
 
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        session = _Session()
-        for row in rows:
-            yield from map(session.placed, session.read(row))
-        yield from map(session.placed, session.calls.unfinished())
-
     def usage_in(self, row: Json) -> Usage | None:
         """The running total stands for a call's id, since a row can be repeated."""
         if first_text(row.get("payload"), "type") != "token_count":
@@ -130,43 +125,41 @@ class CodexTranscripts(Transcripts):
         return [file for file in later if _is_subagent_of(thread, file)]
 
 
-TRANSCRIPTS = CodexTranscripts()
-
-
-class _Session:
-    """Takes a session's rows in order."""
-
+class _Session(Session):
     def __init__(self) -> None:
-        self.calls = _Calls()
-        self._folder: str | None = None
+        super().__init__(observe)
+        self._calls = _Calls()
         self._turn, self._prompts_in_turn = "", 0
         # The turn's prompts that have come in only one form, and the forms of its last reply.
         self._unpaired: list[tuple[object, str]] = []
         self._reply, self._reply_forms = "", set[object]()
 
+    def unfinished(self) -> Iterator[Observed]:
+        return self._calls.unfinished()
+
     def placed(self, seen: Observed) -> Observed:
         """Give an event its folder. A call may have named one, which can be relative."""
-        seen.cwd = os.path.join(self._folder or "", seen.cwd) if seen.cwd else self._folder
+        seen.cwd = os.path.join(self.folder or "", seen.cwd) if seen.cwd else self.folder
         return seen
 
     def read(self, row: Json) -> Iterator[Observed]:
         event = row.get("payload")
         form = first_text(event, "type")
         if row.get("type") in ("session_meta", "turn_context"):
-            self._folder = first_text(event, "cwd") or self._folder
+            self.folder = first_text(event, "cwd") or self.folder
         elif form == "task_started":
-            yield from self.calls.unfinished()
+            yield from self.unfinished()
             self._turn = first_text(event, "turn_id") or ""
             self._prompts_in_turn, self._unpaired = 0, []
         elif form in ("task_complete", "turn_aborted"):
-            yield from self.calls.unfinished()
+            yield from self.unfinished()
             yield _ending_in(event)
         elif (text := _typed_text(event)) is not None:
             yield from self._prompt(event, text)
         elif (text := _said_text(event)) is not None:
             yield from self._said(form, text)
         else:
-            yield from self.calls.read(event)
+            yield from self._calls.read(event)
 
     def _prompt(self, event: object, text: str) -> Iterator[Prompt]:
         """A prompt that is there in both forms is yielded once, with an id that a fork keeps."""
@@ -181,9 +174,7 @@ class _Session:
         # A fork copies rows under new times. Early versions count turns from 0 in each session.
         if len(self._turn) >= _UUID_LENGTH:
             row_id = f"{self._turn} {self._prompts_in_turn} {text}"
-        prompt = prompt_of(_PREAMBLE.sub("", text), row_id)
-        prompt.is_users &= not words.startswith(_NOT_TYPED)
-        yield prompt
+        yield prompt_of(_PREAMBLE.sub("", text), row_id, not words.startswith(_NOT_TYPED))
 
     def _said(self, form: object, text: str) -> Iterator[AgentReply]:
         """A reply is written for the model and for the screen. Only a new one repeats a form."""
@@ -376,3 +367,6 @@ def _path_of(folder: str | None) -> str | None:
     if folder and folder.startswith("file://"):
         return native_path(unquote(folder.removeprefix("file://")))
     return folder
+
+
+TRANSCRIPTS = CodexTranscripts(_Session)

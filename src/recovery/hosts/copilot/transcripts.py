@@ -1,23 +1,21 @@
 """Reading Copilot CLI's session files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from recovery.core.observed import (
     AgentReply,
     Answered,
-    Command,
     Failure,
     Interrupted,
     Observed,
     Rejection,
-    Todo,
-    Todos,
     Usage,
 )
 from recovery.hosts.copilot import as_typed
-from recovery.hosts.copilot.tools import call_in
+from recovery.hosts.copilot.tools import observe
 from recovery.hosts.transcripts import (
     Reading,
+    Session,
     SessionFile,
     Transcripts,
     count_at,
@@ -38,16 +36,6 @@ class CopilotTranscripts(Transcripts):
         if first is None or not reading.belongs_here(dig(first, "data", "context", "cwd")):
             return None
         return first_text(first.get("data"), "sessionId") or file.path.parent.name
-
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        session = _Session()
-        for row in rows:
-            for seen in session.read(row):
-                seen.cwd = session.folder
-                yield seen
-        for seen in session.unfinished():
-            seen.cwd = session.folder
-            yield seen
 
     def usage_in(self, row: Json) -> Usage | None:
         """A subagent's calls have their rows in the same file."""
@@ -74,17 +62,11 @@ class CopilotTranscripts(Transcripts):
         )
 
 
-TRANSCRIPTS = CopilotTranscripts()
-
-
-class _Session:
-    """Takes a session's rows in order. Of a subagent's, only its tool calls count, as in a hook."""
+class _Session(Session):
+    """Of a subagent's rows, only its tool calls count, as in a hook."""
 
     def __init__(self) -> None:
-        self.folder: str | None = None
-        # The calls that have no result yet, by their ids.
-        self._calls: dict[str | None, Json] = {}
-        self._todos: list[Todo] = []
+        super().__init__(observe)
         # The host calls each step a turn. Ours ends with the step that calls no tool.
         self._is_last_step = False
 
@@ -93,19 +75,11 @@ class _Session:
         is_subagents = bool(row.get("agentId") or first_text(data, "agentId", "parentToolCallId"))
         if kind == "tool.execution_start":
             call = {"toolName": dig(data, "toolName"), "toolArgs": dig(data, "arguments")}
-            self._calls[first_text(data, "toolCallId")] = call
+            self.calls[first_text(data, "toolCallId")] = call
         elif kind == "tool.execution_complete":
             yield from self._result(data, is_subagents)
         elif not is_subagents:
             yield from self._in_conversation(row)
-
-    def unfinished(self) -> Iterator[Observed]:
-        """Yield the commands that got no result, and forget them."""
-        calls, self._calls = self._calls, {}
-        for call in calls.values():
-            for seen in call_in(call | {"error": ""}, False, list):
-                if isinstance(seen, Command):
-                    yield seen.unfinished_if(True)
 
     def _in_conversation(self, row: Json) -> Iterator[Observed]:
         kind, data = row.get("type"), row.get("data")
@@ -135,17 +109,17 @@ class _Session:
 
     def _refusal(self, data: object) -> Iterator[Observed]:
         if (first_text(dig(data, "result"), "kind") or "").startswith("denied"):
-            self._calls.pop(first_text(data, "toolCallId"), None)  # It never ran.
+            self.calls.pop(first_text(data, "toolCallId"), None)  # It never ran.
         if said := first_text(dig(data, "result"), "feedback"):
             yield Rejection("a tool call", said)
 
     def _result(self, data: object, is_subagents: bool) -> Iterator[Observed]:
-        call = self._calls.pop(first_text(data, "toolCallId"), {})
+        call = self.calls.pop(first_text(data, "toolCallId"), {})
         if dig(data, "success") is True:
             call["toolResult"] = {"textResultForLlm": dig(data, "result", "content")}
         else:
             call["error"] = dig(data, "error", "message")
-        for seen in call_in(call, is_subagents, lambda: self._todos):
-            if isinstance(seen, Todos):
-                self._todos = seen.items
-            yield seen
+        return self.observe(call, is_subagents)
+
+
+TRANSCRIPTS = CopilotTranscripts(_Session)

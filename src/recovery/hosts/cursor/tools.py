@@ -2,20 +2,10 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import (
-    AgentReply,
-    Command,
-    Observed,
-    Todo,
-    Todos,
-)
+from recovery.core.observed import AgentReply, Command, Observed, Todo, Todos
 from recovery.hosts.base import HookInput
 from recovery.hosts.cursor import HOST
-from recovery.hosts.tool_calls import (
-    both_streams,
-    edits_in,
-    exit_code_at,
-)
+from recovery.hosts.tool_calls import both_streams, edits_in, exit_code_at
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
 
 TYPE_CHECKING = False

@@ -2,19 +2,9 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import (
-    Answer,
-    Command,
-    Observed,
-    Todo,
-)
+from recovery.core.observed import Answer, Command, Observed, Todo
 from recovery.hosts.base import HookInput
-from recovery.hosts.tool_calls import (
-    choice_text,
-    edits_in,
-    first_changed_line,
-    whole_todo_list,
-)
+from recovery.hosts.tool_calls import choice_text, edits_in, first_changed_line, whole_todo_list
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
 from recovery.quick_start import re
 
@@ -28,11 +18,6 @@ _FACTS = ("Exit Code", "Signal", "Background PIDs", "Process Group PGID")
 def observe(
     payload: Json, _input: HookInput, _todos: Callable[[], list[Todo]]
 ) -> Iterator[Observed]:
-    return call_in(payload)
-
-
-def call_in(payload: Json) -> Iterator[Observed]:
-    """Yield what a call did, given as the hook after it has it."""
     tool, given, result = (payload.get(key) for key in ("tool_name", "tool_input", "tool_response"))
     content = first_text(result, "llmContent") or ""
     if tool == "run_shell_command" and (command := first_text(given, "command")):

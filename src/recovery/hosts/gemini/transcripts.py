@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from glob import escape
 from pathlib import Path
 
@@ -17,10 +17,11 @@ from recovery.core.observed import (
     Usage,
 )
 from recovery.hosts.gemini import as_typed
-from recovery.hosts.gemini.tools import call_in
+from recovery.hosts.gemini.tools import observe
 from recovery.hosts.transcripts import (
     UNKNOWN_FORM,
     Reading,
+    Session,
     SessionFile,
     Transcripts,
     UnreadableSession,
@@ -74,17 +75,6 @@ class GeminiTranscripts(Transcripts):
             if not any(reading.offset in stretch for stretch in taken_back):
                 yield row | place
 
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        session, folder = _Session(), None
-        for row in rows:
-            folder = first_text(row, "cwd")
-            for seen in session.read(row):
-                seen.cwd = folder
-                yield seen
-        for seen in session.end_turn():
-            seen.cwd = folder
-            yield seen
-
     def usage_in(self, row: Json) -> Usage | None:
         """A reply's row is written again when it changes."""
         if row.get("type") != "gemini" or not (tokens := dig(row, "tokens")):
@@ -98,13 +88,11 @@ class GeminiTranscripts(Transcripts):
         return list(path.parent.glob(f"{escape(path.stem[-8:])}?*/*.jsonl"))
 
 
-TRANSCRIPTS = GeminiTranscripts()
-
-
-class _Session:
-    """Takes a session's rows in order. A reply's row is written again as its tool calls go on."""
+class _Session(Session):
+    """A reply's row is written again as its tool calls go on."""
 
     def __init__(self) -> None:
+        super().__init__(observe)
         # What was yielded already: each message's text, and the calls that ended.
         self._texts: dict[str | None, str] = {}
         self._ended: set[tuple[str | None, str]] = set()
@@ -114,6 +102,7 @@ class _Session:
         self._is_interrupted = False
 
     def read(self, row: Json) -> Iterator[Observed]:
+        self.folder = first_text(row, "cwd")
         kind, text = row.get("type"), joined_text(row.get("displayContent") or row.get("content"))
         if kind == "user" and not _holds_a_result(row):
             yield from self._prompt(row, as_typed(text))
@@ -124,15 +113,15 @@ class _Session:
             yield Failure(text.removeprefix("[").replace("]\n", "\n", 1).removesuffix("]"))
         elif kind == "info" and text in _CANCELLED and not self._is_interrupted:
             self._answered, self._is_interrupted = None, True
-            yield from self.end_turn()
+            yield from self.finish()
             yield Interrupted()
 
-    def end_turn(self) -> Iterator[Observed]:
+    def finish(self) -> Iterator[Observed]:
         """Yield the commands that got no result, and the turn's end if it was answered."""
         calls, self._open = self._open, {}
         self._ended.update(calls)
         for call in calls.values():
-            yield from (seen for seen in _in_call(call) if isinstance(seen, Command))
+            yield from (seen for seen in self._in_call(call) if isinstance(seen, Command))
         if self._answered:
             yield self._answered
         self._answered = None
@@ -140,11 +129,9 @@ class _Session:
     def _prompt(self, row: Json, text: str) -> Iterator[Observed]:
         if not self._is_new(row, text) or text.startswith("<session_context>"):
             return
-        yield from self.end_turn()
+        yield from self.finish()
         self._is_interrupted = False
-        prompt = prompt_of(text, first_text(row, "id"))
-        prompt.is_users &= not text.startswith(_NOT_TYPED)
-        yield prompt
+        yield prompt_of(text, first_text(row, "id"), not text.startswith(_NOT_TYPED))
 
     def _reply(self, row: Json, text: str) -> Iterator[Observed]:
         calls = list_at(row, "toolCalls")
@@ -162,7 +149,7 @@ class _Session:
             self._open[key] = call
             if dig(call, "status") in _ENDED:
                 self._ended.add(key)
-                yield from _in_call(self._open.pop(key))
+                yield from self._in_call(self._open.pop(key))
 
     def _is_new(self, row: Json, text: str) -> bool:
         key = first_text(row, "id")
@@ -170,22 +157,21 @@ class _Session:
         self._texts[key] = text
         return is_new
 
-
-def _in_call(call: object) -> Iterator[Observed]:
-    first = next(iter(list_at(call, "result")), None)
-    response = dig(first, "functionResponse", "response")
-    text = first_text(response, "output", "error") or ""
-    if "User denied execution" in text and dig(call, "status") == "cancelled":
-        return
-    result = {
-        "llmContent": text,
-        "returnDisplay": dig(call, "resultDisplay"),
-        "error": dig(call, "status") != "success",
-    }
-    payload = {"tool_name": dig(call, "name"), "tool_input": dig(call, "args")}
-    for seen in call_in(payload | {"tool_response": result}):
-        seen.moment = moment_of(dig(call, "timestamp"))
-        yield seen
+    def _in_call(self, call: object) -> Iterator[Observed]:
+        first = next(iter(list_at(call, "result")), None)
+        response = dig(first, "functionResponse", "response")
+        text = first_text(response, "output", "error") or ""
+        if "User denied execution" in text and dig(call, "status") == "cancelled":
+            return
+        result = {
+            "llmContent": text,
+            "returnDisplay": dig(call, "resultDisplay"),
+            "error": dig(call, "status") != "success",
+        }
+        payload = {"tool_name": dig(call, "name"), "tool_input": dig(call, "args")}
+        for seen in self.observe(payload | {"tool_response": result}):
+            seen.moment = moment_of(dig(call, "timestamp"))
+            yield seen
 
 
 def _holds_a_result(row: Json) -> bool:
@@ -251,3 +237,6 @@ def _rows_of_one_object(path: Path) -> Iterator[Json]:
         raise UnreadableSession(UNKNOWN_FORM)
     yield whole
     yield from (message for message in list_at(whole, "messages") if isinstance(message, dict))
+
+
+TRANSCRIPTS = GeminiTranscripts(_Session)

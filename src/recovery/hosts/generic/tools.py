@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import (
-    Command,
-    Observed,
-    Todo,
-)
+from recovery.core.observed import Command, Observed, Todo
 from recovery.hosts.base import HookInput
-from recovery.hosts.tool_calls import (
-    edits_in,
-    exit_code_at,
-    first_changed_line,
-)
+from recovery.hosts.tool_calls import edits_in, exit_code_at, first_changed_line
 from recovery.jsonio import Json, dig, first_text
 
 TYPE_CHECKING = False

@@ -4,22 +4,10 @@ from __future__ import annotations
 
 import os
 
-from recovery.core.observed import (
-    DONE,
-    PENDING,
-    REMOVED,
-    Command,
-    Observed,
-    Todo,
-    Todos,
-)
+from recovery.core.observed import DONE, PENDING, REMOVED, Command, Observed, Todo, Todos
 from recovery.hosts.base import HookInput
 from recovery.hosts.kiro import HOST
-from recovery.hosts.tool_calls import (
-    both_streams,
-    edits_in,
-    split_status,
-)
+from recovery.hosts.tool_calls import both_streams, edits_in, split_status
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
 from recovery.quick_start import re
 

@@ -3,22 +3,11 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from recovery.core.observed import (
-    REMOVED,
-    AgentReply,
-    Answered,
-    Command,
-    Failure,
-    Interrupted,
-    Observed,
-    Rejection,
-    Todo,
-    Todos,
-)
-from recovery.hosts.base import NO_CAUSE, HookInput
+from recovery.core.observed import AgentReply, Answered, Failure, Interrupted, Observed, Rejection
+from recovery.hosts.base import NO_CAUSE
 from recovery.hosts.kiro import old_ide, tools
 from recovery.hosts.kiro.rows import (
     is_kiros_own,
@@ -29,6 +18,7 @@ from recovery.hosts.kiro.rows import (
 )
 from recovery.hosts.transcripts import (
     Reading,
+    Session,
     SessionFile,
     Transcripts,
     joined_text,
@@ -76,42 +66,20 @@ class KiroTranscripts(Transcripts):
             reason = ends.get(first_text(row.get("data"), "message_id") or "")
             yield row | {"stopReason": reason} if reason else row
 
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        session = _Session()
-        for row in rows:
-            yield from session.dated(session.read(row))
-        yield from session.dated(session.unfinished())
 
-
-TRANSCRIPTS = KiroTranscripts()
-
-
-class _Session:
-    """Takes a session's rows in order."""
-
+class _Session(Session):
     def __init__(self) -> None:
-        # The calls that have no result yet, by their ids, as a hook would give them.
-        self._calls: dict[str | None, Json] = {}
-        self._todos: dict[str, Todo] = {}
+        super().__init__(tools.observe)
         self._error: str | None = None
         # V2 dates only its prompts.
         self._prompted: float | None = None
 
-    def dated(self, events: Iterable[Observed]) -> Iterator[Observed]:
-        for seen in events:
-            seen.moment = self._prompted
-            yield seen
+    def placed(self, seen: Observed) -> Observed:
+        seen.moment = self._prompted
+        return seen
 
     def read(self, row: Json) -> Iterator[Observed]:
         yield from self._v3(row) if "payload" in row else self._v2(row)
-
-    def unfinished(self) -> Iterator[Observed]:
-        """Yield the commands that got no result."""
-        calls, self._calls = self._calls, {}
-        for call in calls.values():
-            for seen in tools.observe(call, HookInput({}), list):
-                if isinstance(seen, Command):
-                    yield seen.unfinished_if(True)
 
     def _v3(self, row: Json) -> Iterator[Observed]:
         payload = row["payload"]
@@ -121,7 +89,7 @@ class _Session:
         elif kind == "assistant" and dig(payload, "operationType") in (None, "Say"):
             yield from _reply(joined_text(dig(payload, "content")))
         elif kind == "tool_call":
-            self._calls[first_text(payload, "toolCallId")] = {
+            self.calls[first_text(payload, "toolCallId")] = {
                 "tool_name": dig(payload, "toolName"),
                 "tool_input": dig(payload, "args"),
                 "status": dig(payload, "status"),
@@ -134,11 +102,11 @@ class _Session:
             yield from self._end(stop_reason(row))
 
     def _v3_result(self, result: object) -> Iterator[Observed]:
-        call = self._calls.pop(first_text(result, "toolCallId"), {})
+        call = self.calls.pop(first_text(result, "toolCallId"), {})
         text = joined_text(dig(result, "content"))
         if call.get("status") != "denied":
             has_failed = call.get("status") == "failed" or dig(result, "success") is False
-            yield from self._observe(call | {"tool_response": text, "toolSuccess": not has_failed})
+            yield from self.observe(call | {"tool_response": text, "toolSuccess": not has_failed})
         elif _REFUSED in text:  # Kiro keeps no words of the user's with it.
             target = first_text(call["tool_input"], "command", "path") or ""
             what = f"{first_text(call, 'tool_name') or 'a tool call'} {target}"
@@ -156,7 +124,7 @@ class _Session:
             calls = _of_kind(parts, "toolUse")
             for call in calls:
                 named = {"tool_name": dig(call, "name"), "tool_input": dig(call, "input")}
-                self._calls[first_text(call, "toolUseId")] = named
+                self.calls[first_text(call, "toolUseId")] = named
             if not calls:
                 reason = reason or "end_turn"
         elif kind == "ToolResults":
@@ -167,36 +135,20 @@ class _Session:
             yield from self._end(reason)
 
     def _v2_result(self, result: object) -> Iterator[Observed]:
-        call = self._calls.pop(first_text(result, "toolUseId"), {})
+        call = self.calls.pop(first_text(result, "toolUseId"), {})
         items = [
             {"Json" if dig(part, "kind") == "json" else "Text": dig(part, "data")}
             for part in list_at(result, "content")
         ]
         response = {"items": items, "success": dig(result, "status") != "error"}
-        yield from self._observe(call | {"tool_response": response})
+        yield from self.observe(call | {"tool_response": response})
 
     def _message(self, row: Json) -> Iterator[Observed]:
         if typed_in_mid_turn(row):
             yield from _mid_turn_prompts(row)
         elif (text := user_message(row)) is not None:
-            prompt = prompt_of(text)  # A row's id may be unique only within its session.
-            prompt.is_users &= not is_kiros_own(row)
-            yield prompt
-
-    def _observe(self, call: Json) -> Iterator[Observed]:
-        for seen in tools.observe(call, HookInput({}), lambda: list(self._todos.values())):
-            if isinstance(seen, Todos):
-                self._keep(seen)
-            yield seen
-
-    def _keep(self, todos: Todos) -> None:
-        if todos.is_whole:
-            self._todos = {}
-        for todo in todos.items:
-            if todo.status == REMOVED:
-                self._todos.pop(todo.id, None)
-            elif todo.text:
-                self._todos[todo.id] = todo
+            # A row's id may be unique only within its session, so it is left out.
+            yield prompt_of(text, is_typed=not is_kiros_own(row))
 
     def _end(self, reason: str | None) -> Iterator[Observed]:
         yield from self.unfinished()
@@ -253,3 +205,6 @@ def _text_in_head(path: Path, key: str) -> str | None:
     head = files.read(str(path), size=_HEAD) or b""
     member = re.search(rb'"%b"\s*:\s*"(?:[^"\\]|\\.)*"' % key.encode(), head)
     return first_text(parse_object(b"{%b}" % member[0]), key) if member else None
+
+
+TRANSCRIPTS = KiroTranscripts(_Session)

@@ -26,11 +26,6 @@ _FEEDBACK = "rejected permission to use this specific tool call with the followi
 def observe(
     payload: Json, hook_input: HookInput, _todos: Callable[[], list[Todo]]
 ) -> Iterator[Observed]:
-    return call_in(payload, hook_input.is_subagent)
-
-
-def call_in(payload: Json, is_subagent: bool) -> Iterator[Observed]:
-    """Yield what a call did, given as the plugin sends it."""
     tool, given = first_text(payload, "tool_name"), tool_arguments(payload)
     result = payload.get("tool_response")
     if error := first_text(payload, "tool_error"):
@@ -48,7 +43,7 @@ def call_in(payload: Json, is_subagent: bool) -> Iterator[Observed]:
         for asked, choice in zip(list_at(given, "questions"), answers, strict=False):
             if chosen := choice_text(choice):
                 yield Answer(first_text(asked, "question") or "", chosen)
-    elif is_subagent:  # Its todos and its words are for the agent that started it.
+    elif hook_input.is_subagent:  # Its todos and its words are for the agent that started it.
         return
     elif tool == "todowrite":
         yield whole_todo_list(list_at(given, "todos"), "content")

@@ -1,22 +1,16 @@
 """Reading OpenCode's sessions. A row is one message of its database, with that message's parts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from recovery.core.observed import (
-    Answered,
-    Command,
-    Failure,
-    Interrupted,
-    Observed,
-    Usage,
-)
+from recovery.core.observed import Answered, Command, Failure, Interrupted, Observed, Usage
 from recovery.hosts.opencode import ABORTED, REFUSALS, cause_of
 from recovery.hosts.opencode.database import messages_of, sessions_in
-from recovery.hosts.opencode.tools import call_in
+from recovery.hosts.opencode.tools import observe
 from recovery.hosts.transcripts import (
     Reading,
+    Session,
     SessionFile,
     Transcripts,
     UnreadableSession,
@@ -59,15 +53,6 @@ class OpenCodeTranscripts(Transcripts):
                 reading.unreadable_lines += message["parts"].count(None)
                 yield message
 
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        for row in rows:
-            if row.get("role") == "user":
-                yield from _prompt_in(row)
-            elif row.get("role") == "assistant":
-                for seen in _step_in(row):
-                    seen.cwd = first_text(row.get("path"), "cwd")
-                    yield seen
-
     def usage_in(self, row: Json) -> Usage | None:
         if row.get("role") != "assistant" or not (tokens := row.get("tokens")):
             return None
@@ -78,7 +63,47 @@ class OpenCodeTranscripts(Transcripts):
         return Usage(model, read, written, count_at(cache, "read"), call_id)
 
 
-TRANSCRIPTS = OpenCodeTranscripts()
+class _Session(Session):
+    def __init__(self) -> None:
+        super().__init__(observe)
+
+    def read(self, row: Json) -> Iterator[Observed]:
+        self.folder = first_text(row.get("path"), "cwd")
+        if row.get("role") == "user":
+            yield from _prompt_in(row)
+        elif row.get("role") == "assistant":
+            yield from self._step(row)
+
+    def _step(self, row: Json) -> Iterator[Observed]:
+        """Yield what one call of the model said and did, and the turn's end if this is it."""
+        # A compaction's summary is not said to the user, any more than a subagent's words are.
+        is_aside = bool(row.get("is_subagents") or row.get("summary"))
+        for part in list_at(row, "parts"):
+            ended = dig(part, "state", "time", "end") or dig(part, "time", "end")
+            for seen in self._in_part(part, is_aside):
+                seen.moment = moment_of(ended)
+                yield seen
+        if not is_aside and (ending := _ending_of(row)):
+            ending.moment = moment_of(dig(row, "time", "completed"))
+            yield ending
+
+    def _in_part(self, part: object, is_aside: bool) -> Iterator[Observed]:
+        if dig(part, "type") == "text":
+            yield from self.observe({"text": dig(part, "text")}, is_aside)
+        if dig(part, "type") != "tool":
+            return
+        state = dig(part, "state")
+        details = dig(state, "metadata")
+        result = {"output": dig(state, "output")} | (details if isinstance(details, dict) else {})
+        call = {"tool_name": dig(part, "tool"), "tool_input": dig(state, "input")}
+        if dig(state, "status") == "completed":
+            yield from self.observe(call | {"tool_response": result}, is_aside)
+        elif dig(state, "status") == "error" and not result.get("interrupted"):
+            error = first_text(state, "error") or "failed"
+            yield from self.observe(call | {"tool_error": error}, is_aside)
+        else:
+            begun = self.observe(call | {"tool_response": result}, is_aside)
+            yield from (seen for seen in begun if isinstance(seen, Command))
 
 
 def _prompt_in(row: Json) -> Iterator[Observed]:
@@ -91,40 +116,8 @@ def _prompt_in(row: Json) -> Iterator[Observed]:
         text = quoted[1].replace('\\"', '"')
     # A fork copies a message under a new id, and keeps its time.
     created = dig(row, "time", "created")
-    prompt = prompt_of(text, f"{created} {text}" if created else first_text(row, "id"))
-    prompt.is_users &= bool(typed)
-    yield prompt
-
-
-def _step_in(row: Json) -> Iterator[Observed]:
-    """Yield what one call of the model said and did, and the turn's end if this is it."""
-    # A compaction's summary is not said to the user, any more than a subagent's words are.
-    is_aside = bool(row.get("is_subagents") or row.get("summary"))
-    for part in list_at(row, "parts"):
-        for seen in _in_part(part, is_aside):
-            seen.moment = moment_of(dig(part, "state", "time", "end") or dig(part, "time", "end"))
-            yield seen
-    if not is_aside and (ending := _ending_of(row)):
-        ending.moment = moment_of(dig(row, "time", "completed"))
-        yield ending
-
-
-def _in_part(part: object, is_aside: bool) -> Iterator[Observed]:
-    if dig(part, "type") == "text":
-        yield from call_in({"text": dig(part, "text")}, is_aside)
-    if dig(part, "type") != "tool":
-        return
-    state = dig(part, "state")
-    details = dig(state, "metadata")
-    result = {"output": dig(state, "output")} | (details if isinstance(details, dict) else {})
-    call = {"tool_name": dig(part, "tool"), "tool_input": dig(state, "input")}
-    if dig(state, "status") == "completed":
-        yield from call_in(call | {"tool_response": result}, is_aside)
-    elif dig(state, "status") == "error" and not result.get("interrupted"):
-        yield from call_in(call | {"tool_error": first_text(state, "error") or "failed"}, is_aside)
-    else:
-        begun = call_in(call | {"tool_response": result}, is_aside)
-        yield from (seen for seen in begun if isinstance(seen, Command))
+    row_id = f"{created} {text}" if created else first_text(row, "id")
+    yield prompt_of(text, row_id, is_typed=bool(typed))
 
 
 def _ending_of(row: Json) -> Observed | None:
@@ -136,3 +129,6 @@ def _ending_of(row: Json) -> Observed | None:
         status, message = dig(details, "statusCode"), dig(details, "message")
         return Failure(cause_of({"name": name, "status": status, "message": message}))
     return None if row.get("finish") in _GOES_ON else Answered()
+
+
+TRANSCRIPTS = OpenCodeTranscripts(_Session)

@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import (
-    Command,
-    Observed,
-    Todo,
-)
+from recovery.core.observed import Command, Observed, Todo
 from recovery.hosts.base import HookInput
-from recovery.hosts.tool_calls import (
-    edits_in,
-)
+from recovery.hosts.tool_calls import edits_in
 from recovery.jsonio import Json, first_text
 
 TYPE_CHECKING = False
