@@ -2,9 +2,11 @@
 
 import json
 import re
+import sys
 
 import pytest
 
+from recovery.hosts import HOST_NAMES
 from recovery.install.commands import HOOK_COMMAND, hook_commands_in
 from recovery.install.targets import all_targets
 from tests.support.agent import observed
@@ -388,3 +390,14 @@ def test_stop_does_not_wait_for_a_transcript_that_will_get_no_row_for_it(project
     project.hook("stop", host="copilot", transcriptPath=str(project.home / name))
     project.patches = []
     assert (len(project.events("turn.ended")), paused.exists()) == (1, False)
+
+
+@pytest.mark.parametrize("name", HOST_NAMES)
+def test_reader_of_tool_calls_loads_no_slow_module(project, name):
+    script = (
+        "import sys; before = set(sys.modules); "
+        f"import recovery.hosts.{name}.tools; print(*set(sys.modules) - before)"
+    )
+    loaded = set(project.execute([sys.executable, "-c", script]).stdout.split())
+    assert f"recovery.hosts.{name}.tools" in loaded
+    assert loaded & {"re", "json", "typing", "dataclasses", "sqlite3"} == set()

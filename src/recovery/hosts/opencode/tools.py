@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from recovery.core.observed import AgentReply, Answer, Command, Observed, Rejection, Todo
 from recovery.hosts.base import HookInput
 from recovery.hosts.opencode import HOST, tool_arguments
@@ -15,6 +13,7 @@ from recovery.hosts.tool_calls import (
     whole_todo_list,
 )
 from recovery.jsonio import Json, first_text, list_at
+from recovery.quick_start import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
