@@ -76,22 +76,25 @@ def candidates(root: str, hosts: list[str] = READABLE_HOSTS) -> list[Candidate]:
     """Return the hosts' sessions that may be this project's, the newest first."""
     found = [
         Candidate(name, transcripts, file)
-        for name in hosts
-        if (transcripts := transcripts_of(name))
-        for home in host_named(name).session_folders(os.environ)
-        for file in transcripts.files(Path(home), root)
+        for name, transcripts, home in _homes(hosts)
+        for file in transcripts.files(home, root)
     ]
     return sorted(found, key=lambda one: (-one.file.modified, str(one.file.path)))
 
 
 def outliving_prompts(hosts: list[str], reading: Reading) -> Iterator[tuple[str, Prompt]]:
     """Yield this project's prompts in the hosts' own lists of them, each with its host."""
+    for name, transcripts, home in _homes(hosts):
+        with suppress(OSError, UnreadableSession):
+            yield from ((name, prompt) for prompt in transcripts.outliving_prompts(home, reading))
+
+
+def _homes(hosts: list[str]) -> Iterator[tuple[str, Transcripts, Path]]:
+    """Yield each folder that may hold session files, with its host and their reader."""
     for name in hosts:
-        transcripts = transcripts_of(name)
-        for home in host_named(name).session_folders(os.environ) if transcripts else ():
-            with suppress(OSError, UnreadableSession):
-                prompts = transcripts.outliving_prompts(Path(home), reading) if transcripts else ()
-                yield from ((name, prompt) for prompt in prompts)
+        if transcripts := transcripts_of(name):
+            for home in host_named(name).session_folders(os.environ):
+                yield name, transcripts, Path(home)
 
 
 def _prompts(events: list[Observed]) -> list[Observed]:

@@ -43,10 +43,9 @@ def events_in(
 
     has_prompt = has_reply = False
     for seen in transcripts.events(noted(transcripts.rows(file, reading, start, end))):
-        if isinstance(seen, Prompt | AgentReply | Failure) and not seen.text.strip():
-            has_prompt = has_prompt or isinstance(seen, Prompt)
-            continue
         has_prompt = has_prompt or isinstance(seen, Prompt)
+        if isinstance(seen, Prompt | AgentReply | Failure) and not seen.text.strip():
+            continue
         has_reply = has_reply or isinstance(seen, AgentReply)
         for event in (*calls, seen):
             event.offset = reading.offset

@@ -80,10 +80,8 @@ class Copilot(Host):
             hook_input.session, hook_input.is_subagent = parent, True
         if isinstance(hook_input.prompt, str):
             hook_input.prompt = as_typed(hook_input.prompt)
-        if event == TURN_FAILED and first_text(payload, "errorContext", "error_context") in (
-            None,
-            "model_call",
-        ):
+        failed_in = first_text(payload, "errorContext", "error_context")
+        if event == TURN_FAILED and failed_in in (None, "model_call"):
             hook_input.failure = _failure_in(payload)
         if tool := first_text(payload, "toolName", "tool_name"):
             self.read_tool(hook_input, tool, tool_arguments(payload))
@@ -102,9 +100,8 @@ class Copilot(Host):
         if out and (name := first_text(payload, *_EVENT_NAME_KEYS)):
             out["hookSpecificOutput"] = {"hookEventName": name, **out}
             out |= {"systemMessage": reply.greeting} if reply.greeting else {}
-        elif (
-            reply.greeting
-        ):  # The CLI shows such a line, and takes the one after it for the answer.
+        elif reply.greeting:
+            # The CLI shows such a line, and takes the one after it for the answer.
             progress = Output({"type": "progress", "message": reply.greeting})
             return Output(f"{progress.stdout}\n{Output(out).stdout}")
         return Output(out)

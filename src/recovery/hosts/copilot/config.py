@@ -28,18 +28,11 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
         commands = {"bash": wiring.posix(event)} if wiring.serves_posix else {}
         if wiring.serves_windows:
             commands["powershell"] = wiring.powershell(event)
-        return [
-            {
-                "type": "command",
-                **commands,
-                **matchers.get(event, {}),
-                "timeoutSec": TIMEOUT_SECONDS,
-            }
-        ]
+        matcher = matchers.get(event, {})
+        return [{"type": "command", **commands, **matcher, "timeoutSec": TIMEOUT_SECONDS}]
 
-    hooks = {name: entry(event) for event, name in wiring.host.hooks.events.items()} | {
-        "preCompact": entry(START)
-    }
+    hooks = {name: entry(event) for event, name in wiring.host.hooks.events.items()}
+    hooks["preCompact"] = entry(START)
     path = wiring.path(".github/hooks/recover.json", "hooks/recover.json")
     return [OwnFile(path, json_text({"version": 1, "hooks": hooks}))]
 

@@ -11,15 +11,9 @@ CREATE TABLE todos (
 );
 CREATE TABLE todo_deps (todo_id, depends_on);
 """
-_ALLOWED = (
-    *(sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION),
-    *(
-        sqlite3.SQLITE_INSERT,
-        sqlite3.SQLITE_UPDATE,
-        sqlite3.SQLITE_DELETE,
-        sqlite3.SQLITE_TRANSACTION,
-    ),
-)
+_READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION)
+_WRITES = (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+_ALLOWED = (*_READS, *_WRITES, sqlite3.SQLITE_TRANSACTION)
 _LONGEST = 100_000
 _MOST_STEPS = 100_000
 

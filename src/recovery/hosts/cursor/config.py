@@ -5,22 +5,14 @@ from recovery.hosts.wiring import TIMEOUT_SECONDS, ConfigFile, HostConfig, Share
 
 
 def config_files(wiring: Wiring) -> list[ConfigFile]:
-    matchers = {
-        PRE_TOOL: {"matcher": wiring.tool_matcher("Write", "Delete", "Shell")},
-        POST_TOOL: {"matcher": wiring.tool_matcher("Write", "Delete", "Shell")},
-        TOOL_FAILED: {"matcher": "Shell"},
-    }
-    command = wiring.command
+    acting = {"matcher": wiring.tool_matcher("Write", "Delete", "Shell")}
+    matchers = {PRE_TOOL: acting, POST_TOOL: acting, TOOL_FAILED: {"matcher": "Shell"}}
+    events = wiring.host.hooks.events
+    hooks = [(name, event, matchers.get(event, {})) for event, name in events.items()]
+    hooks += [(name, POST_TOOL, {}) for name in ("afterFileEdit", "afterAgentResponse")]
     entries: list[tuple[tuple[str, ...], object]] = [
-        (
-            ("hooks", name),
-            {"command": command(event), **matchers.get(event, {}), "timeout": TIMEOUT_SECONDS},
-        )
-        for event, name in wiring.host.hooks.events.items()
-    ]
-    entries += [
-        (("hooks", name), {"command": command(POST_TOOL), "timeout": TIMEOUT_SECONDS})
-        for name in ("afterFileEdit", "afterAgentResponse")
+        (("hooks", name), {"command": wiring.command(event), **matcher, "timeout": TIMEOUT_SECONDS})
+        for name, event, matcher in hooks
     ]
     return [SharedJson(wiring.path(".cursor/hooks.json", "hooks.json"), entries, {"version": 1})]
 

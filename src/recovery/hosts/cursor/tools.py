@@ -39,13 +39,9 @@ def observe(
             edit.may_be_repeat = True
             yield edit
     elif tool == "TodoWrite" and not error:
-        items = [
-            Todo(
-                first_text(todo, "id") or str(number),
-                first_text(todo, "content"),
-                first_text(todo, "status"),
-            )
-            for number, todo in enumerate(list_at(given, "todos"), 1)
-        ]
+        items = []
+        for number, todo in enumerate(list_at(given, "todos"), 1):
+            key = first_text(todo, "id") or str(number)
+            items.append(Todo(key, first_text(todo, "content"), first_text(todo, "status")))
         if items:
             yield Todos(items, is_whole=dig(given, "merge") is not True)

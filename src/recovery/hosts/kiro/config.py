@@ -39,12 +39,11 @@ def config_files(wiring: Wiring) -> list[ConfigFile]:
     # Some versions of the V3 engine look in the usual folder, wherever KIRO_HOME points.
     own = [file for file in (*hooks, steering) if isinstance(file, OwnFile)]
     homes = HOST.homes(os.environ)
+    texts = {os.path.relpath(file.path, homes[0]): file.text for file in own}
     return [
-        OwnFile(
-            os.path.normpath(os.path.join(home, os.path.relpath(file.path, homes[0]))), file.text
-        )
+        OwnFile(os.path.normpath(os.path.join(home, name)), text)
         for home in homes
-        for file in own
+        for name, text in texts.items()
     ]
 
 
@@ -80,18 +79,13 @@ def _v1(wiring: Wiring) -> list[ConfigFile]:
     # Tool tags need a recent Kiro; an anchored list of ids works in all.
     acting = (*wiring.host.agent.write_tools, "execute_bash", "execute_pwsh")
     matchers = {
-        PRE_TOOL: wiring.tool_matcher(*acting),
-        POST_TOOL: wiring.tool_matcher(*acting, "todo_list"),
+        PRE_TOOL: {"matcher": wiring.tool_matcher(*acting)},
+        POST_TOOL: {"matcher": wiring.tool_matcher(*acting, "todo_list")},
     }
 
     def hook_file(name: str, triggers: dict[str, str]) -> OwnFile:
         hooks = [
-            {"name": f"recover-{trigger}", "trigger": trigger}
-            | ({"matcher": matchers[event]} if event in matchers else {})
-            | {
-                "action": {"type": "command", "command": wiring.command(event)},
-                "timeout": TIMEOUT_SECONDS,
-            }
+            _v1_hook(f"recover-{trigger}", trigger, matchers.get(event, {}), wiring.command(event))
             for trigger, event in triggers.items()
         ]
         return OwnFile(
@@ -104,37 +98,36 @@ def _v1(wiring: Wiring) -> list[ConfigFile]:
     return [hook_file("recover", everywhere), hook_file("recover-newer", newer)]
 
 
+def _v1_hook(name: str, trigger: str, matcher: Json, command: str) -> Json:
+    fields = {"action": {"type": "command", "command": command}, "timeout": TIMEOUT_SECONDS}
+    return {"name": name, "trigger": trigger, **matcher, **fields}
+
+
 def _ide_0x(wiring: Wiring) -> list[ConfigFile]:
     """Return the hook files of IDE 0.x.
 
     It has no reliable start event, and gives a pre-tool hook no path to judge.
     """
+    if wiring.scope == "user":
+        return []
     triggers: dict[str, Json] = {
         PROMPT: {"type": "promptSubmit"},
         POST_TOOL: {"type": "postToolUse", "toolTypes": ["write"]},
         STOP: {"type": "agentStop"},
     }
-    return [
-        OwnFile(
-            _path(wiring, f"hooks/recover-{event}.kiro.hook"),
-            json_text(
-                {
-                    "enabled": True,
-                    "name": f"recover {event}",
-                    "description": "Keeps this session recoverable",
-                    "version": "1",
-                    "when": when,
-                    "then": {
-                        "type": "runCommand",
-                        "command": wiring.command(event),
-                        "timeout": TIMEOUT_SECONDS,
-                    },
-                }
-            ),
-        )
-        for event, when in triggers.items()
-        if wiring.scope != "user"
-    ]
+    hooks: list[ConfigFile] = []
+    for event, when in triggers.items():
+        then = {"type": "runCommand", "command": wiring.command(event), "timeout": TIMEOUT_SECONDS}
+        hook = {
+            "enabled": True,
+            "name": f"recover {event}",
+            "description": "Keeps this session recoverable",
+            "version": "1",
+            "when": when,
+            "then": then,
+        }
+        hooks.append(OwnFile(_path(wiring, f"hooks/recover-{event}.kiro.hook"), json_text(hook)))
+    return hooks
 
 
 def _cli_v2(wiring: Wiring) -> list[ConfigFile]:
@@ -147,28 +140,13 @@ def _cli_v2(wiring: Wiring) -> list[ConfigFile]:
     }
     # A matcher is one glob here, and no glob names just the tools that write.
     matchers = {PRE_TOOL: {"matcher": "*"}, POST_TOOL: {"matcher": "*"}}
-    entries: list[tuple[tuple[str, ...], object]] = [
-        (
-            ("hooks", name),
-            {
-                "command": wiring.command(event),
-                **matchers.get(event, {}),
-                "timeout_ms": TIMEOUT_SECONDS * 1000,
-            },
-        )
-        for event, name in names.items()
-    ]
-    # What /upgrade-agent makes of them.
-    upgraded: list[Json] = [
-        {
-            "name": f"{name}-0",
-            "trigger": name,
-            **matchers.get(event, {}),
-            "action": {"type": "command", "command": wiring.command(event)},
-            "timeout": TIMEOUT_SECONDS,
-        }
-        for event, name in names.items()
-    ]
+    entries: list[tuple[tuple[str, ...], object]] = []
+    upgraded: list[Json] = []  # What /upgrade-agent makes of them.
+    for event, name in names.items():
+        command, matcher = wiring.command(event), matchers.get(event, {})
+        hook = {"command": command, **matcher, "timeout_ms": TIMEOUT_SECONDS * 1000}
+        entries.append((("hooks", name), hook))
+        upgraded.append(_v1_hook(f"{name}-0", name, matcher, command))
     # No allowedTools or toolsSettings: V3 refuses a profile that has them without `permissions`.
     profile = {
         "name": "recover",
