@@ -16,7 +16,7 @@ from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.host_check import check_host
 from recovery.install.ignore_rules import check_rules
 from recovery.install.points_check import check_points
-from recovery.install.targets import all_targets, own_program
+from recovery.install.targets import all_targets, own_program, spelled
 from recovery.store import files, spool
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import last_fired, logged_faults
@@ -24,7 +24,7 @@ from recovery.store.kept_files import gone_files, gone_message
 from recovery.store.layout import BOARD, CONFIG, FOLDER, ProjectRoot, Store
 from recovery.store.lock import Lock
 from recovery.store.safe_event import redact_spooled
-from recovery.store.settings import load_settings
+from recovery.store.settings import Settings, load_settings
 from recovery.text import counted, listed, one_line
 from recovery.workspace.create import missing_store, tracked_private_files
 from recovery.workspace.verify import verify_store
@@ -34,7 +34,7 @@ from recovery.worktree import Worktree
 _LOCK_WAIT = 2
 _TRIED = 20
 _RECENT = 7 * clock.DAY
-_OLDEST = (2, 20)
+_OLDEST_GIT = (2, 20)
 _SHARED = (f"{FOLDER}/memory/decisions.jsonl", f"{FOLDER}/memory/facts/a.md", f"{FOLDER}/{CONFIG}")
 
 
@@ -42,25 +42,18 @@ def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
     store = None
     try:
         store = project.store()
-        findings = (
-            list(_store_health(store, now))
-            if store
-            else [Finding(PROBLEM, "store", *missing_store(project))]
-        )
+        if store:
+            findings = list(_store_health(store, now))
+        else:
+            findings = [Finding(PROBLEM, "store", *missing_store(project))]
     except (Refusal, OSError) as error:
         findings = [Finding(PROBLEM, "store", describe(error))]
     findings += check_git(project)
     if store:
         findings += check_rules(project)
     if os.environ.get("RECOVER_DISABLE", "0") not in ("", "0"):
-        findings.append(
-            Finding(
-                PROBLEM,
-                "hooks",
-                "RECOVER_DISABLE is set, so hooks started from here do nothing.",
-                "Unset it.",
-            )
-        )
+        text = "RECOVER_DISABLE is set, so hooks started from here do nothing."
+        findings.append(Finding(PROBLEM, "hooks", text, "Unset it."))
     findings += check_path()
     hosts = [
         finding
@@ -69,26 +62,15 @@ def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
     ]
     has_fired = store and any(last_fired(store, name, PROMPT) for name in HOST_NAMES)
     if all(finding.level == NOTE for finding in hosts):
-        hosts.append(
-            Finding(
-                NOTE if has_fired else PROBLEM,
-                "hooks",
-                "No host is wired by recover init.",
-                "recover init",
-            )
-        )
+        level = NOTE if has_fired else PROBLEM
+        hosts.append(Finding(level, "hooks", "No host is wired by recover init.", "recover init"))
     return findings + hosts
 
 
-def _config_health(store: Store) -> Iterator[Finding]:
-    settings = load_settings(store, load_checkpoint(store))
-    if settings.error or settings.warning:
-        yield Finding(
-            PROBLEM if settings.error else NOTE,
-            "config",
-            settings.error or settings.warning or "",
-            "Edit .recovery/config.toml.",
-        )
+def _config_health(store: Store, settings: Settings) -> Iterator[Finding]:
+    if text := settings.error or settings.warning:
+        level = PROBLEM if settings.error else NOTE
+        yield Finding(level, "config", text, "Edit .recovery/config.toml.")
     try:
         for event in spool.waiting(store, set_aside=False)[:_TRIED]:
             redact_spooled(event, settings)
@@ -113,14 +95,11 @@ def _unheard_prompts(store: Store, now: float) -> Iterator[Finding]:
 
 
 def _store_health(store: Store, now: float) -> Iterator[Finding]:
-    yield from _config_health(store)
+    settings = load_settings(store, load_checkpoint(store))
+    yield from _config_health(store, settings)
     if tracked := tracked_private_files(store):
-        yield Finding(
-            PROBLEM,
-            "store",
-            f"git tracks private files: {listed(tracked, 3)}.",
-            "git rm --cached those files.",
-        )
+        text = f"git tracks private files: {listed(tracked, 3)}."
+        yield Finding(PROBLEM, "store", text, "git rm --cached those files.")
     verdict = verify_store(store, wait=_LOCK_WAIT)
     try:
         with Lock(store.path("lock"), _LOCK_WAIT):
@@ -143,43 +122,29 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
             OK, "store", f"{counted(verdict.events, 'event')}; the chain and the views are sound."
         )
     yield from _unheard_prompts(store, now)
-    yield from check_points(store, load_settings(store, load_checkpoint(store)))
-    recent = [
-        fault
-        for fault in logged_faults(store)
-        if clock.epoch_or_zero(str(fault["at"])) >= now - _RECENT
-    ]
+    yield from check_points(store, settings)
+    faults = logged_faults(store)
+    recent = [fault for fault in faults if clock.epoch_or_zero(str(fault["at"])) >= now - _RECENT]
     for fault in list({fault["message"]: fault for fault in recent}.values())[-5:]:
-        yield Finding(
-            NOTE,
-            "fault",
-            f"{clock.to_minute(str(fault['at']))}, {fault['where']}: {fault['message']}",
-        )
+        when = clock.to_minute(str(fault["at"]))
+        yield Finding(NOTE, "fault", f"{when}, {fault['where']}: {fault['message']}")
 
 
 def check_git(project: ProjectRoot) -> Iterator[Finding]:
     if project.git_dir is None:
         return
-    if (version := _version(project)) and version < _OLDEST:
-        yield Finding(
-            PROBLEM,
-            "git",
-            "git {}.{} is too old for restore points and for seeing what a shell changed.".format(
-                *version
-            ),
-            "Upgrade it to {}.{} or later.".format(*_OLDEST),
-        )
+    if (version := _git_version(project)) and version < _OLDEST_GIT:
+        text = "is too old for restore points and for seeing what a shell changed."
+        fix = f"Upgrade it to {spelled(_OLDEST_GIT)} or later."
+        yield Finding(PROBLEM, "git", f"git {spelled(version)} {text}", fix)
     elif problem := Worktree(project.root).status().problem:
-        is_anothers = "dubious ownership" in problem or "unsafe repository" in problem
-        yield Finding(
-            PROBLEM,
-            "git",
-            f"Changes by a shell and by hand cannot be seen, since {problem.rstrip('.')}."
-            + " Another user owns the repository." * is_anothers,
-            f"If you trust it: git config --global --add safe.directory {shlex.quote(project.root)}"
-            if is_anothers
-            else "Make `git status` work here, within 3 seconds.",
-        )
+        text = f"Changes by a shell and by hand cannot be seen, since {problem.rstrip('.')}."
+        fix = "Make `git status` work here, within 3 seconds."
+        if "dubious ownership" in problem or "unsafe repository" in problem:
+            text += " Another user owns the repository."
+            root = shlex.quote(project.root)
+            fix = f"If you trust it: git config --global --add safe.directory {root}"
+        yield Finding(PROBLEM, "git", text, fix)
     elif ignored := _ignored_by(project):
         what, rule = ignored
         yield Finding(
@@ -190,7 +155,7 @@ def check_git(project: ProjectRoot) -> Iterator[Finding]:
         )
 
 
-def _version(project: ProjectRoot) -> tuple[int, int] | None:
+def _git_version(project: ProjectRoot) -> tuple[int, int] | None:
     try:
         found = re.search(r"(\d+)\.(\d+)", Git(project.root, 3).ask("version") or "")
     except GitUnavailable:

@@ -42,12 +42,8 @@ def check_host(
         return  # Another generation of it is.
     if not scopes and not (target.variant is None and any(fired.values())):
         if target.is_in_use(project.root):
-            yield Finding(
-                NOTE,
-                target.name,
-                "It seems to be in use, but is not wired.",
-                f"recover init --host {target.name}",
-            )
+            fix = f"recover init --host {target.name}"
+            yield Finding(NOTE, target.name, "It seems to be in use, but is not wired.", fix)
         return
     findings = list(_obstacles(project, target, scopes, has_fired=fired[PROMPT] is not None))
     for scope in scopes:
@@ -83,19 +79,11 @@ def _firing(
         f"{event} {clock.ago(at, now) if at else 'never'}" for event, at in fired.items()
     )
     if fired[PROMPT] is None and host.name != GENERIC:
-        yield Finding(
-            NOTE,
-            target.name,
-            f"No prompt has come through it yet. Last fired: {times}.",
-            host.installation.next_step,
-        )
+        text = f"No prompt has come through it yet. Last fired: {times}."
+        yield Finding(NOTE, target.name, text, host.installation.next_step)
     elif not scopes:
-        yield Finding(
-            NOTE,
-            target.name,
-            "No config of recover's wires it now; a plugin or another host's hooks may. "
-            f"Last fired: {times}.",
-        )
+        text = "No config of recover's wires it now; a plugin or another host's hooks may."
+        yield Finding(NOTE, target.name, f"{text} Last fired: {times}.")
     elif host.installation.needs_approval and _changed_since(
         project, target, scopes, fired[PROMPT]
     ):
@@ -129,10 +117,8 @@ def _unreadable(target: Target, name: str, error: Exception) -> Finding:
 
 
 def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Finding]:
-    wanted, wiring = (
-        target.files_for_client(scope, project.root),
-        target.wiring(scope, project.root),
-    )
+    wanted = target.files_for_client(scope, project.root)
+    wiring = target.wiring(scope, project.root)
     fix = f"recover init --host {target.name} --scope {scope}"
     name = os.path.relpath(wanted[0].path, project.root) if scope != "user" else wanted[0].path
     try:
@@ -190,10 +176,9 @@ def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
             f"{name} is not strict JSON, so {target.host.title} may ignore all of it.",
             "Remove its comments and trailing commas.",
         )
-    entries = dig(settings, "hooks")
-    if any(
-        dig(e, "enabled") is False for e in (entries if isinstance(entries, list) else [settings])
-    ):
+    hooks = dig(settings, "hooks")
+    entries = hooks if isinstance(hooks, list) else [settings]
+    if any(dig(entry, "enabled") is False for entry in entries):
         return f"{name} turns the hooks off.", "Turn them on again there."
     missing = _missing_events(file, settings)
     return (f"{name} lacks the hook for {listed(sorted(missing))}.", None) if missing else None

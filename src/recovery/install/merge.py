@@ -175,11 +175,8 @@ def _first_of_ours(
     for child in entries:
         inner = child.child("hooks")
         ours = [hook for hook in inner.children if _is_our_hook(hook)] if inner else []
-        if (
-            child.value in strings
-            or _is_our_hook(child)
-            or (inner and ours and ours == inner.children)
-        ):
+        is_our_group = inner and ours and ours == inner.children
+        if child.value in strings or _is_our_hook(child) or is_our_group:
             return array, child
         if inner and ours:
             return inner, ours[0]
@@ -195,12 +192,9 @@ def _prune(document: Document, keys: tuple[str, ...], receipt: Receipt) -> None:
     """Remove the containers that we made and have emptied, from the inside out."""
     for depth in range(len(keys), 0, -1):
         node, parent = document.find(keys[:depth]), document.find(keys[: depth - 1])
-        if (
-            node is None
-            or parent is None
-            or node.children
-            or not _restore_empty(document, node, receipt.empty.get("/".join(keys[:depth])))
-        ):
+        if node is None or parent is None or node.children:
+            return
+        if not _restore_empty(document, node, receipt.empty.get("/".join(keys[:depth]))):
             return
         document.remove(parent, node)
 
@@ -267,8 +261,6 @@ def without_block(file: MarkedBlock, text: str) -> str:
     before, after = text[: span[0]], text[span[1] :]
     if not after:
         return before.removesuffix(newline).removesuffix(newline)
-    return (
-        before.removesuffix(newline)
-        if before.endswith(f"\n{newline}") or before == newline
-        else before
-    ) + after.removeprefix(newline)
+    if before.endswith(f"\n{newline}") or before == newline:
+        before = before.removesuffix(newline)
+    return before + after.removeprefix(newline)

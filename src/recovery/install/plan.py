@@ -149,12 +149,8 @@ class Plan:
             is_private = scope == "local" and (not receipt.existed or ".local." in file.path)
             is_tracked = is_tracked_by_git(self.project, file.path)
             self._exclude(file.path, is_private and not is_tracked)
-            if (
-                scope == "local"
-                and (is_tracked or not is_private)
-                and self.project.git_dir
-                and not file.path.endswith(".md")
-            ):
+            may_be_committed = self.project.git_dir and (is_tracked or not is_private)
+            if scope == "local" and may_be_committed and not file.path.endswith(".md"):
                 self.warnings.append(
                     f"{self.name_of(file.path)} now holds a path of this machine. "
                     f"Before you commit it: recover init --scope project --host {target.name}"
@@ -173,7 +169,8 @@ class Plan:
         """Put back the project-scope hooks that HEAD has, and return whether it has any."""
         wanted, is_committed = target.files("project", self.project.root), False
         for file in wanted:
-            committed = self._committed_text(file.path)
+            name = self.name_of(file.path)
+            committed = _ask_git(self.project, "cat-file", "--filters", f"HEAD:{name}")
             is_committed = is_committed or (file is wanted[0] and "--via project" in committed)
             if is_committed and has_our_entries(file, committed):
                 change = self._change(file.path)
@@ -182,15 +179,6 @@ class Plan:
                 is_same = not had or len(set(theirs)) == 1
                 change.after = committed if is_same else with_our_entries(file, had)
         return is_committed
-
-    def _committed_text(self, path: str) -> str:
-        try:
-            shown = Git(self.project.root, 5).ask(
-                "cat-file", "--filters", f"HEAD:{self.name_of(path)}"
-            )
-        except GitUnavailable:
-            return ""
-        return shown or ""
 
     def check_writable(self) -> None:
         for change in self.changes:
@@ -285,10 +273,7 @@ class Plan:
 
     @cached_property
     def _others(self) -> list[str]:
-        try:
-            listing = Git(self.project.root, 5).ask("worktree", "list", "--porcelain") or ""
-        except GitUnavailable:
-            return []
+        listing = _ask_git(self.project, "worktree", "list", "--porcelain")
         roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listing))
         return [root for root in roots if root != self.project.root]
 
@@ -300,9 +285,12 @@ class Plan:
 
 
 def is_tracked_by_git(project: ProjectRoot, path: str) -> bool:
+    return project.git_dir is not None and bool(_ask_git(project, "ls-files", "--", path))
+
+
+def _ask_git(project: ProjectRoot, *question: str) -> str:
+    """Return git's answer; an empty one if it gives none."""
     try:
-        return project.git_dir is not None and bool(
-            Git(project.root, 5).ask("ls-files", "--", path)
-        )
+        return Git(project.root, 5).ask(*question) or ""
     except GitUnavailable:
-        return False
+        return ""

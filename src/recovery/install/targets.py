@@ -23,7 +23,7 @@ from recovery.store.layout import ProjectRoot, relative_to
 SCOPES = ("local", "project", "user")
 ON_WINDOWS = sys.platform == "win32"
 Version = tuple[int, ...]
-_WAIT = 10
+_VERSION_WAIT = 10
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ def _version_of(program: str, _changed_at: int) -> Version | None:
             [program, "--version"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=_WAIT,
+            timeout=_VERSION_WAIT,
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
