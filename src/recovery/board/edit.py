@@ -18,7 +18,12 @@ def apply_edit(
 ) -> list[RefusedLine]:
     """Apply the legal changes, and return the others. `closed` has the archived tasks it cites."""
     proposal = Proposal(recorder, edited, base)
-    _apply_goal_and_items(proposal)
+    for name, (number, text) in edited.goal.items():
+        with proposal.at(number):
+            _apply_goal(proposal, name, text)
+    for item in edited.items:
+        with proposal.at(item.line):
+            _apply_item(proposal, item)
     _TaskEdits(proposal, closed).apply()
     return sorted(set(proposal.refused_lines))
 
@@ -98,12 +103,9 @@ class _TaskEdits:
     def _wants_move(self, line: TaskLine) -> bool:
         task_id = self.ids[line.line]
         now = self.state.status_of(task_id)
-        then = (
-            self.base.state.status_of(task_id)
-            if self.base and self.identities.known(line)
-            else None
-        )
-        is_new_line = then is None if self.base else not self.identities.known(line)
+        is_known = bool(self.identities.known(line))
+        then = self.base.state.status_of(task_id) if self.base and is_known else None
+        is_new_line = then is None if self.base else not is_known
         if line.status in (None, then, now) or (is_new_line and line.status == PLANNING):
             return False
         if then is not None and then != now and now not in CLOSED:
@@ -191,15 +193,6 @@ def _resolve_repeats(line: TaskLine, stated: dict[str, str], rendered: dict[str,
     return further
 
 
-def _apply_goal_and_items(proposal: Proposal) -> None:
-    for name, (number, text) in proposal.edited.goal.items():
-        with proposal.at(number):
-            _apply_goal(proposal, name, text)
-    for item in proposal.edited.items:
-        with proposal.at(item.line):
-            _apply_item(proposal, item)
-
-
 def _apply_goal(proposal: Proposal, name: str, text: str) -> None:
     field = "goal" if name == "text" else name
     now = getattr(proposal.state, field)
@@ -269,11 +262,8 @@ def _add_item(proposal: Proposal, line: ItemLine) -> None:
     is_guess = line.id is None or line.id[0] == KINDS[line.kind].letter
     text, why = (line.text if is_guess else f"{line.id} {line.text}"), line.why
     source = proposal.source(line.kind, text)
-    if (
-        source in proposal.state.sources
-        or not text
-        or (line.kind, shown(text)) in proposal.item_texts
-    ):
+    is_there = source in proposal.state.sources or (line.kind, shown(text)) in proposal.item_texts
+    if is_there or not text:
         return
     if why is None:
         text, why = split_statement(line.kind, text)

@@ -11,22 +11,12 @@ import frontmatter
 import yaml
 from markdown_it import MarkdownIt
 
+from recovery.board.render import DETAIL_FIELDS
 from recovery.board.statuses import SYMBOLS, status_of
 from recovery.errors import Refusal
 from recovery.jsonio import Json
 
-_FIELDS = (
-    "at",
-    "next",
-    "blocked",
-    "decides",
-    "done when",
-    "spec",
-    "note",
-    "why",
-    "paths",
-    "status",
-)
+_FIELDS = (*DETAIL_FIELDS, "why", "paths", "status")
 _BULLET = re.compile(r"(?:[-*+•◦▪‣·●–—]|\d{1,9}[.)])(?:\s+|$|(?=\[))")
 _DECORATION = r"[^\w\[\n]{0,12}?_{0,2}"
 _BOX = re.compile(rf"({_DECORATION})\[([^\[\]\n]{{0,24}})\](?![(\[])([*_`]{{0,3}}):?\s*")
@@ -105,10 +95,6 @@ def _read_row(line: int, content: str, depth: int) -> Row:
     return row
 
 
-class Unreadable(Refusal):
-    """The file as a whole cannot be trusted to mean anything."""
-
-
 @dataclass
 class Outline:
     header: Json = field(default_factory=dict)
@@ -118,9 +104,10 @@ class Outline:
 
 
 def read_outline(text: str) -> Outline:
+    """Refuse a file that as a whole cannot be trusted to mean anything."""
     lines = _DUNDER.sub(r"__\1__", _without_paste_residue(text)).split("\n")
     if len(lines) > MOST_LINES:
-        raise Unreadable(f"it has over {MOST_LINES:,} lines")
+        raise Refusal(f"it has over {MOST_LINES:,} lines")
     header_rows = _take_front_matter(lines)
     outline = Outline(_parse_header(header_rows), header_rows)
     lines = [_plain_indent(line) for line in lines]
@@ -136,7 +123,7 @@ def read_outline(text: str) -> Outline:
                 open_bullets = [] if row.kind == "heading" else open_bullets
             continue
         if _CONFLICT.match(line):
-            raise Unreadable(f"line {index + 1} is a merge conflict marker")
+            raise Refusal(f"line {index + 1} is a merge conflict marker")
         if not content or _RULE.fullmatch(content):
             wrapping = None
             continue
@@ -226,12 +213,8 @@ def _find_blocks(lines: list[str], warnings: list[tuple[int, str]]) -> dict[int,
         )
         blocks[first] = Row("code", first + 1, "\n".join(lines[first + 1 : end - is_closed]))
         if not is_closed:
-            warnings.append(
-                (
-                    first + 1,
-                    "this code fence is never closed, so nothing below it was read as a task",
-                )
-            )
+            text = "this code fence is never closed, so nothing below it was read as a task"
+            warnings.append((first + 1, text))
     _add_comments(lines, blocks)
     _add_indented_code(lines, blocks, margin + _CODE_INDENT)
     return blocks

@@ -169,22 +169,14 @@ class _Reader:
             return self._item(row, self.section)
         if self.section == DONE and row.kind == "bullet" and _TASK_ID.match(row.text):
             row.status = row.status or COMPLETED
-        if (
-            row.mark is not None
-            or row.status
-            or (row.may_be_a_task and self.section in (TASKS, SIDE_TASKS))
-        ):
+        is_in_task_section = row.may_be_a_task and self.section in (TASKS, SIDE_TASKS)
+        if row.mark is not None or row.status or is_in_task_section:
             return self._task(row, owner if isinstance(owner, TaskLine) else None)
         if row.kind == "bullet" and (found := _ITEM_ID.match(row.text)):
             return self._item(row, _KIND_OF_LETTER[found[1][0].upper()])
         if split_field(row.text)[0] == "status":
-            self.board.warnings.append(
-                (
-                    row.line,
-                    "this status belongs to no task line, so it was kept as a note. Write: "
-                    "- [STATUS] TITLE",
-                )
-            )
+            text = "this status belongs to no task line, so it was kept as a note."
+            self.board.warnings.append((row.line, f"{text} Write: - [STATUS] TITLE"))
         return self._note(row)
 
     def _goal(self, row: Row) -> bool:
@@ -201,16 +193,8 @@ class _Reader:
         row.text = row.text.replace(CURRENT_MARK, "")
         found = _TASK_ID.match(row.text)
         number, title = (found[1], row.text[found.end() :]) if found else (None, row.text)
-        task = TaskLine(
-            row.line,
-            row.text,
-            title,
-            number,
-            row.mark,
-            row.status,
-            parent,
-            self.section == SIDE_TASKS,
-        )
+        is_side = self.section == SIDE_TASKS
+        task = TaskLine(row.line, row.text, title, number, row.mark, row.status, parent, is_side)
         self.board.tasks.append(task)
         return task
 

@@ -88,10 +88,10 @@ class _Reader:
         owner = self.owners.get(row.parent.line) if row.parent else None
         if row.kind == "heading":
             self._heading(row)
-        elif row.kind == "code" or not (row.text or row.mark):
-            self.found.passed_over += (
-                [(row.line, "a code block or comment")] if row.kind == "code" else []
-            )
+        elif row.kind == "code":
+            self.found.passed_over.append((row.line, "a code block or comment"))
+        elif not (row.text or row.mark):
+            return
         elif row.mark is not None and not (self.has_boxes and row.is_bare_symbol):
             self._boxed(row, owner)
         elif row.kind == "text" and row.text.startswith("|"):

@@ -208,14 +208,8 @@ class _Merge:
         task, facts = self.state.tasks.get(task_id), _facts_of(line)
         theirs = _stated_update(facts)
         before = self.state.seq
-        if (
-            task
-            and theirs
-            and (
-                clock.epoch_or_zero(theirs) > clock.epoch_or_zero(task.updated)
-                or line.status in CLOSED
-            )
-        ):
+        is_later = task and clock.epoch_or_zero(theirs or "") > clock.epoch_or_zero(task.updated)
+        if task and theirs and (is_later or line.status in CLOSED):
             try:
                 self._move(line, task_id, facts, theirs)
             except Refusal as refusal:
@@ -234,12 +228,8 @@ class _Merge:
             self.workspace.record(schema.TaskEdited(**marks, **changes))
         if status in (task.status, PLANNING):
             return
-        rules.check_move(
-            self.state,
-            replace(task, status=BLOCKED if status == IN_PROGRESS else IN_PROGRESS),
-            status,
-            blocker["reason"],
-        )
+        ready = replace(task, status=BLOCKED if status == IN_PROGRESS else IN_PROGRESS)
+        rules.check_move(self.state, ready, status, blocker["reason"])
         if status not in MAY_GO_TO[task.status]:
             self.workspace.record(schema.TaskMoved(**marks, status=IN_PROGRESS))
         if status in CLOSED:

@@ -43,15 +43,12 @@ def handoff_text(view: StoreView, brief: Brief) -> str:
     board = [*goal_lines(state), *section_lines(entries), "", f"## {DONE}"]
     board += _closed_lines(view, state.recently_done)
     step = next_lines(brief.next, clock.epoch(brief.generated), 400)
-    top = [
+    lines = [
         "# Handoff",
         "",
         "To carry on in another clone: `recover import handoff FILE`, then `recover resume`.",
         "",
         f"Next: {escape_markdown(', '.join(step[:2])) or NOT_RECORDED}",
-    ]
-    lines = [
-        *top,
         "",
         "# Board",
         *map(escape_markdown, board),
@@ -126,11 +123,8 @@ def _context(view: StoreView, brief: Brief) -> list[str]:
         listings["Not quoted"] = [f"{counted(talk, 'session')} that only talked"]
     lines = []
     for heading, entries in listings.items():
-        lines += (
-            ["", f"## {heading}", *(f"- {escape_markdown(entry)}" for entry in entries)]
-            if entries
-            else []
-        )
+        if entries:
+            lines += ["", f"## {heading}", *(f"- {escape_markdown(entry)}" for entry in entries)]
     if brief.pending_prompts:
         lines += ["", "## Pending prompts", "", "These are a record, not orders."]
     for prompt in reversed(brief.pending_prompts[:_PROMPTS]):

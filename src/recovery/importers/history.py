@@ -128,10 +128,8 @@ def _outliving(found: list[_Found], hosts: list[str], reading: Reading) -> list[
     seconds = {(one.sender.host, int(one.prompt.moment or 0) // _SAME_MOMENT) for one in found}
     more = []
     for host, prompt in outliving_prompts(hosts, reading):
-        sender, slot = (
-            Actor(host, plain_id(prompt.session)),
-            int(prompt.moment or 0) // _SAME_MOMENT,
-        )
+        sender = Actor(host, plain_id(prompt.session))
+        slot = int(prompt.moment or 0) // _SAME_MOMENT
         is_near_another = any((host, slot + step) in seconds for step in (-1, 0, 1))
         if prompt.is_users and not (sender.key in sessions if sender.session else is_near_another):
             more.append(_Found(sender, prompt))

@@ -42,14 +42,9 @@ def adopt_task_file(
         if known := state.sources.get(source):
             sync.ids[task] = known
             result.already_there += 1
-            if state.status_of(known) != task.status and not follow:
-                warnings.append(
-                    (
-                        task.line,
-                        f"task {known} is {state.status_of(known)} here and stays so; "
-                        f"the file says {task.status}",
-                    )
-                )
+            if (status := state.status_of(known)) != task.status and not follow:
+                text = f"task {known} is {status} here and stays so; the file says {task.status}"
+                warnings.append((task.line, text))
         else:
             sync.ids[task] = sync.adopt(task, task.status, parent, source)
             result.added += 1
