@@ -31,9 +31,7 @@ def topic_name(topic: str) -> str:
 
 
 def add_fact(place: MemoryFolder, topic: str, redacted_text: str) -> Fact:
-    fact = Fact(
-        topic_name(topic), one_line(redacted_text), "global" if place.is_global else "project"
-    )
+    fact = Fact(topic_name(topic), one_line(redacted_text), place.scope)
     if not fact.text:
         raise Refusal("A fact needs some text.")
     with place.writing("facts"):
@@ -71,9 +69,8 @@ def read_facts(
                     texts[-1] += f" {line.strip()}"
                 elif line.strip() and not line.lstrip().startswith("#"):
                     texts.append(line[bullet.end() if bullet else 0 :].strip())
-            scope = "global" if place.is_global else "project"
             facts += [
-                Fact(name[len("facts/") : -3], redact(unescape_markdown(text)), scope)
+                Fact(name[len("facts/") : -3], redact(unescape_markdown(text)), place.scope)
                 for text in dict.fromkeys(texts)
             ]
     return facts, problems

@@ -24,6 +24,10 @@ class MemoryFolder:
     # Where the copies of its stashed files are. To write one of those would make the pop fail.
     stashed: str | None = None
 
+    @property
+    def scope(self) -> str:
+        return "global" if self.is_global else "project"
+
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)
 

@@ -52,7 +52,7 @@ def read_journal(kind: str, places: list[MemoryFolder]) -> Journal:
                 journal.problems.append(f"{where} was skipped: {first_complaint(error)}.")
                 continue
             ref = record.id or implied_id(kind, fields)
-            journal.entries.append(Entry(kind, ref, record, fields, where, place.is_global))
+            journal.entries.append(Entry(kind, ref, record, fields, where, place.scope))
     journal.entries = _by_date(journal.entries)
     journal.problems += _apply_corrections(journal.entries)
     return journal
@@ -82,7 +82,7 @@ def add_record(kind: str, place: MemoryFolder, fields: Json, redact: Callable[[s
     with place.writing():
         name = _file_to_add_to(kind, place)
         place.append_line(name, compact(whole), header)
-    return Entry(kind, whole["id"], record, whole, place.label(name), place.is_global)
+    return Entry(kind, whole["id"], record, whole, place.label(name), place.scope)
 
 
 def _file_to_add_to(kind: str, place: MemoryFolder) -> str:
@@ -132,13 +132,10 @@ def _objects_in(kind: str, place: MemoryFolder, problems: list[str]) -> Iterator
                 problems.append(f"{where} was skipped: it {NOT_UNICODE}.")
             elif (fields := parse_object(line.removesuffix(","))) is not None:
                 yield where, _without_surrogates(fields) if "\\ud" in line.lower() else fields
+            elif line.startswith(_CONFLICT_MARKERS):
+                problems.append(f"{where} was skipped: it is a merge conflict marker.")
             else:
-                cause = (
-                    "a merge conflict marker"
-                    if line.startswith(_CONFLICT_MARKERS)
-                    else "not a JSON object"
-                )
-                problems.append(f"{where} was skipped: it is {cause}.")
+                problems.append(f"{where} was skipped: it is not a JSON object.")
 
 
 def _without_surrogates(fields: Json) -> Json:

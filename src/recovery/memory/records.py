@@ -124,13 +124,12 @@ class Entry:
     record: Record
     fields: Json
     where: str
-    is_global: bool
+    scope: str
     superseded_by: str | None = None
 
     def as_json(self) -> Json:
-        scope = "global" if self.is_global else "project"
         known = self.record.model_dump(mode="json", exclude_unset=True)
-        return known | {"id": self.ref, "scope": scope, "superseded_by": self.superseded_by}
+        return known | {"id": self.ref, "scope": self.scope, "superseded_by": self.superseded_by}
 
 
 KINDS: dict[str, type[Record]] = {"decision": Decision, "failure": Failure, "idea": Idea}

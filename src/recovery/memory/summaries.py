@@ -46,12 +46,10 @@ class RecordSummaries:
             for kind in _KINDS
             for name in place.journal_files(kind)
         ]
-        key = [[ascii(path), files.signature(path)] for path in journals] + [
-            settings.redact_patterns
-        ]
-        cached: Json | None = (
-            load_cache(store, _CACHE, _SHAPE) if journals else {"key": key, "rows": []}
-        )
+        signatures = [[ascii(path), files.signature(path)] for path in journals]
+        key = [*signatures, settings.redact_patterns]
+        empty: Json = {"key": key, "rows": []}
+        cached = load_cache(store, _CACHE, _SHAPE) if journals else empty
         if cached is None or cached["key"] != key:
             cached = {"key": key, "rows": _read(places, settings)}
             with suppress(OSError):  # A read-only store still gets its brief.
@@ -95,21 +93,15 @@ def _read(places: list[MemoryFolder], settings: Settings) -> list[Json]:
         for entry in read_journal(kind, places).in_force():
             record = entry.record
             text, detail = short(record.headline) or "", short(record.detail) or ""
-            scope = "global" if entry.is_global else "project"
             summary = RecordSummary(
                 short(entry.ref, 40) or "",
                 short(record.date, 10),
                 text,
                 detail,
-                scope,
+                entry.scope,
                 short(getattr(record, "spec", None) if kind == "decision" else None, 500),
             )
-            rows.append(
-                {
-                    "kind": kind,
-                    "task": record.task,
-                    "stems": " ".join(stems(f"{text} {detail[5:]}")),
-                    "summary": vars(summary),
-                }
-            )
+            words = " ".join(stems(f"{text} {detail[5:]}"))
+            row = {"kind": kind, "task": record.task, "stems": words, "summary": vars(summary)}
+            rows.append(row)
     return rows

@@ -3,7 +3,6 @@
 import getpass
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from recovery.config import Config
 from recovery.core import schema
@@ -19,22 +18,6 @@ from recovery.operations.access import StoreAccess
 from recovery.operations.acting import current_actor
 from recovery.redact import redact
 from recovery.text import storable
-
-_RULE_AFTER = 3
-
-
-@dataclass(frozen=True)
-class AddedFailure:
-    entry: Entry
-    similar: list[Entry]
-
-    @property
-    def times(self) -> int:
-        return len(self.similar) + 1
-
-    @property
-    def deserves_a_rule(self) -> bool:
-        return self.times >= _RULE_AFTER
 
 
 class Memory:
@@ -86,17 +69,15 @@ class Memory:
             self._note_in_log(entry, task_id)
         return entry
 
-    def add_failure(self, text: str, cause: str, fix: str, supersedes: str | None) -> AddedFailure:
-        """Record a failure, and find the earlier ones that share its words or its cause's."""
-        entry = self.add("failure", {"fail": text, "root_cause": cause, "fix": fix}, supersedes)
-        similar = [
+    def failures_like(self, entry: Entry, text: str, cause: str) -> list[Entry]:
+        """Return the other failures that share that one's words or its cause's."""
+        return [
             old
             for old in self.entries("failure")
             if isinstance(old.record, Failure)
             and old.ref != entry.ref
             and (is_alike(text, old.record.fail) or is_alike(cause, old.record.root_cause or ""))
         ]
-        return AddedFailure(entry, similar)
 
     def add_idea(
         self, title: str, stream: str | None, scores: dict[str, int], supersedes: str | None
@@ -127,9 +108,9 @@ class Memory:
             raise Refusal(f"There is no {kind} {ref}. {advice}")
         if old.superseded_by:
             raise Refusal(f"{ref} was already superseded by {old.superseded_by}. {advice}")
-        if old.is_global != self.target.is_global:
-            scope, verb = ("global", "Add") if old.is_global else ("project", "Leave out")
-            raise Refusal(f"{ref} is in the {scope} memory. {verb} --global.")
+        if old.scope != self.target.scope:
+            verb = "Leave out" if self.target.is_global else "Add"
+            raise Refusal(f"{ref} is in the {old.scope} memory. {verb} --global.")
         return old
 
     def _note_in_log(self, entry: Entry, task_id: str | None) -> None:

@@ -23,6 +23,7 @@ from recovery.workspace.view import StoreView
 
 _SEARCHED = ("prompt", "task.", "item.", "goal.", "turn.ended", "plan.")
 _IS_SEARCHED = re.compile(type_pattern(_SEARCHED)).search
+_NOT_SEARCHED = ("check", "date", "task")
 _TYPE_WITHIN = 100
 _BEFORE, _AFTER = 40, 120
 
@@ -80,11 +81,9 @@ def _in_log(log: Log, words: list[str], state: State) -> Iterator[Hit]:
             continue
         for line, raw in zip(reversed(text.split("\n")), reversed(lines), strict=True):
             event = log.parse(raw) if needles[0] in line else None
-            if (
-                event
-                and event.type.startswith(_SEARCHED)
-                and (snippet := _snippet(_searched_texts(event), words))
-            ):
+            if event is None or not event.type.startswith(_SEARCHED):
+                continue
+            if snippet := _snippet(_searched_texts(event), words):
                 hit = _event_hit(log, event, snippet, state)
                 if hit.ref not in seen:
                     seen.add(hit.ref)
@@ -161,27 +160,13 @@ def _in_memory(view: StoreView, words: list[str]) -> Iterator[Hit]:
         from recovery.memory.journal import read_journal
 
         for entry in reversed(read_journal(kind, places).entries):
-            record = entry.record
-            rest = (
-                _words_in(v) for k, v in entry.fields.items() if k not in ("check", "date", "task")
-            )
-            texts = [
-                record.headline,
-                record.detail,
-                *(t for t in rest if t not in record.headline + record.detail),
-            ]
-            if _snippet(texts, words) and (
-                snippet := _snippet([redact(text) for text in texts], words)
-            ):
-                scope = "global" if entry.is_global else "project"
-                yield Hit(
-                    entry.ref,
-                    kind,
-                    record.date,
-                    snippet,
-                    scope=scope,
-                    superseded=entry.superseded_by is not None,
-                )
+            record, is_old = entry.record, entry.superseded_by is not None
+            rest = (_words_in(v) for k, v in entry.fields.items() if k not in _NOT_SEARCHED)
+            texts = [record.headline, record.detail]
+            texts += [text for text in rest if text not in record.headline + record.detail]
+            # Redacting is slow, so only a record that has the words is redacted.
+            if _snippet(texts, words) and (hit := _snippet(list(map(redact, texts)), words)):
+                yield Hit(entry.ref, kind, record.date, hit, scope=entry.scope, superseded=is_old)
     for fact in read_facts(places, redact)[0]:
         if snippet := _snippet([fact.topic, fact.text], words):
             yield Hit(f"fact:{fact.topic}", "fact", None, snippet, scope=fact.scope)

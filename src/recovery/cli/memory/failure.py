@@ -17,6 +17,8 @@ from recovery.cli.output import json_option, show
 from recovery.operations.memory import Memory
 from recovery.text import one_line
 
+_RULE_AFTER = 3
+
 
 @click.group(epilog="Example: recover failure list")
 def failure() -> None:
@@ -39,27 +41,20 @@ def add(
 ) -> None:
     """Record a failure, and show earlier ones like it."""
     memory = Memory(access, is_global)
-    added = memory.add_failure(text, cause, fix, supersedes)
-    entry, similar = added.entry, added.similar
-    lines = [
-        f"Recorded failure {entry.ref} in {entry.where}.",
-        *(["Similar earlier failures:"] if similar else []),
-    ]
-    lines += [memory.redact(f"{heading(old)} {with_details(old)}") for old in similar[-5:]]
-    rule = None
-    if added.deserves_a_rule:
-        why = f"{one_line(entry.fields['fail'], 200)} ({added.times} times)"
-        rule = (
-            "recover constraint add "
-            f"{shlex.quote(one_line(entry.fields['fix'], 300).lstrip('- '))} --why "
-            f"{shlex.quote(why)}"
-        )
-        lines += [f"That makes {added.times} of a kind. Consider a rule:", f"  {rule}"]
-    show(
-        as_json,
-        entry.as_json() | {"similar": [old.ref for old in similar], "suggested_rule": rule},
-        "\n".join(lines),
-    )
+    entry = memory.add("failure", {"fail": text, "root_cause": cause, "fix": fix}, supersedes)
+    similar = memory.failures_like(entry, text, cause)
+    lines = [f"Recorded failure {entry.ref} in {entry.where}."]
+    if similar:
+        lines.append("Similar earlier failures:")
+        lines += [memory.redact(f"{heading(old)} {with_details(old)}") for old in similar[-5:]]
+    rule, times = None, len(similar) + 1
+    if times >= _RULE_AFTER:
+        what = one_line(entry.fields["fix"], 300).lstrip("- ")
+        why = f"{one_line(entry.fields['fail'], 200)} ({times} times)"
+        rule = shlex.join(["recover", "constraint", "add", what, "--why", why])
+        lines += [f"That makes {times} of a kind. Consider a rule:", f"  {rule}"]
+    about = {"similar": [old.ref for old in similar], "suggested_rule": rule}
+    show(as_json, entry.as_json() | about, "\n".join(lines))
 
 
 @failure.command("list", epilog="Example: recover failure list --json")

@@ -3,7 +3,7 @@
 import click
 
 from recovery.cli.context import access
-from recovery.cli.output import Function, show
+from recovery.cli.output import show
 from recovery.core.events import rewrite_strings
 from recovery.memory.records import Entry
 from recovery.operations.memory import Memory
@@ -13,45 +13,35 @@ global_option = click.option(
     "--global", "is_global", is_flag=True, help="Keep it in your own memory, for every project."
 )
 all_option = click.option("--all", "everything", is_flag=True, help="Add what was superseded.")
+supersedes_option = click.option(
+    "--supersedes", "--corrects", metavar="ID", help="The record that this one replaces."
+)
 
-
-def supersedes_option(function: Function) -> Function:
-    return click.option(
-        "--supersedes", "--corrects", metavar="ID", help="The record that this one replaces."
-    )(function)
+_DETAIL_LABELS = {
+    "why": "why",
+    "alternatives_considered": "rejected",
+    "revisit": "revisit",
+    "root_cause": "cause",
+    "fix": "fix",
+}
 
 
 def heading(entry: Entry) -> str:
-    marks = [
-        "global" if entry.is_global else "",
-        f"superseded by {entry.superseded_by}" if entry.superseded_by else "",
-    ]
-    return one_line(
-        " ".join(
-            [entry.ref, entry.record.date or "undated", *(f"[{mark}]" for mark in marks if mark)]
-        )
-    )
+    words = [entry.ref, entry.record.date or "undated"]
+    if entry.scope == "global":
+        words.append("[global]")
+    if entry.superseded_by:
+        words.append(f"[superseded by {entry.superseded_by}]")
+    return one_line(" ".join(words))
 
 
 def with_details(entry: Entry) -> str:
-    fields = entry.record.model_dump()
-    labels = {
-        "why": "why",
-        "alternatives_considered": "rejected",
-        "revisit": "revisit",
-        "root_cause": "cause",
-        "fix": "fix",
-    }
-    stated = ((label, fields.get(name)) for name, label in labels.items())
-    details = (
-        (
-            f"\n    {label}: "
-            f"{one_line('; '.join(map(str, value)) if isinstance(value, list) else str(value))}"
-        )
-        for label, value in stated
-        if value
-    )
-    return one_line(entry.record.headline) + "".join(details)
+    fields, lines = entry.record.model_dump(), [one_line(entry.record.headline)]
+    for name, label in _DETAIL_LABELS.items():
+        if value := fields.get(name):
+            text = "; ".join(map(str, value)) if isinstance(value, list) else str(value)
+            lines.append(f"    {label}: {one_line(text)}")
+    return "\n".join(lines)
 
 
 def show_entries(
