@@ -30,6 +30,12 @@ def test_error_is_short_and_names_the_way_out(project, arguments, code, words):
     assert len(message.splitlines()) <= 2
 
 
+def test_file_over_the_limit_is_not_imported(project):
+    project.write("TODO.md", "- [ ] Pay\n".ljust(8_000_001))
+    assert "is over 8 MB" in project.refused("import", "tasks", "TODO.md")
+    assert project.json("task", "list") == []
+
+
 def test_command_outside_a_store_says_how_to_make_one(repo):
     assert "recover init" in repo.refused("resume")
 

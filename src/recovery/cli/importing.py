@@ -7,9 +7,8 @@ import click
 from recovery.cli.context import access
 from recovery.cli.output import json_option, progress_bar, show
 from recovery.hosts.past_sessions import READABLE_HOSTS
-from recovery.importers.history import UnreadableFile, import_history
+from recovery.importers.history import import_history
 from recovery.importers.tasks import ImportedTasks
-from recovery.jsonio import Json
 from recovery.operations.imports import (
     import_handoff,
     import_task_file,
@@ -49,16 +48,17 @@ def imported_tasks_text(result: ImportedTasks, followed: str | None = None) -> s
     ]
     lines += [f"Added {result.items} constraints, hypotheses or issues."] if result.items else []
     lines += [f"The board now follows {followed}."] if followed else []
-    lines += _numbered_lines("Take note", result.warnings)
-    lines += _numbered_lines("Not understood as tasks", result.not_understood)
+    remarks = {"Take note": result.warnings, "Not understood as tasks": result.not_understood}
+    for title, rows in remarks.items():
+        lines += _listing(title, [f"line {r['line']}: {one_line(r['text'], 110)}" for r in rows])
     return "\n".join(lines)
 
 
-def _numbered_lines(title: str, rows: list[Json]) -> list[str]:
-    lines = [f"  line {row['line']}: {one_line(row['text'], 110)}" for row in rows[:_LISTED]]
-    if len(rows) > _LISTED:
-        lines.append(f"  and {len(rows) - _LISTED} more; --json lists them all")
-    return [f"{title}:", *lines] if rows else []
+def _listing(title: str, entries: list[str]) -> list[str]:
+    lines = [f"  {entry}" for entry in entries[:_LISTED]]
+    if len(entries) > _LISTED:
+        lines.append(f"  and {len(entries) - _LISTED} more; --json lists them all")
+    return [f"{title}:", *lines] if entries else []
 
 
 @click.group("import", epilog="Example: recover import tasks TODO.md")
@@ -111,20 +111,11 @@ def history(hosts: tuple[str, ...], as_json: bool) -> None:
             f"No session file of {', '.join(hosts or READABLE_HOSTS)}{readable} has a prompt "
             f"typed in {view.store.root}."
         ]
-    lines += (
-        [f"Skipped {counted(result.unreadable_lines, 'unreadable line')}."]
-        if result.unreadable_lines
-        else []
-    )
-    lines += _unreadable_files_lines(result.unreadable_files)
+    if result.unreadable_lines:
+        lines.append(f"Skipped {counted(result.unreadable_lines, 'unreadable line')}.")
+    unread = [f"{file.path}: {file.reason}" for file in result.unreadable_files]
+    lines += _listing(f"Could not read {counted(len(unread), 'session file')}", unread)
     show(as_json, result, "\n".join([*lines, *result.warnings]))
-
-
-def _unreadable_files_lines(files: list[UnreadableFile]) -> list[str]:
-    lines = [f"  {file.path}: {file.reason}" for file in files[:_LISTED]]
-    if len(files) > _LISTED:
-        lines.append(f"  and {len(files) - _LISTED} more; --json lists them all")
-    return [f"Could not read {counted(len(files), 'session file')}:", *lines] if files else []
 
 
 @import_group.command("handoff", epilog="Example: recover import handoff handoff.md")
@@ -139,8 +130,6 @@ def from_handoff(file: str, encoding: str | None, as_json: bool) -> None:
         f"{counted(result.prompts, 'pending prompt')}."
     ]
     if result.changed_ids:
-        lines.append(
-            "Ids that changed: "
-            + ", ".join(f"{old} is now {new}" for old, new in result.changed_ids.items())
-        )
+        changes = (f"{old} is now {new}" for old, new in result.changed_ids.items())
+        lines.append(f"Ids that changed: {', '.join(changes)}")
     show(as_json, result, "\n".join([*lines, *result.warnings, "Next: recover resume"]))

@@ -14,12 +14,10 @@ def moment_option(name: str, summary: str) -> Callable[[Function], Function]:
     def convert(
         _context: click.Context, _parameter: click.Parameter, text: str | None
     ) -> float | None:
+        if text is None:
+            return None
         try:
-            return (
-                None
-                if text is None
-                else parse_moment(text, time.time(), end_of_day=name == "--until")
-            )
+            return parse_moment(text, time.time(), end_of_day=name == "--until")
         except Refusal as refusal:
             raise click.BadParameter(str(refusal)) from refusal
 

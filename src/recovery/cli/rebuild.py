@@ -22,18 +22,14 @@ def rebuild_command(as_json: bool) -> int:
         f"Replayed {counted(result.events, 'event')}; "
         f"{counted(len(result.rewritten), 'history or archive file')} needed writing."
     ]
-    lines += (
-        [f"Restored {counted(result.restored, 'event')} from the second copy."]
-        if result.restored
-        else []
-    )
+    if result.restored:
+        lines.append(f"Restored {counted(result.restored, 'event')} from the second copy.")
     if result.merged:
         lines.append(
             f"Merged {counted(result.merged, 'event')} that had diverged. Tasks may have new ids."
         )
-    lines += (
-        [f"Text that was not in the log is kept in {listed(result.kept)}."] if result.kept else []
-    )
+    if result.kept:
+        lines.append(f"Text that was not in the log is kept in {listed(result.kept)}.")
     show(as_json, result, "\n".join(lines))
     if result.fault:
         warn(f"{result.fault} No good copy of it was found; the rest of the record is in use.")

@@ -1,13 +1,11 @@
 """`recover task`."""
 
-from collections.abc import Callable
-
 import click
 from click.shell_completion import CompletionItem
 
 from recovery.brief.position import position_now
 from recovery.cli.context import access
-from recovery.cli.output import Function, json_option, show, show_page, warn
+from recovery.cli.output import json_option, show, show_page, warn
 from recovery.core import rules
 from recovery.core.checks import OBSERVED, UNVERIFIED, VERIFIED
 from recovery.core.json_output import task_json
@@ -40,14 +38,10 @@ def _open_ids(
     ]
 
 
-def _id_argument() -> Callable[[Function], Function]:
-    return click.argument("task_id", metavar="ID", type=task_id_in, shell_complete=_open_ids)
-
-
-def _optional_id() -> Callable[[Function], Function]:
-    return click.argument(
-        "task_id", metavar="[ID]", type=task_id_in, required=False, shell_complete=_open_ids
-    )
+_id_argument = click.argument("task_id", metavar="ID", type=task_id_in, shell_complete=_open_ids)
+_optional_id = click.argument(
+    "task_id", metavar="[ID]", type=task_id_in, required=False, shell_complete=_open_ids
+)
 
 
 def _or_default(workspace: Workspace, task_id: str | None, verb: str) -> str:
@@ -115,7 +109,7 @@ def add(
 
 
 @task.command(epilog="Example: recover task start 3")
-@_id_argument()
+@_id_argument
 @json_option
 def start(task_id: str, as_json: bool) -> None:
     """Start a planned task, take up a blocked one, or go back to one in progress."""
@@ -125,7 +119,7 @@ def start(task_id: str, as_json: bool) -> None:
 
 
 @task.command(epilog='Example: recover task done 3 --result "Timed-out charges retry once"')
-@_optional_id()
+@_optional_id
 @click.option(
     "--result", metavar="TEXT", help="What came of it. By default, the agent's closing words."
 )
@@ -143,7 +137,7 @@ def done(task_id: str | None, result: str | None, as_json: bool) -> None:
 @task.command(
     epilog='Example: recover task block 4 --reason "no sandbox key" --decides "payments lead"'
 )
-@_optional_id()
+@_optional_id
 @click.option("--reason", required=True, help="What stands in the way.")
 @click.option("--decides", metavar="WHO", help="Whose decision it needs.")
 @json_option
@@ -156,7 +150,7 @@ def block(task_id: str | None, reason: str, decides: str | None, as_json: bool) 
 
 
 @task.command(epilog='Example: recover task drop 5 --reason "the client withdrew it"')
-@_id_argument()
+@_id_argument
 @click.option("--reason", required=True, help="Why it will not be done.")
 @json_option
 def drop(task_id: str, reason: str, as_json: bool) -> None:
@@ -169,7 +163,7 @@ def drop(task_id: str, reason: str, as_json: bool) -> None:
 @task.command(
     epilog='Example: recover task note 3 --at src/pay.py:88 --next "handle the timeout branch"'
 )
-@_optional_id()
+@_optional_id
 @click.argument("text", required=False)
 @click.option("--at", metavar="FILE:LINE", help="Where the work stands.")
 @click.option("--next", "step", metavar="TEXT", help="The next step.")
@@ -203,7 +197,7 @@ def note(
 
 
 @task.command(epilog='Example: recover task edit 3 --title "Retry declined payments"')
-@_id_argument()
+@_id_argument
 @click.option("--title", help="A new title.")
 @click.option("--done-when", metavar="TEXT", help="What will show that it is done.")
 @click.option("--reason", help="A blocked task's reason.")

@@ -40,9 +40,6 @@ def verify(report: str | None, head: str | None, as_json: bool) -> int:
     )
     if verdict.ok and not verdict.wording_checked:
         outcome += " (events only: the report's own wording was not re-derived)"
-    show(
-        as_json,
-        verdict,
-        "\n".join([outcome, *verdict.problems[:20], *verdict.second_copy, *verdict.notes]),
-    )
+    lines = [outcome, *verdict.problems[:20], *verdict.second_copy, *verdict.notes]
+    show(as_json, verdict, "\n".join(lines))
     return 0 if verdict.ok else 1

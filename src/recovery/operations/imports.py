@@ -19,8 +19,6 @@ from recovery.workspace.task_files import stop_following
 
 Parsed = TypeVar("Parsed")
 
-_LARGEST = 8_000_000
-
 
 def import_task_file(
     access: StoreAccess, path: str, encoding: str | None = None, follow: bool = False
@@ -63,7 +61,7 @@ def import_handoff(access: StoreAccess, path: str, encoding: str | None) -> Merg
 def _parsed(
     access: StoreAccess, path: str, encoding: str | None, parse: Callable[[str], Parsed]
 ) -> Parsed:
-    content, redact = read_file(path, _LARGEST), access.read().settings.redact
+    content, redact = read_file(path), access.read().settings.redact
     try:
         return parse(redact(decode(content, encoding)))
     except Refusal as cause:

@@ -9,7 +9,7 @@ from recovery.store.layout import Store, relative_to
 from recovery.text import listed
 from recovery.windows_paths import is_same_path, native_path, with_slashes
 
-_PIECE = 1_000_000
+_LARGEST = 8_000_000
 _PLACE = re.compile(
     r"""(?x) (?:File\ )? [@`'"]* (?:file://)?
     (?P<path>(?:(?:/|\\\\\?\\)?[A-Za-z]:(?=[\\/]))?[^:`'"\#]+?) [`'"]*
@@ -33,22 +33,17 @@ def project_path(store: Store, path: str) -> str:
     )
 
 
-def read_file(path: str, largest: int) -> bytes:
-    """Return a file's bytes, or refuse if it has more than `largest`."""
+def read_file(path: str) -> bytes:
     if os.path.isdir(path):  # Windows would call it a matter of permission.
         raise Refusal(f"{path} is a directory. Name a file.")
-    # In pieces, since one read would reserve `largest` bytes whatever the file's size.
-    content = bytearray()
     with open(path, "rb") as file:
-        is_too_large = os.fstat(file.fileno()).st_size > largest
-        while not is_too_large and (piece := file.read(_PIECE)):
-            content += piece
-            is_too_large = len(content) > largest
-    if is_too_large:
+        content = file.read(_LARGEST + 1)
+    if len(content) > _LARGEST:
         raise Refusal(
-            f"{path} is over {largest // 1_000_000} MB, which is more than recover reads. Split it."
+            f"{path} is over {_LARGEST // 1_000_000} MB, which is more than recover reads. "
+            "Split it."
         )
-    return bytes(content)
+    return content
 
 
 def resolve_place(store: Store, typed: str) -> tuple[str, str | None]:
