@@ -1,4 +1,4 @@
-"""`python -m scripts.bench [release] [sizes] [activity] [limits] [points] [sessions]`; by default all."""
+"""`python -m scripts.bench [PART]...` runs those of the parts below; by default, all."""
 
 import sys
 import tempfile

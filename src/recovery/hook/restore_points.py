@@ -10,6 +10,7 @@ from recovery.restore import limits
 from recovery.restore.home import Home, make_home, old_folder, trouble_path
 from recovery.restore.points import (
     AFTER_WRITE,
+    BEFORE_A_TOOL,
     BEFORE_REMOVAL,
     BEFORE_WRITE,
     Point,
@@ -98,7 +99,7 @@ def with_series(context: HookContext, tree: ProjectRoot, act: Callable[[Series],
 
                 migrate(home, tree, _MIGRATING_SECONDS)
             point = act(series_of(home, tree))
-            if point.copies and not home.ledger.is_announced:
+            if point.copies and point.reason not in BEFORE_A_TOOL and not home.ledger.is_announced:
                 home.ledger.is_announced = True
                 context.messages.append(_FIRST_POINT)
         files.remove(trouble_path(tree))

@@ -25,7 +25,7 @@ from recovery.store.layout import BOARD, CONFIG, FOLDER, ProjectRoot, Store
 from recovery.store.lock import Lock
 from recovery.store.safe_event import redact_spooled
 from recovery.store.settings import Settings, load_settings
-from recovery.text import counted, listed, one_line
+from recovery.text import counted, listed, one_line, storable
 from recovery.workspace.create import missing_store, tracked_private_files
 from recovery.workspace.verify import verify_store
 from recovery.workspace.view import read_without_lock
@@ -167,12 +167,14 @@ def _ignored_by(project: ProjectRoot) -> tuple[str, str] | None:
     """Return what git ignores of the files that may be committed, and the rule that does it."""
     git = Git(project.root, 3)
     try:
-        ignored = (git.ask("check-ignore", "--", *_SHARED) or "").split()
-        rule = git.line("check-ignore", "--verbose", "--", ignored[0]) if ignored else None
+        rows = (git.ask("check-ignore", "--verbose", "--", *_SHARED) or "").splitlines()
     except GitUnavailable:
         return None
+    matches = (row.rpartition("\t") for row in rows)
+    # A rule that starts with `!` matches a file in order to keep it.
+    ignored = {path: rule for rule, _, path in matches if not re.search(r":\d+:!", rule)}
     names = dict.fromkeys(f"{FOLDER}/memory/" if "/memory/" in path else path for path in ignored)
-    return (" or ".join(names), rule.partition("\t")[0]) if rule else None
+    return (" or ".join(names), storable(next(iter(ignored.values())))) if ignored else None
 
 
 def check_path() -> Iterator[Finding]:
