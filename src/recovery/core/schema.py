@@ -19,6 +19,8 @@ Token = str  # Made by recover: never redacted, so its characters are checked.
 
 EVENT_TYPES: dict[str, type[Payload]] = {}
 
+# Each key of any event type, with its annotation.
+_ALL_KEYS: set[tuple[str, str]] = set()
 _TOKEN_PUNCTUATION = str.maketrans("", "", " +-./:_")
 
 
@@ -30,8 +32,10 @@ class _Record(Fields):
 
     def __init_subclass__(cls, name: str = "") -> None:
         own = cls.__annotations__
-        cls.key_types = cls.key_types | {k: v.removesuffix(" | None") for k, v in own.items()}
-        cls.required = cls.required | {key for key in own if key not in vars(cls)}
+        types = {key: kind.removesuffix(" | None") for key, kind in own.items()}
+        cls.key_types = cls.key_types | types
+        cls.required = cls.required | (own.keys() - vars(cls).keys())
+        _ALL_KEYS.update(types.items())
         if name and issubclass(cls, Payload):
             cls.event_type, EVENT_TYPES[name] = name, cls
 
@@ -326,12 +330,7 @@ class Erasure(Payload, name="erasure"):
 
 def keys_holding(kind: str) -> set[str]:
     """Return the keys whose annotation names `Text`, `Path` or `Token`, in any event type."""
-    return {
-        key
-        for payload in EVENT_TYPES.values()
-        for key, annotation in payload.key_types.items()
-        if kind in annotation
-    }
+    return {key for key, annotation in _ALL_KEYS if kind in annotation}
 
 
 def read_payload(event_type: str, data: dict[str, Any]) -> Payload:

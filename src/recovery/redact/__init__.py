@@ -9,7 +9,7 @@ from __future__ import annotations
 from recovery.errors import SlowConfig
 from recovery.quick_start import re
 from recovery.redact import commands, labels, shapes
-from recovery.redact.scan import lower_case, occurs
+from recovery.redact.scan import lower_case, present
 from recovery.time_limit import TimeLimit
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ def _in_a_call(text: str, _lowered: str) -> Spans:
 
 
 def _in_a_table(text: str, lowered: str) -> Spans:
-    if "\n" in text and any(occurs(word, lowered) for word in labels.HEADINGS):
+    if "\n" in text and present(labels.HEADINGS, lowered):
         from recovery.redact.tables import password_columns
 
         yield from password_columns(text, lowered)
@@ -58,14 +58,14 @@ def _near_a_cue(text: str, lowered: str) -> Spans:
 
 
 def _in_a_document(text: str, lowered: str) -> Spans:
-    if any(occurs(word, lowered) for word in labels.OF_DOCUMENTS):
+    if present(labels.OF_DOCUMENTS, lowered):
         from recovery.redact.documents import secret_fields
 
         yield from secret_fields(text, lowered)
 
 
 def _seed_phrases(text: str, lowered: str) -> Spans:
-    if any(occurs(word, lowered) for word in labels.OF_SEEDS):
+    if present(labels.OF_SEEDS, lowered):
         from recovery.redact.documents import seed_phrases
 
         yield from seed_phrases(text, lowered, labels.OF_SEEDS)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from recovery.quick_start import re
-from recovery.redact import values
-from recovery.redact.scan import is_placeholder, looks_random, occurs, positions
+from recovery.redact.scan import is_placeholder, looks_random, positions, present
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -143,8 +142,9 @@ TRIGGERS = (*(row[0] for row in _ROWS), _GO_ADDRESS)
 
 
 def placed_secrets(text: str, lowered: str) -> Spans:
-    for trigger, kind, pattern, asked in _ROWS:
-        if not occurs(trigger, lowered) or (trigger == "://" and "@" not in text):
+    triggers = present(TRIGGERS, lowered)
+    for trigger, kind, pattern, asked in _ROWS if triggers else ():
+        if trigger not in triggers or (trigger == "://" and "@" not in text):
             continue
         spelled = pattern.replace("…", _REST).replace("§", _SECRET).replace("¤", _OTHER)
         end, match = 0, re.compile(spelled, re.MULTILINE).match
@@ -160,6 +160,8 @@ def placed_secrets(text: str, lowered: str) -> Spans:
 
 
 def _is_secret(value: str, asked: int) -> bool:
+    from recovery.redact import values  # Most prompts have no value to judge.
+
     is_named = is_placeholder(value.rpartition(":")[2] or value)
     if value == "*" or is_named or (len(value) >= 4 and values.names_no_secret(value)):
         return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recovery.redact.scan import occurs, positions
+from recovery.redact.scan import positions, present
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -164,8 +164,8 @@ _LONGEST = 60
 
 def places(lowered: str, words: tuple[str, ...]) -> list[tuple[int, str]]:
     """Return each occurrence of the words, in order."""
-    present = [word for word in words if occurs(word, lowered)]
-    return sorted([(place, word) for word in present for place in positions(lowered, word)])
+    found = present(words, lowered)
+    return sorted([(place, word) for word in found for place in positions(lowered, word)])
 
 
 def is_word_for_a_secret(lowered: str, place: int, cue: str) -> bool:

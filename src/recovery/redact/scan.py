@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
 
     Span = tuple[int, int, str]
     Spans = Iterator[Span]
@@ -22,6 +22,7 @@ _PLACEHOLDER_WORDS = frozenset(
     | {"tbd", "fixme", "dummy", "fake", "sample", "redacted", "changeme", "goes", "xxx", "xxxx"}
     | {"enter", "put", "fill", "generate", "random"}
 )
+_LONG_TEXT = 2000
 _MASKS = ("xxxxxx", "*****", "•••", "...", "…", "00000000000000")
 
 
@@ -34,6 +35,13 @@ def lower_case(text: str) -> str:
 def occurs(trigger: str, text: str) -> bool:
     # Looking for one character is many times quicker, which counts in megabytes of text.
     return trigger[0] in text and trigger[-1] in text and trigger in text
+
+
+def present(triggers: Sequence[str], text: str) -> list[str]:
+    """Return those of the triggers that occur in the text."""
+    if len(text) < _LONG_TEXT:
+        return [trigger for trigger in triggers if trigger in text]
+    return [trigger for trigger in triggers if occurs(trigger, text)]
 
 
 def positions(text: str, trigger: str) -> Iterator[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recovery.quick_start import re
-from recovery.redact import labels, values
+from recovery.redact import labels
 from recovery.redact.scan import is_stand_in, positions, starts_word
 
 TYPE_CHECKING = False
@@ -222,6 +222,8 @@ def _may_be_unlisted(word: str) -> bool:
 
 
 def _unlisted_keys(text: str) -> Spans:
+    from recovery.redact import values  # Most prompts have no value to judge.
+
     for found in re.finditer(_UNLISTED, text):
         if _is_random(found[1]):
             yield *found.span(), "api-key"
@@ -256,6 +258,8 @@ def _with_prefix(text: str, prefix: str, kind: str, rest: str) -> Spans:
 
 
 def _is_random(rest: str) -> bool:
+    from recovery.redact import values
+
     return values.is_long_and_random(rest) or values.is_generated(rest)
 
 
