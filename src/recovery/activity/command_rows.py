@@ -7,7 +7,15 @@ import os
 from recovery.activity import stream
 from recovery.activity.command_line import CommandLine
 from recovery.activity.stream import Row
-from recovery.core.observed import FAILED, PASSED, SCRIPT, TEST, UNKNOWN, Command
+from recovery.core.observed import (
+    FAILED,
+    PASSED,
+    SCRIPT,
+    TEST,
+    UNKNOWN,
+    Command,
+    pull_request_number,
+)
 from recovery.text import clip
 
 TYPE_CHECKING = False
@@ -18,6 +26,7 @@ if TYPE_CHECKING:
 
 _LONGEST_COMMAND = 500
 _KEPT_OUTPUT = 1000
+_OPEN_A_PULL_REQUEST = (["gh", "pr", "create"], ["glab", "mr", "create"])
 
 
 class CommandRows:
@@ -34,7 +43,7 @@ class CommandRows:
         self.calls = self.line.calls()
         # The rows of the tests that passed, each with its place among the line's commands.
         self.passes: list[tuple[Row, int]] = []
-        self.rows = self._rows()
+        self.rows = [*self._rows(), *self._pull_requests()]
 
     def _rows(self) -> list[Row]:
         calls, exit_code = self.calls, self.command.exit_code
@@ -52,6 +61,15 @@ class CommandRows:
         if not rows or (self._outcome() == FAILED and not is_explained):
             rows.append(self._plain_row(finished.all_lines))
         return rows
+
+    def _pull_requests(self) -> list[Row]:
+        """Return a row for each address that a command to open one printed on a line alone."""
+        opens = any(one.words[:3] in _OPEN_A_PULL_REQUEST for one in self.line.commands)
+        if not opens or self.command.exit_code or "already exists" in self.command.output:
+            return []
+        lines = self.command.output[-_KEPT_OUTPUT:].splitlines()
+        found = dict.fromkeys(line.strip() for line in lines if pull_request_number(line.strip()))
+        return [Row(stream.PULL_REQUEST, text=self.redact(address)) for address in found]
 
     def _outcome(self) -> str:
         """Return how the line as a whole ended."""

@@ -1,6 +1,5 @@
 """What a turn's end means for its session's automatic task, and what comes next in that task."""
 
-import re
 from dataclasses import dataclass
 
 from recovery.core.checks import standing
@@ -9,7 +8,6 @@ from recovery.core.turns import ANSWERED, CONTINUE, FAILED, USER, Turn, with_joi
 from recovery.text import one_line
 
 _LONGEST_COMMAND, _LONGEST_FAILURE = 80, 200
-_A_COUNT = r"\b\d+ fail(?:ed|ing|ures?)?\b|\((?:failures|errors)=\d"
 
 
 @dataclass(frozen=True)
@@ -64,9 +62,8 @@ def next_step(task: Task) -> str:
     """Return what a standing failure calls for; nothing if none stands."""
     for run in standing(task.runs).failures[-1:]:
         step = f"{MAKE_PASS}{one_line(run.name, _LONGEST_COMMAND)}` pass"
-        lines = (run.failure or "").splitlines()
-        named = " | ".join([line for line in lines if not re.search(_A_COUNT, line)][:2])
-        return f"{step}: {one_line(named, _LONGEST_FAILURE)}" if named else step
+        named = one_line(run.what_failed, _LONGEST_FAILURE)
+        return f"{step}: {named}" if named else step
     return ""
 
 

@@ -16,6 +16,7 @@ VERIFIED, STALE, UNVERIFIED = "verified", "stale", "unverified"
 OBSERVED, RECORDED, IMPORTED = "observed", "recorded", "imported"
 
 _KEPT = 60
+_A_COUNT = r"\b\d+ fail(?:ed|ing|ures?)?\b|\((?:failures|errors)=\d"
 
 
 @dataclass(slots=True)
@@ -67,6 +68,12 @@ class Run:
         if self.outcome == UNKNOWN:
             return self.remark or "outcome unknown"
         return self.counts if self.outcome == PASSED and self.passed else self.outcome
+
+    @property
+    def what_failed(self) -> str:
+        """The first lines that name its failure, without those that only count."""
+        lines = (self.failure or "").splitlines()
+        return " | ".join([line for line in lines if not re.search(_A_COUNT, line)][:2])
 
     @property
     def verdict(self) -> str:

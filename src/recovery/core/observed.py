@@ -14,6 +14,14 @@ _TODO_STATUSES = {
 }
 
 
+def pull_request_number(address: str) -> str | None:
+    """Return `78` for `https://HOST/acme/shop/pull/78`; None for what is no such address."""
+    start, _, number = address.rpartition("/")
+    is_address = start.startswith("https://") and start.isprintable() and " " not in start
+    is_of_one = start.endswith(("/pull", "/merge_requests")) and number.isdecimal()
+    return number if is_address and is_of_one else None
+
+
 class Observed:
     """One thing that happened. It is the same whether a hook or a transcript reports it."""
 

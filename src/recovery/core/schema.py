@@ -102,6 +102,8 @@ class TurnWorked(ObservedWork, name="turn.worked"):
     lines: list[int] | None = None
     began: Token | None = None
     commits: list[Token] | None = None
+    # The address of each pull request that it opened.
+    pull_requests: list[Text] | None = None
     # True if a call that may have changed files could not be seen into.
     partial: bool | None = None
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from recovery.core.checks import Run
+from recovery.core.events import source_key
 
 PLANNING = "PLANNING"
 IN_PROGRESS = "IN_PROGRESS"
@@ -155,6 +156,16 @@ class Task:
 
     def add_files(self, paths: list[str]) -> None:
         self.files = list(dict.fromkeys([*self.files, *paths]))[:_KEPT_FILES]
+
+
+def task_uid(task: Task) -> str | None:
+    """Return a key from the task's first id and time; None if release 0.1.0 handed it over.
+
+    It tells a task from one with the same id in a copy of its project.
+    """
+    if task.imported == "handoff":
+        return task.uid
+    return source_key(task.id, task.created)
 
 
 def in_words(status: str) -> str:

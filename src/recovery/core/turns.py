@@ -61,6 +61,7 @@ class Turn:
     touched: dict[str, None] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
+    pull_requests: list[str] = field(default_factory=list)
     # True if a call that may have changed files could not be seen into.
     has_unseen_calls: bool = False
     model: str | None = None
@@ -78,7 +79,7 @@ class Turn:
     @property
     def has_work(self) -> bool:
         """Whether it did more than talk. Being prompted while a task was open is no work."""
-        return bool(self.changes or self.runs or self.touched or self.continues)
+        return any((self.changes, self.runs, self.pull_requests, self.touched, self.continues))
 
     @property
     def can_go_on(self) -> bool:
@@ -399,6 +400,7 @@ def _add_work(turns: list[Turn], event: Event, about: schema.Payload) -> Turn | 
         turn.runs.append(run_in(event, about))
     elif isinstance(about, schema.TurnWorked):
         turn.has_unseen_calls |= bool(about.partial)
+        turn.pull_requests += map(str, about.pull_requests or ())
         for change in changes_in(event, about):
             change.turn = turn.seq
             turn.changes.append(change)

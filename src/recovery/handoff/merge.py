@@ -21,9 +21,9 @@ from recovery.core.tasks import (
     MAY_GO_TO,
     PLANNING,
     SIDE,
+    task_uid,
 )
 from recovery.errors import Refusal
-from recovery.handoff.identity import task_uid
 from recovery.handoff.read import STANDING_NOTE, Handoff, PendingPrompt
 from recovery.handoff.task_lines import differences, facts_of, id_order, stated_uid, stated_update
 from recovery.jsonio import Json

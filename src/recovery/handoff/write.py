@@ -20,8 +20,7 @@ from recovery.brief.wording import NOT_RECORDED, next_lines, record_line
 from recovery.core.events import FORMAT
 from recovery.core.items import KINDS
 from recovery.core.schema import PromptSent
-from recovery.core.tasks import Task
-from recovery.handoff.identity import task_uid
+from recovery.core.tasks import Task, task_uid
 from recovery.handoff.read import STANDING_NOTE
 from recovery.text import (
     counted,

@@ -27,7 +27,7 @@ from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
 from recovery.worktree import LISTED_FILES
 
-_WORK = (stream.EDIT, stream.COMMIT, stream.UNSEEN)
+_WORK = (stream.EDIT, stream.COMMIT, stream.PULL_REQUEST, stream.UNSEEN)
 # A file's time is coarse, and another stream may be written while these are looked at.
 _FILE_TIME_SLACK = 3 * 10**9
 # A tool's hook reports its edit this long after the write, at most.
@@ -64,11 +64,13 @@ class _Batch:
         for start in range(0, max(len(edits), bool(rows)), LISTED_FILES):
             part, is_last = edits[start : start + LISTED_FILES], start + LISTED_FILES >= len(edits)
             commits = [row.id for row in rows if _is_commit(row) and is_last]
+            opened = [row.text for row in rows if row.kind == stream.PULL_REQUEST and is_last]
             worked = schema.TurnWorked(
                 changed=[row.path for row in part] or None,
                 lines=[row.line for row in part] if any(row.line for row in part) else None,
                 began=clock.stamp(max(0, min(map(_began, rows)))),
                 commits=commits or None,
+                pull_requests=opened or None,
                 partial=any(row.kind == stream.UNSEEN for row in rows) or None,
             )
             yield worked, max((row.at for row in rows), key=clock.epoch)

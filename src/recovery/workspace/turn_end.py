@@ -2,16 +2,17 @@
 
 from recovery.core.changes import latest_of_each
 from recovery.core.observed import Usage
+from recovery.core.replies import shortened
 from recovery.core.schema import TurnEnd, TurnEnded
 from recovery.core.sessions import Session
 from recovery.core.turns import question_in, work_since_last_end
-from recovery.sentences import end_of, reply_excerpt
+from recovery.sentences import end_of
 from recovery.text import clip, one_line
 from recovery.workspace.proof import checks_summary
 
 LONGEST_CAUSE = 300
 _KEPT_OF_START = 300
-_KEPT_OF_CLOSING = 700
+_KEPT_OF_CLOSING = 1000
 _KEPT_OF_QUESTION = 400
 _MOST_FILES = 20
 _LONGEST_MODEL = 100
@@ -21,7 +22,7 @@ def ended_with(reply: str, keeps_more_than_its_start: bool = True) -> TurnEnded:
     """Return the end of a turn that was answered. The reply is already redacted."""
     ended = TurnEnded(reply=clip(reply, _KEPT_OF_START) or None, logged=True)
     if keeps_more_than_its_start and len(reply) > _KEPT_OF_START:
-        ended.closing = reply_excerpt(reply, _KEPT_OF_CLOSING)
+        ended.closing = shortened(reply, _KEPT_OF_CLOSING)
     if keeps_more_than_its_start and (asked := question_in(reply)):
         ended.question = end_of(asked, _KEPT_OF_QUESTION)
     return ended
