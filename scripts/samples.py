@@ -1,4 +1,4 @@
-"""Plays the sample week, and puts its brief and a picture of its audit into the docs."""
+"""Plays the sample weeks, and puts a brief and a picture of an audit into the docs."""
 
 import re
 import tempfile
@@ -6,19 +6,23 @@ from pathlib import Path
 
 from tests.support.browser import page_of
 from tests.support.project import CHECKOUT, Project
-from tests.support.sample_week import play_week
+from tests.support.sample_week import STEPS, UNASSISTED_STEPS, play_week
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        project = Project(Path(scratch, "shop"), Path(scratch, "home")).with_git()
-        play_week(project)
-        project.run("audit", "--since", "7d", "-o", "../week.html")
-        with page_of(Path(scratch, "week.html"), viewport={"width": 1100, "height": 1420}) as (
-            page,
-            _,
-        ):
-            page.screenshot(path=CHECKOUT / "docs/audit.png")
-        brief = project.hook("session-start", host="kiro", session="new")
+
+def played(folder, steps):
+    project = Project(folder / "shop", folder / "home").with_git()
+    play_week(project, steps)
+    return project
+
+
+def save_picture(folder):
+    played(folder, UNASSISTED_STEPS).run("audit", "--since", "7d", "-o", "../week.html")
+    with page_of(folder / "week.html", viewport={"width": 1280, "height": 1000}) as (page, _):
+        page.screenshot(path=CHECKOUT / "docs/audit.png")
+
+
+def save_brief(folder):
+    brief = played(folder, STEPS).hook("session-start", host="kiro", session="new")
     manual = CHECKOUT / "docs/brief.md"
     manual.write_text(
         re.sub(
@@ -28,3 +32,9 @@ if __name__ == "__main__":
             count=1,
         )
     )
+
+
+if __name__ == "__main__":
+    for save in (save_picture, save_brief):
+        with tempfile.TemporaryDirectory() as scratch:
+            save(Path(scratch))

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from recovery.audit.formats import as_markdown_text
+from recovery.audit.markdown import as_text
 from tests.support.agent import Agent
 
 
 @given(st.lists(st.sampled_from([*"_*`[]()<>&~\\|#!a1 .:-$", "__", "&amp;", "http://a.b"])))
 def test_any_text_in_a_markdown_report_renders_as_it_was_typed(pieces):
     text = " ".join(f"a {''.join(pieces)} z".split())
-    html = MarkdownIt("commonmark").enable("strikethrough").renderInline(as_markdown_text(text))
+    html = MarkdownIt("commonmark").enable("strikethrough").renderInline(as_text(text))
     assert "<" not in html
     assert unescape(html) == text
 

@@ -90,13 +90,18 @@ def can_be_a_path(text: str) -> bool:
         return False
 
 
-def without_home(text: str) -> str:
-    """Return the text with the home folder written `~`, in any of its spellings."""
+def home_parts() -> list[str]:
+    """Return the names on the way to the home folder; none if it is too short to look for."""
     home = os.path.expanduser("~").rstrip("/\\")
-    if len(home) < 4 or os.path.basename(home) not in text:
+    return home.replace("\\", "/").split("/") if len(home) >= 4 else []
+
+
+def without_home(text: str, home: list[str]) -> str:
+    """Return the text with the home folder written `~`, in any of its spellings."""
+    if not home or home[-1] not in text:
         return text
     import re
 
-    parts = (re.escape(part) for part in re.split(r"[/\\]", home))
+    parts = map(re.escape, home)
     spelled = r"(?:/|\\{1,2})".join(parts)
     return re.sub(rf"(?:(?<=file://)|(?<![\w.~-])){spelled}(?![\w-]|\.\w)", "~", text)

@@ -170,6 +170,60 @@ OTHER_STEPS = (
 )
 
 
+_TESTS = "$pytest -q 2>&1 | tail -5|"
+# A week in which the agent never calls recover. `%` is a command of the user's, `$` one of the
+# agent's with its output after the last `|`, `&` one that really runs, and `=` its todo list.
+UNASSISTED_STEPS = (
+    (4, "09:02", '%constraint add "Do not touch the password hashing" --path src/hash.py'),
+    (4, "09:05", "@claude 7f3a2c91-5d04-4b7e-9a61-0c2e8d1f4b53"),
+    (4, "09:06", "> Keep a guest's cart when the browser is closed."),
+    (4, "09:07", "^guest-cart"),
+    (4, "10:40", "+src/cart.py"),
+    (4, "10:55", "+tests/test_cart.py"),
+    (4, "11:10", f"{_TESTS}41 passed in 2.31s"),
+    (4, "11:15", "&git add -A && git commit -qm 'Keep guest carts in a signed cookie'"),
+    (
+        4,
+        "11:16",
+        ". A guest's cart now lives in a signed cookie for 30 days.\n\n"
+        "- `Cart.load` checks the signature\n- It joins the account's cart at login\n\n"
+        "```python\ncart = Cart.load(request.cookies)\n```",
+    ),
+    (4, "11:30", "> Push it and open a pull request."),
+    (4, "11:31", "$gh pr create --fill|https://git.example.com/acme/shop/pull/41"),
+    (4, "11:32", ". The pull request is open."),
+    (3, "09:19", "^main"),
+    (3, "09:20", "@claude b81d40e6-2f77-4c19-8e35-6a9c0d7e21f8"),
+    (3, "09:21", f"> Add an address form with validation.\n\n{MARKUP}"),
+    (3, "14:30", "+src/address.py"),
+    (3, "14:40", "+src/hash.py"),
+    (3, "14:50", "&git add -A && git commit -qm 'Add the address form'"),
+    (
+        3,
+        "14:51",
+        ". The address form checks names and streets.\n\n"
+        "**Not yet implemented:**\n- postcodes outside the UK",
+    ),
+    (3, "15:00", "> <task-notification>Background command finished</task-notification>"),
+    (3, "15:00", "."),
+    (2, "13:59", "@claude c52e9b07-8a13-4f6d-b0d2-47e1a9c3f860"),
+    (2, "14:00", "> Add refunds to the payments API."),
+    (2, "14:05", "=x Add the refund endpoint; Try a refund in the sandbox"),
+    (2, "14:20", "+src/refund.py"),
+    (2, "14:31", ". The sandbox key has no refund rights. Can you get me a key that has them?"),
+    (1, "14:59", "@claude 91b7e0d2-3c55-4a08-9f14-5d2a6c8e7b30"),
+    (1, "15:00", "> Round totals in yen to whole numbers."),
+    (1, "15:04", "+src/money.py"),
+    (1, "15:05", f"{_TESTS}44 passed in 2.40s"),
+    (1, "15:07", "&git add src/money.py && git commit -qm 'Round yen to whole numbers'"),
+    (1, "15:08", ". Totals in yen no longer have decimals."),
+    (0, "09:14", "@claude e6a03c58-1f2b-4d97-8c40-b39d5e7a1f62"),
+    (0, "09:15", f"> Make failed payments retry.\n\nTraceback (most recent call last):\n{TRACE}"),
+    (0, "10:40", "+src/pay.py"),
+    (0, "10:41", f"{_TESTS}FAILED tests/test_pay.py::test_timeout\n1 failed, 46 passed in 2.52s"),
+)
+
+
 def play_week(project, steps=STEPS):
     """Leaves the project's clock a little after the last session was cut off."""
     last_day = datetime.now().replace(second=0, microsecond=0) - timedelta(days=1)
@@ -210,6 +264,24 @@ def _play(project, who, step):
         project.agent_write(rest, f"edited at {time.time()}\n" * 100, **who)
     elif kind == "!":
         project.commit(rest, project.git("config", "user.email"))
+    elif kind == "%":
+        project.run(*shlex.split(rest))
+    elif kind == "&":
+        project.agent_shell(rest, session=who["session"])
+    elif kind == "$":
+        command, _, output = rest.rpartition("|")
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        project.hook("pre-tool", **call, **who)
+        project.hook("post-tool", tool_response={"stdout": output}, **call, **who)
+    elif kind == "=":
+        todos = [
+            {
+                "content": todo.removeprefix("x "),
+                "status": "completed" if todo[:2] == "x " else "pending",
+            }
+            for todo in rest.split("; ")
+        ]
+        project.hook("post-tool", tool_name="TodoWrite", tool_input={"todos": todos}, **who)
     elif kind == "~":
         project.edit_board(*rest.split("~"))
         project.hook("post-tool", **who)

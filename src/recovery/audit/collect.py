@@ -1,6 +1,7 @@
 """Putting a report together from the logs, git and the decisions journal."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,15 +12,16 @@ from recovery.audit.commits import WorktreeTrail, placed_commits
 from recovery.audit.compile import Compiler
 from recovery.audit.identity import Repository, author_of, repository_of
 from recovery.audit.model import REPORT_FORMAT, Entry, Report, Scope, Turn, TurnContext
-from recovery.audit.period import Period
+from recovery.audit.period import Period, parse_moment
 from recovery.audit.selection import Selection
 from recovery.changes.commits import MOST_COMMITS, own_commits
 from recovery.core import schema
 from recovery.core.changes import Commit
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
+from recovery.jsonio import first_text, parse_object
 from recovery.memory.folders import project_memory
-from recovery.memory.journal import read_journal
+from recovery.store import files
 from recovery.store.reader import Progress, every_log
 from recovery.store.worktrees import stores_beside
 from recovery.text import storable
@@ -61,7 +63,7 @@ def collect(
             compiler.task(selection.worktree, task_id, earlier)
     _refuse_unknown_names(view, scope, selections)
     if not scope.is_filtered:
-        compiler.unassigned += _unlogged_decisions(view, period)
+        compiler.unassigned += _unlogged_decisions(view, period, now)
 
     project = view.settings.redact(storable(os.path.basename(view.store.root)))
     author, repository = None, Repository(project, None)
@@ -163,24 +165,37 @@ def _add_commits(
             compiler.unassigned.append(entry)
 
 
-def _unlogged_decisions(view: StoreView, period: Period) -> Iterator[Entry]:
+def _unlogged_decisions(view: StoreView, period: Period, now: float) -> Iterator[Entry]:
     """Yield the decisions that are only in the journal, which have a date but no time."""
-    entries = read_journal("decision", [project_memory(view.store)]).entries
-    logged = {added.id for _, added in view.log.of_kind(schema.MemoryAdded)} if entries else set()
-    redact = view.settings.redact
-    for entry in entries:
-        try:
-            day = clock.epoch((entry.record.date or "")[:10])
-        except (ValueError, OverflowError):
+    memory, redact = project_memory(view.store), view.settings.redact
+    lines = [
+        line
+        for name in memory.journal_files("decision")
+        for line in (files.read(memory.file(name)) or b"").splitlines()
+        if line and not line.startswith(b"#")
+    ]
+    logged = {added.id for _, added in view.log.of_kind(schema.MemoryAdded)} if lines else set()
+    if all(first_text(parse_object(line), "id") in logged for line in lines):
+        return
+    from recovery.memory.journal import read_journal  # It loads pydantic, which is slow.
+
+    for entry in read_journal("decision", [memory]).entries:
+        if entry.ref in logged or not entry.record.date:
             continue
-        is_inside = (period.since or 0) < day + clock.DAY and day < (period.until or float("inf"))
-        if entry.ref not in logged and is_inside:
+        day = _day_of(entry.record.date, now)
+        if day is None:
+            view.messages.append(f"{entry.where} is left out: write its date as 2026-12-25.")
+        elif (period.since or 0) < day + clock.DAY and day < (period.until or float("inf")):
             fields = entry.record.model_dump()
             detail = phrases.decision(fields["why"], fields["alternatives_considered"])
-            yield Entry(
-                None,
-                clock.stamp(day),
-                "decision",
-                redact(entry.record.headline),
-                redact(f"{detail} (from the journal)"),
-            )
+            text, detail = redact(entry.record.headline), redact(f"{detail} (from the journal)")
+            yield Entry(None, clock.stamp(day), "decision", text, detail)
+
+
+def _day_of(written: str, now: float) -> float | None:
+    """Return the start of the day that a person wrote; None unless it names its year."""
+    with suppress(ValueError, OverflowError):
+        return clock.epoch(written[:10])
+    with suppress(Refusal):
+        return parse_moment(written, now) if re.search(r"\d{4}", written) else None
+    return None

@@ -4,19 +4,41 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from sys import intern
-from typing import Any
+from typing import Any, cast
 
 from recovery import clock
 from recovery.audit import phrases
-from recovery.audit.model import Earlier, Entry, Kind, Scope, Span, Summary, TaskReport, Turn
+from recovery.audit.model import (
+    Earlier,
+    Entry,
+    Kind,
+    Scope,
+    Span,
+    Summary,
+    TaskReport,
+    Todo,
+    Turn,
+    TurnRun,
+)
 from recovery.audit.overview import OverviewBuilder, TaskKey
 from recovery.audit.turns import reported_run, reported_turns, usage_of
 from recovery.core import schema
 from recovery.core.changes import Change, paths_of
-from recovery.core.checks import VERIFIED, run_in, runs_in_summary
+from recovery.core.checks import VERIFIED, run_in, runs_in_summary, standing
 from recovery.core.events import Event
 from recovery.core.observed import UNKNOWN
-from recovery.core.tasks import BLOCKED, BY_AUTO, CLOSED, COMPLETED, DROPPED, IN_PROGRESS, PLANNING
+from recovery.core.tasks import (
+    BLOCKED,
+    BY_AUTO,
+    CLOSED,
+    COMPLETED,
+    DROPPED,
+    IN_PROGRESS,
+    LEFT_UNDONE,
+    PLANNING,
+    Task,
+    task_uid,
+)
 from recovery.core.turns import CUT_OFF, FAILED, Turns, is_observed_work
 
 # One prompt can create a thousand tasks, so only the first of them holds a long one whole.
@@ -56,8 +78,8 @@ class Compiler:
         self._unfiled: dict[int, Entry] = {}
         # How each task stood when a turn first had it, in case no other event is about it.
         self._when_current: dict[str, Earlier | None] = {}
-        # The title of each todo, and the task that took each replaced one's place.
-        self._todos: dict[str, str] = {}
+        # Each todo, and the task that took each replaced one's place.
+        self._todos: dict[str, Todo] = {}
         self._heirs: dict[str, str] = {}
         turns = Turns()
         for event in events:
@@ -88,6 +110,7 @@ class Compiler:
             earlier,
         )
         if earlier:
+            task.uid = earlier.uid
             task.spans.append(Span(earlier.status, earlier.since, earlier.since, 0))
         return self.tasks.setdefault((worktree, task_id), task)
 
@@ -135,7 +158,13 @@ class Compiler:
             for task_id in turn.tasks:
                 by_task[turn.worktree, task_id].append(turn)
         for key, turns in by_task.items():
-            self.tasks[key].usage = usage_of(turns)
+            task = self.tasks[key]
+            task.usage = usage_of(turns)
+            runs = (run for turn in turns for run in turn.runs)
+            task.runs += [run for run in runs if task.id in run.tasks or not run.tasks]
+        for task in (task for task in self.tasks.values() if task.runs):
+            in_order = sorted(task.runs, key=lambda run: run.seq)
+            task.runs = cast(list[TurnRun], standing(in_order).runs)
         return {
             "overview": self.overview.finish(self.tasks, self.end, usage_of(self.turns)),
             "summary": summary,
@@ -148,7 +177,7 @@ class Compiler:
         }
 
     def _add(self, event: Event, about: schema.Payload) -> None:
-        if isinstance(about, schema.TaskEvent) and self._is_todo(about):
+        if isinstance(about, schema.TaskEvent) and self._is_todo(event, about):
             self._todo(event, about)
             return
         if isinstance(about, schema.TaskMoved) and about.replaced_by:
@@ -163,16 +192,20 @@ class Compiler:
         self.overview.add(self._worktree, event, about)
         self._add_entry(event, about)
 
-    def _is_todo(self, about: schema.TaskEvent) -> bool:
+    def _is_todo(self, event: Event, about: schema.TaskEvent) -> bool:
         if isinstance(about, schema.TaskAdded) and about.parent and about.automatic:
-            self._todos[about.task] = about.title or ""
+            todo = self._todos[about.task] = Todo("", PLANNING)
+            self._task_of(event, about.parent).todos.append(todo)
         return about.task in self._todos or (about.by == BY_AUTO and "." in about.task)
 
     def _todo(self, event: Event, about: schema.TaskEvent) -> None:
         """Note under its parent what became of a todo. It is no task of the report's."""
-        title = self._todos[about.task] = about.title or self._todos.get(about.task, about.task)
+        todo = self._todos.setdefault(about.task, Todo(about.task, PLANNING))
+        todo.title, todo.status = about.title or todo.title, about.status or todo.status
+        if about.reason == LEFT_UNDONE:
+            todo.status = LEFT_UNDONE
         if about.status in CLOSED:
-            text = phrases.todo_closed(title, about.status == COMPLETED, about.reason)
+            text = phrases.todo_closed(todo.title, about.status == COMPLETED, about.reason)
             parent = self._task_of(event, about.task.rpartition(".")[0])
             parent.entries.append(self._entry(event, "note", text))
 
@@ -265,6 +298,8 @@ class Compiler:
     def _transition(self, event: Event, entered: schema.TaskEnteredState) -> None:
         task = self._task_of(event, entered.task)
         task.title = entered.title or task.title
+        if isinstance(entered, schema.TaskAdded):
+            task.uid = uid_of(entered, event.at)
         self._close_span(task, event.at)
         spent = task.spans and phrases.time_spent(task.spans[-1].seconds, task.status)
         task.status, task.evidence = entered.status or PLANNING, entered.evidence
@@ -297,6 +332,8 @@ class Compiler:
         is_for_a_task = event.task is not None and self.scope.has_task(event.task)
         if is_observed_work(about) and (run.outcome == UNKNOWN or not is_for_a_task):
             return  # Its turn has it.
+        if event.host is None and is_for_a_task:  # Run by hand, so no turn has it.
+            self._task_of(event, str(event.task)).runs.append(reported_run(run))
         entry = self._open_checks.pop(about.check, None)
         if entry is None:
             entry = self._entry(event, "check", run.name, phrases.CHECK_STARTED)
@@ -327,6 +364,10 @@ class Compiler:
         if task.spans:
             span = task.spans[-1]
             span.end, span.seconds = at, max(0, int(clock.epoch(at) - clock.epoch(span.start)))
+
+
+def uid_of(added: schema.TaskAdded, at: str) -> str | None:
+    return task_uid(Task(added.task, "", PLANNING, at, at, imported=added.imported, uid=added.uid))
 
 
 def _in_order(entry: Entry) -> tuple[float, int, str]:

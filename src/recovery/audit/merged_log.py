@@ -21,8 +21,8 @@ from recovery.audit.model import (
     Turn,
     TurnContext,
 )
-from recovery.audit.names import end_of
 from recovery.audit.period import Period
+from recovery.audit.words import end_of
 from recovery.core.events import ERASED
 from recovery.redact import redact
 
@@ -190,4 +190,4 @@ def _without_branch(commit: Entry) -> Entry:
 
 def _rewritten(stood: Earlier, rewrite: Callable[[str], str]) -> Earlier:
     reason, decides = (text and rewrite(text) for text in (stood.reason, stood.decides))
-    return Earlier(rewrite(stood.title), stood.status, stood.since, reason, decides)
+    return replace(stood, title=rewrite(stood.title), reason=reason, decides=decides)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from recovery import clock
-from recovery.audit.compile import Compiler
+from recovery.audit.compile import Compiler, uid_of
 from recovery.audit.merged_log import MergedLog, redact_built_in, unassigned_entries
 from recovery.audit.model import Earlier, Entry, Report, Scope, Span, TaskReport, TurnContext
 from recovery.audit.period import Period
@@ -132,7 +132,8 @@ def _after(before: Earlier | None, at: str, about: schema.TaskEvent) -> Earlier:
     """Return how a task stood after an event."""
     stood = before or Earlier("", PLANNING, at)
     if isinstance(about, schema.TaskEnteredState):
-        stood = Earlier(stood.title, about.status or PLANNING, at)
+        uid = uid_of(about, at) if isinstance(about, schema.TaskAdded) else stood.uid
+        stood = Earlier(stood.title, about.status or PLANNING, at, uid=uid)
     return replace(
         stood,
         title=about.title or stood.title,

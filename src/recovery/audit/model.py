@@ -1,9 +1,7 @@
 """The report. docs/audit.schema.json is generated from these classes."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
-
-from pydantic import AfterValidator, ConfigDict, TypeAdapter
+from typing import Annotated, Any, ClassVar, Literal
 
 from recovery import clock
 from recovery.audit.identity import Author, Repository
@@ -19,7 +17,16 @@ def _timestamp(at: str) -> str:
     return at
 
 
-Timestamp = Annotated[str, AfterValidator(_timestamp)]
+class _IsTimestamp:
+    """pydantic's `AfterValidator`, without loading pydantic for a report that is only written."""
+
+    def __get_pydantic_core_schema__(self, source: type, handler: Any) -> Any:
+        from pydantic import AfterValidator
+
+        return AfterValidator(_timestamp).__get_pydantic_core_schema__(source, handler)
+
+
+Timestamp = Annotated[str, _IsTimestamp()]
 Kind = Literal["prompt", "transition", "note", "check", "decision", "commit", "refused", "gap"]
 Ending = Literal["answered", "interrupted", "failed", "cut_off", "joined", "unknown"]
 
@@ -89,6 +96,7 @@ class Turn:
     cause: str | None = None
     # False if it only talked.
     has_work: bool = False
+    pull_requests: tuple[str, ...] = ()
 
 
 @dataclass
@@ -139,10 +147,21 @@ class Earlier:
     since: Timestamp
     reason: str | None = None
     decides: str | None = None
+    uid: str | None = None
+
+
+@dataclass
+class Todo:
+    """An entry of the agent's own list, with a task's status or else `left undone`."""
+
+    title: str
+    status: str
 
 
 @dataclass
 class TaskReport:
+    """`uid` is the same in each copy that a handoff made. `runs` are its standing runs."""
+
     id: str
     worktree: str | None
     title: str
@@ -151,7 +170,10 @@ class TaskReport:
     evidence: str | None = None
     imported: bool = False
     automatic: bool = False
+    uid: str | None = None
     files: list[str] = field(default_factory=list)
+    runs: list[TurnRun] = field(default_factory=list)
+    todos: list[Todo] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     usage: Usage | None = None
@@ -185,6 +207,9 @@ class Completion:
     observed: bool = False
     result: str | None = None
     closing: str | None = None
+    # The counts that the check's runner gave.
+    passed: int = 0
+    failed: int = 0
 
 
 @dataclass
@@ -301,11 +326,13 @@ class ReportFile(Report):
     one that the report leaves out. An event whose text was redacted on export has an empty salt.
     """
 
-    __pydantic_config__ = ConfigDict(title="recover audit report")
+    __pydantic_config__: ClassVar[Any] = {"title": "recover audit report"}
 
     chains: list[list[dict[str, Any] | str]]
 
 
 def report_schema() -> dict[str, Any]:
+    from pydantic import TypeAdapter
+
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return dialect | TypeAdapter(ReportFile).json_schema()

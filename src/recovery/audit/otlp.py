@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from recovery import __version__, clock
 from recovery.audit.model import Report, Turn
-from recovery.audit.names import project_of
+from recovery.audit.words import project_of
 from recovery.jsonio import Json, compact
 
 _SCHEMA = "https://opentelemetry.io/schemas/1.41.0"

@@ -105,6 +105,7 @@ class OverviewBuilder:
                 done.observed = isinstance(check, schema.CheckObserved)
             if isinstance(entered, schema.TaskMoved):
                 done.result, done.closing = entered.result, entered.closing
+                done.passed, done.failed = entered.passed or 0, entered.failed or 0
             self._completions[key] = done
 
     def _constraint_named(self, worktree: str | None, item_id: str) -> Constraint:

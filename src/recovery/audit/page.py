@@ -1,171 +1,243 @@
-"""A report arranged for reading: the summary, then each person's tasks and sessions."""
+"""A report arranged for reading: the summary, then each person's work in detail."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from heapq import merge
 
 from recovery import clock
-from recovery.audit import names, phrases
+from recovery.audit import phrases, summary, words
 from recovery.audit.collect import Audit
-from recovery.audit.model import Entry, Report, TaskReport, Turn
-from recovery.audit.sessions import SessionWork, only_talked, sessions_of
-from recovery.audit.summary import absences, first_notes, one_screen, sections_of
-from recovery.audit.summary_lines import SummaryLines
+from recovery.audit.model import Entry, Report, Turn, TurnRun
+from recovery.audit.summary import Line, Section
 from recovery.audit.turns import usage_of
+from recovery.audit.work import Row, Work, count_handed_over_once, work_in
 from recovery.core.actor import short_id
+from recovery.core.checks import OBSERVED
+from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, PLANNING
 from recovery.text import counted, listed, one_line
 
-# An entry, the turn whose outcome goes with it, and the task under which that was already shown.
-Row = tuple[Entry | None, Turn | None, str | None]
+_MOST_NOTES = 3
+_ENTERED = {
+    PLANNING: "Planned",
+    IN_PROGRESS: "Started",
+    BLOCKED: "Stuck",
+    COMPLETED: "Done",
+    DROPPED: "Dropped",
+}
 
 
 @dataclass
-class Group:
-    """A task, a session's work with no task, or a list of what is set apart."""
-
-    title: str
-    entries: list[Entry]
-    anchor: str | None = None
-    facts: list[str] = field(default_factory=list)
-    task: TaskReport | None = None
-    turns: list[Turn] = field(default_factory=list)
-    is_set_apart: bool = False
-
-    def rows(self, repeats: dict[tuple[str | None, int], str] | None = None) -> Iterator[Row]:
-        """Yield the rows in order of time. `repeats` notes the shared turns that were shown."""
-        turns = {turn.seq: turn for turn in self.turns}
-        prompts = {entry.seq for entry in self.entries if entry.kind == "prompt"}
-        rows: Iterator[Row] = (self._row(entry, turns, repeats) for entry in self.entries)
-        if alone := [(None, t, None) for t in self.turns if t.seq not in prompts and _says_more(t)]:
-            return merge(rows, alone, key=_moment_of)
-        return rows
-
-    def _row(
-        self,
-        entry: Entry,
-        turns: dict[int, Turn],
-        repeats: dict[tuple[str | None, int], str] | None,
-    ) -> Row:
-        turn = turns.get(entry.seq or 0) if entry.kind == "prompt" else None
-        if turn and self.task and repeats is not None and len(turn.tasks) > 1:
-            first = repeats.setdefault((turn.worktree, turn.seq), self.task.id)
-            return entry, turn, None if first == self.task.id else first
-        return entry, turn, None
-
-
 class Part:
     """One person's work on one project."""
 
-    def __init__(self, report: Report) -> None:
-        self.report = report
-        self.sessions, self._rest = sessions_of(report)
-        self.anchor = names.anchor_of(report)
-        self.repeats: dict[tuple[str | None, int], str] = {}
+    report: Report
+    pieces: list[Work]
 
-    def groups(self) -> Iterator[Group]:
-        """Yield the tasks in their order, each session before the first task that came after it."""
+    @property
+    def set_apart(self) -> list[tuple[str, list[Entry]]]:
+        lists = (
+            ("Edits to the task list that were refused", self.report.refused_edits),
+            ("Gaps in the record", self.report.gaps),
+        )
+        return [(title, entries) for title, entries in lists if entries]
+
+    @property
+    def notifications(self) -> str:
+        return f"{counted(len(self.report.host_prompts), 'notification')} from the agent's tool"
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        """Yield what someone needs who checks the record itself."""
         report = self.report
-        by_task: dict[tuple[str | None, str], list[Turn]] = {}
-        for turn in report.turns:
-            for task_id in turn.tasks:
-                by_task.setdefault((turn.worktree, task_id), []).append(turn)
-        sessions = self.sessions[::-1]
-        for task in report.tasks:
-            began = clock.epoch(task.entries[0].at) if task.entries else 0
-            while sessions and clock.epoch(sessions[-1].turns[0].at) < began:
-                yield self._session_group(sessions.pop())
-            yield self._task_group(task, by_task.get((task.worktree, task.id), []))
-        yield from map(self._session_group, reversed(sessions))
-        if self._rest:
-            yield Group("Outside any task or session", self._rest)
-        for title, entries in (
-            ("Prompts made by a host", report.host_prompts),
-            ("Refused edits", report.refused_edits),
-            ("Gaps in the record", report.gaps),
-        ):
-            if entries:
-                yield Group(title, entries, is_set_apart=True)
+        yield "Author", words.author_in_full(report)
+        if report.repository and report.repository.url:
+            yield "Repository", report.repository.url
+        yield "Period", words.period_of([report])
+        yield "Usage", words.usage_in_words(report.overview.usage)
+        yield "Secrets hidden", words.tally(report.summary.redactions)
+        yield "Gaps", words.tally(report.summary.gaps)
+        for log in report.logs:
+            place = f" of worktree {log.worktree}" if log.worktree else ""
+            yield f"Head hash{place}", f"{log.head}, at event {log.events}"
+            if log.fault:
+                yield "Fault", f"The chain is broken. {log.fault}"
 
-    def _task_group(self, task: TaskReport, turns: list[Turn]) -> Group:
-        facts = [f"Time: {names.time_in_states(task)}."] if task.spans else []
-        facts += ["Imported."] if task.imported else []
-        facts += [f"In worktree {task.worktree}."] if task.worktree else []
-        facts.append(names.task_usage_in_words(task))
-        anchor = names.anchor_of(self.report, task.worktree, task.id)
-        return Group(task.title, task.entries, anchor, facts, task, turns)
 
-    def _session_group(self, work: SessionWork) -> Group:
-        facts = [f"No task. Session {short_id(work.session)} of {work.host or 'an unknown host'}."]
-        if work.taken_over:
-            facts.append(f"It took the request over from {short_id(work.taken_over.session)}.")
-        facts += [f"In worktree {work.worktree}."] if work.worktree else []
-        facts.append(names.usage_in_words(usage_of(work.turns)))
-        anchor = names.anchor_of(self.report, work.worktree, work.host, work.session)
-        title = one_line(work.request[:1000], 100) or "No recorded request"
-        return Group(title, work.entries, anchor, facts, None, work.turns)
+@dataclass
+class Person:
+    name: str
+    parts: list[Part]
+    sections: list[Section]
+
+    @property
+    def anchor(self) -> str:
+        return words.anchor_of(self.parts[0].report)
+
+    @property
+    def headline(self) -> list[str]:
+        return summary.headline(self.sections)
 
 
 class Page:
     def __init__(self, audit: Audit, is_summary: bool) -> None:
         self.audit, self.is_summary, self.is_team = audit, is_summary, bool(audit.sources)
-        self.parts = [Part(report) for report in audit.reports]
-        self.period = names.period_of(audit.reports)
-        unquoted = [only_talked(part.report) if is_summary else set() for part in self.parts]
-        writers = [
-            SummaryLines(part.report, part.sessions, talk)
-            for part, talk in zip(self.parts, unquoted, strict=True)
-        ]
-        sections = sections_of(writers, self.is_team)
-        talk = [phrases.talk_left_out(sum(map(len, unquoted)))] if any(unquoted) else []
-        self.notes = first_notes(audit.notes) + talk if is_summary else audit.notes
-        self.sections = one_screen(sections, self.notes) if is_summary else sections
-        self.absences = absences(sections)
+        self.parts = [Part(report, work_in(report)) for report in audit.reports]
+        self.period = words.period_of(audit.reports)
+        pieces = [work for part in self.parts for work in part.pieces]
+        if self.is_team:
+            count_handed_over_once(pieces)
+        self._lines = [list(self._lines_of(part)) for part in self.parts]
+        self.sections = summary.sections_of([line for lines in self._lines for line in lines])
+        self.headline, self.notes = summary.headline(self.sections), audit.notes
+        if is_summary:
+            talk = sum(work.has_only_talked for work in pieces)
+            self.notes = _first_notes(audit.notes) + ([phrases.talk_left_out(talk)] if talk else [])
+            self.sections = summary.one_screen(self.sections, self.notes)
 
     @cached_property
+    def people(self) -> list[Person]:
+        places: dict[str, list[int]] = {}
+        for place, part in enumerate(self.parts):
+            places.setdefault(words.author_in_full(part.report), []).append(place)
+        people = []
+        for own in places.values():
+            parts = [self.parts[place] for place in own]
+            sections = summary.sections_of([line for place in own for line in self._lines[place]])
+            people.append(Person(words.person_of(parts[0].report), parts, sections))
+        return people
+
+    @cached_property
+    def projects(self) -> list[str]:
+        return list(dict.fromkeys(map(words.project_of, self.audit.reports)))
+
+    @property
     def title(self) -> str:
-        reports = self.audit.reports
-        projects = list(dict.fromkeys(map(names.project_of, reports)))
+        projects = self.projects
         return ", ".join(projects) if len(projects) <= 3 else f"{len(projects)} projects"
 
-    @cached_property
+    @property
     def byline(self) -> str:
-        reports = self.audit.reports
         if not self.is_team:
-            url = reports[0].repository.url if reports[0].repository else None
-            return " · ".join(filter(None, [names.author_in_full(reports[0]), url]))
-        people = listed(list(dict.fromkeys(map(names.person_of, reports))), 8)
-        return f"{people} · from {counted(len(self.audit.sources), 'verified report')}"
+            return words.author_in_full(self.audit.reports[0])
+        people = listed([person.name for person in self.people], 8)
+        return f"{people}, from {counted(len(self.audit.sources), 'report')}"
 
     @cached_property
     def totals(self) -> str:
         """One line of what the sections leave out."""
-        summaries = [report.summary for report in self.audit.reports]
-        prompts, sessions, planned = (
-            sum(getattr(summary, key) for summary in summaries)
-            for key in ("prompts", "sessions", "planning")
-        )
-        gaps = sum(len(report.gaps) for report in self.audit.reports)
-        counts = [f"{counted(prompts, 'prompt')} in {counted(sessions, 'session')}"]
-        counts += [f"{counted(planned, 'task')} not started"] if planned else []
-        counts += [f"{counted(gaps, 'gap')} in the record"] if gaps else []
-        usage = usage_of(turn for report in self.audit.reports for turn in report.turns)
-        return f"{'; '.join(counts)}. {names.usage_in_words(usage)}"
+        reports = self.audit.reports
+        prompts = counted(sum(report.summary.prompts for report in reports), "prompt")
+        sessions = counted(sum(report.summary.sessions for report in reports), "session")
+        said = [f"From {prompts} in {sessions}."]
+        sessionless = (work for part in self.parts for work in part.pieces[-1:] if not work.turns)
+        if commits := [c for work in sessionless if work.task is None for c in work.commits]:
+            subjects = listed([f"“{one_line(commit.text, 70)}”" for commit in commits[::-1]], 2)
+            said.append(f"Committed outside any agent's session: {subjects}.")
+        if not any(report.overview.constraints for report in reports):
+            said.append("No rule was recorded, so none was checked.")
+        if any(report.overview.usage.models or report.overview.usage.tokens for report in reports):
+            said.append(words.usage_in_words(usage_of(t for r in reports for t in r.turns)))
+        return " ".join(said)
 
-    @cached_property
+    @property
     def alarms(self) -> list[str]:
+        faulty = (log for report in self.audit.reports for log in report.logs if log.fault)
         return [
-            f"The chain is broken{f' in {log.worktree}' if log.worktree else ''}. {log.fault}"
-            for report in self.audit.reports
-            for log in report.logs
-            if log.fault
+            f"The record{f' of {log.worktree}' if log.worktree else ''} was changed or damaged "
+            "after it was written, so what follows may be wrong or incomplete."
+            for log in faulty
         ]
 
+    def _lines_of(self, part: Part) -> Iterator[tuple[str, Line]]:
+        """Yield a part's lines. A team's say whose they are."""
+        quoted = [work for work in part.pieces if not (self.is_summary and work.has_only_talked)]
+        whose = words.person_of(part.report)
+        if len(self.projects) > 1:
+            whose += f", {words.project_of(part.report)}"
+        for name, line in summary.lines_of(part.report, quoted):
+            yield name, replace(line, whose=whose) if self.is_team else line
 
-def _says_more(turn: Turn) -> bool:
-    return bool(turn.closing or turn.files or turn.checks or turn.tokens)
+
+def state_of(work: Work) -> str:
+    """Return the few words that stand beside a title."""
+    if work.task is None:
+        return "No task"
+    if work.counts_under:
+        return "Handed over"
+    return summary.TITLES.get(summary.section_of(work) or "", "Closed")
 
 
-def _moment_of(row: Row) -> float:
-    about = row[0] or row[1]
-    return clock.epoch(about.at) if about else 0
+def facts_of(work: Work) -> Iterator[tuple[str, str]]:
+    """Yield what is known of a piece of work as a whole, each under a label."""
+    task, usage = work.task, usage_of(work.turns)
+    if stands := summary.standing_of(work):
+        yield "Status", stands
+    if work.done and work.done.result:
+        yield "Result", work.done.result
+    elif result := summary.result_of(work):
+        yield "Result", result
+    if work.files:
+        yield "Files", listed(work.files, 30)
+    for commit in work.commits:
+        branch = f" (on {commit.branch})" if commit.branch else ""
+        yield "Commit", f"{(commit.detail or '')[:7]} {commit.text}{branch}"
+    for address in work.pull_requests:
+        yield "Pull request", address
+    for blocker in (blocker for blocker in work.blockers if blocker.until):
+        reason = words.sentence(blocker.reason or "no reason was recorded")
+        yield "Was stuck", f"For {clock.span(blocker.seconds)}, and is no longer: {reason}"
+    if task and (spent := words.time_in_states(task)):
+        yield "Time", spent
+    if task and task.imported:
+        yield "Origin", "Imported from another record"
+    for turn in work.turns[:1] if task is None else ():
+        taken = work.taken_over
+        origin = f", which took the request over from {short_id(taken.session)}" if taken else ""
+        yield "Session", f"{short_id(turn.session)} of {turn.host or 'an unknown tool'}{origin}"
+    if worktree := next((about.worktree for about in (task, *work.turns[:1]) if about), None):
+        yield "Worktree", worktree
+    if usage.models or usage.tokens:
+        shared = f" That includes {counted(usage.shared, 'turn')} shared with other tasks."
+        yield "Usage", words.usage_in_words(usage) + (shared if usage.shared else "")
+
+
+def history_of(work: Work) -> Iterator[Row]:
+    """Yield its rows, without what its turns and its facts already say."""
+    with_turn = {run.seq for turn in work.turns if turn.runs for run in observed_runs(turn)}
+    for entry, turn, shown_under in work.rows():
+        if entry is None or entry.kind == "prompt":
+            yield entry, turn, shown_under
+        elif entry.status == COMPLETED and work.done:
+            reason = entry.text.partition(work.done.evidence or "result")[0]
+            yield replace(entry, text=reason.rstrip("; ")), None, None
+        elif entry.status == PLANNING and work.task and work.task.automatic:
+            continue  # The hooks plan and start a task in one step.
+        elif not (entry.seq in with_turn and entry.kind == "check"):
+            yield entry, None, None
+
+
+def observed_runs(turn: Turn) -> list[TurnRun]:
+    """Return the runs in the agent's own shell. Those of `recover run` have entries."""
+    return [run for run in turn.runs if run.how == OBSERVED]
+
+
+def label_of(entry: Entry) -> str:
+    if entry.kind == "transition":
+        return _ENTERED.get(entry.status or "", "Status")
+    label = "Request" if entry.kind == "prompt" else entry.kind.capitalize()
+    return f"{label} {entry.status}" if entry.status else label
+
+
+def remark_on(entry: Entry) -> str:
+    """Return the small print of an entry."""
+    if entry.kind == "prompt":
+        said = f"{entry.host}, session {short_id(entry.session)}"
+        return f"{said}, {entry.detail}" if entry.detail else said
+    return " on ".join(filter(None, [entry.detail, entry.branch]))
+
+
+def _first_notes(notes: list[str]) -> list[str]:
+    """Return the notes that one screen has room for, and a count of the rest."""
+    if len(notes) <= _MOST_NOTES + 1:
+        return notes
+    rest = f"And {len(notes) - _MOST_NOTES:,} more notes, in the full report."
+    return [*notes[:_MOST_NOTES], rest]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from recovery import clock
 from recovery.audit.commits import WorktreeTrail
@@ -12,9 +13,9 @@ from recovery.audit.period import Period
 from recovery.audit.turn_starts import TurnStarts
 from recovery.core import schema
 from recovery.core.events import GENESIS, Event
-from recovery.core.fold import BOARD_TYPES, apply
+from recovery.core.fold import apply
 from recovery.core.state import State
-from recovery.core.tasks import BLOCKED, PLANNING
+from recovery.core.tasks import BLOCKED, CLOSED, PLANNING, task_uid
 from recovery.store.chain import Chain
 from recovery.store.reader import Log, Progress
 from recovery.store.segments import Position
@@ -51,17 +52,17 @@ class Selection:
         # By the id of a constraint or, in a session's report, of a task.
         self._first_shown: dict[str, int] = {}
         self._board = State()
-        self._board_events = log.of_types(BOARD_TYPES)
+        self._board_events = _task_events(log, period.since)
         self._upcoming = next(self._board_events, None)
 
     def shown(self, progress: Progress | None = None) -> Iterator[Event]:
         """Yield the report's events. Also check the chain, and note in `head` where they begin."""
-        chain, previous, has_begun = Chain(), 0, False
+        checked, previous, has_begun = Chain(), 0, False
         for segment, line, event in self.recent.rows(progress=progress):
             if event and segment > previous + 1 and self.period.since is not None:
-                chain.skip_to(event)
+                checked.skip_to(event)
             previous = segment if event else previous
-            chain.add_row(segment, line, event)
+            checked.add_row(segment, line, event)
             if event and self.trail:
                 self.trail.add(event)
             if event and self._is_shown(event, has_begun):
@@ -72,7 +73,7 @@ class Selection:
                     self._segment = segment
                     self._starts.add(event)
                 yield self._for_export(event)
-        self.head.fault = chain.first_fault()
+        self.head.fault = checked.first_fault()
 
     def chain_items(self, progress: Progress | None = None) -> Iterator[Event | str]:
         """Yield each event from the anchor to the head, or its digest. Call it after `shown`."""
@@ -95,7 +96,7 @@ class Selection:
         if task is None:
             return None
         since = next(step.at for step in reversed(task.timeline) if step.status)
-        stood = Earlier(self.settings.redact(task.title), task.status, since)
+        stood = Earlier(self.settings.redact(task.title), task.status, since, uid=task_uid(task))
         if task.status == BLOCKED:
             stood.reason, stood.decides = map(self._redacted, (task.reason, task.decides))
         return stood
@@ -174,6 +175,20 @@ class Selection:
         if event.rewrite_text(self._for_events.redact):
             event.salt = ""  # With the salt, the digest would let a short secret be guessed.
         return event
+
+
+def _task_events(log: Log, since: float | None) -> Iterator[Event]:
+    """Return the tasks' events, without those of each task that was closed before then."""
+    events = log.of_types(("task.",))
+    if since is None:
+        return events
+    by_task: dict[str | None, list[Event]] = {}
+    for event in events:
+        task_id = event.data.get("task")
+        by_task.setdefault(task_id, []).append(event)
+        if event.data.get("status") in CLOSED and clock.epoch(event.at) < since:
+            del by_task[task_id]
+    return iter(sorted(chain.from_iterable(by_task.values()), key=lambda event: event.seq))
 
 
 def _changed_by(event: Event) -> str:

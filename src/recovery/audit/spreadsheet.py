@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from recovery.audit import names
+from recovery.audit import words
 from recovery.audit.model import Entry, Report, TaskReport, Turn
 from recovery.audit.page import Page, Part
 from recovery.text import visible
@@ -36,7 +36,7 @@ def as_csv(page: Page) -> Iterator[str]:
 
 def _whose(report: Report) -> Cells:
     url = report.repository and report.repository.url
-    return {"author": names.author_in_full(report), "repository": url or names.project_of(report)}
+    return {"author": words.author_in_full(report), "repository": url or words.project_of(report)}
 
 
 def _summary_rows(page: Page) -> Iterator[Cells]:
@@ -44,25 +44,27 @@ def _summary_rows(page: Page) -> Iterator[Cells]:
     yield from (row | {"status": "alarm", "text": alarm} for alarm in page.alarms)
     for section in page.sections:
         for line in section.lines:
-            detail = " ".join([line.text, *line.details])
-            whose = {"author": line.whose} if line.whose else {}
-            yield row | whose | {"status": section.name, "text": line.subject, "detail": detail}
+            detail = " ".join([line.text, *line.details, *line.pull_requests])
+            cells: Cells = {"status": section.name, "text": line.subject, "detail": detail}
+            cells["task"] = line.task and f"#{line.task}"
+            yield row | cells | ({"author": line.whose} if line.whose else {})
         if section.more:
             yield row | {"status": section.name, "text": f"and {section.more:,} more"}
-    for text in filter(None, [page.absences, page.totals, *page.notes]):
+    for text in filter(None, [" ".join(page.headline), page.totals, *page.notes]):
         yield row | {"status": "note", "text": text}
 
 
 def _rows(part: Part) -> Iterator[Cells]:
-    for group in part.groups():
-        task = _task_cells(group.task)
-        is_hosts = group.entries is part.report.host_prompts
-        for entry, turn, shown_under in group.rows(part.repeats):
+    for work in part.pieces:
+        task = _task_cells(work.task)
+        for entry, turn, shown_under in work.rows():
             if entry:
-                yield task | _entry_cells(entry) | ({"kind": "host prompt"} if is_hosts else {})
+                yield task | _entry_cells(entry)
             # A shared turn has one row, so that a column of tokens adds up.
             if turn and not shown_under:
                 yield task | _turn_cells(turn)
+    yield from (_entry_cells(entry) | {"kind": "host prompt"} for entry in part.report.host_prompts)
+    yield from (_entry_cells(entry) for _, entries in part.set_apart for entry in entries)
 
 
 def _task_cells(task: TaskReport | None) -> Cells:
@@ -78,8 +80,9 @@ def _entry_cells(entry: Entry) -> Cells:
 def _turn_cells(turn: Turn) -> Cells:
     cells = _place_cells(turn, turn.ended_at or turn.at)
     cells |= {"kind": "turn", "status": turn.ended, "text": turn.closing}
-    cells["detail"] = ". ".join(names.turn_facts(turn))
-    cells["model"] = turn.model or names.NOT_REPORTED
+    checks = [f"Checks observed: {'; '.join(turn.checks)}"] if turn.checks else []
+    cells["detail"] = " ".join([*words.turn_facts(turn), *checks])
+    cells["model"] = turn.model or words.NOT_REPORTED
     for name in ("input", "cached", "output"):
         cells[f"{name}_tokens"] = str(getattr(turn.tokens, name)) if turn.tokens else None
     return cells

@@ -12,8 +12,8 @@ from recovery.audit.identity import repository_key
 from recovery.audit.merged_log import MergedLog, Part, redact_built_in
 from recovery.audit.merging import MergingCompiler
 from recovery.audit.model import REPORT_FORMAT, Report, Scope
-from recovery.audit.names import author_in_full, end_of, filter_of, person_of, project_of
 from recovery.audit.period import Period
+from recovery.audit.words import author_in_full, end_of, filter_of, person_of, project_of
 from recovery.core.events import Event
 from recovery.errors import Refusal
 from recovery.store.reader import Progress

@@ -61,10 +61,9 @@ def is_continuation(prompt: str) -> bool:
 
 def refers_back(request: str) -> bool:
     """Return whether it names no work of its own, as "yes, do it", "2" and "fix all" do not."""
-    words = _words_of(request)
-    if len(words) > _LONGEST_REFERENCE:
+    if len(request[:200].split(maxsplit=_LONGEST_REFERENCE)) > _LONGEST_REFERENCE:
         return False
-    own = [word for word in words if word not in _EMPTY]
+    own = [word for word in _words_of(request) if word not in _EMPTY]
     if not own or _only_picks(own, request):
         return True
     return len(own) <= 3 and not _POINTING.isdisjoint(own)

@@ -67,7 +67,7 @@ def shortened(reply: str, limit: int) -> str:
 
 def gist(reply: str, limit: int) -> str:
     """Return one line: its first sentences, and those that say what is not done."""
-    blocks = [block for block in _blocks_of(reply) if _is_prose(block)]
+    blocks = _prose_in(_blocks_of(reply))
     undone = _as_line([part for block in blocks for part in _undone_in(block)], limit)
     told = [
         sentence
@@ -151,6 +151,18 @@ def _joined(blocks: list[_Block], kept: dict[int, str]) -> str:
 
 def _is_all_bold(line: str) -> bool:
     return line.startswith("**") and line.endswith("**")
+
+
+def _prose_in(blocks: list[_Block]) -> list[_Block]:
+    """Return the lines of prose, without those that only lead up to code or a table."""
+    prose = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        leads_nowhere = block.text.endswith(":") and not (following and _is_prose(following))
+        if leads_nowhere and not block.is_undone:
+            block.text = " ".join(sentences_of(block.text)[:-1])
+        if _is_prose(block):
+            prose.append(block)
+    return prose
 
 
 def _is_prose(block: _Block) -> bool:

@@ -268,6 +268,8 @@ def recent(turns: list[Turn]) -> list[Turn]:
 
 def question_in(reply: str) -> str | None:
     """Return the question that a reply ends on. A list of options, or one sentence, may follow."""
+    if "?" not in reply and "？" not in reply and "؟" not in reply:
+        return None
     lines = re.sub(r"(?s)```.*?(?:```|\Z)", "", reply[-4000:]).rstrip().split("\n")
     while len(lines) > 1 and _is_an_option(lines[-1]):
         lines.pop()

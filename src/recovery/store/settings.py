@@ -9,7 +9,7 @@ from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
 from recovery.store.session_marks import HiddenTexts
-from recovery.text import without_home
+from recovery.text import home_parts, without_home
 from recovery.time_limit import TimeLimit
 
 _LARGEST_CONFIG = 1_000_000
@@ -41,8 +41,8 @@ class Settings:
         # What was hidden in prompts, and is hidden again; whether to add what is redacted now.
         self.hidden = HiddenTexts(store, None) if store else None
         self.learns = False
-        # True for text that leaves the machine, in which the home folder is written `~`.
-        self.is_for_export = False
+        # Set for text that leaves the machine, in which the home folder is written `~`.
+        self._home: list[str] = []
         self.error: str | None = cached["error"]
         self.warning: str | None = cached["warning"]
         # True if the file was too large or too slow to read, so that its patterns are unknown.
@@ -67,7 +67,7 @@ class Settings:
 
     def for_export(self) -> "Settings":
         settings = self._copy()
-        settings.is_for_export = True
+        settings._home = home_parts()
         return settings
 
     def redact(self, text: str, tally: dict[str, int] | None = None) -> str:
@@ -80,7 +80,7 @@ class Settings:
         if self.hidden and secrets:
             self.hidden.learn(secrets)
         safe = self.hidden.hide(safe) if self.hidden else safe
-        return without_home(safe) if self.is_for_export else safe
+        return without_home(safe, self._home)
 
     def _apply_rules(
         self, text: str, tally: dict[str, int] | None, secrets: list[str] | None

@@ -1,40 +1,120 @@
 "use strict";
+// A `.row` is what the filter shows or hides. A `.group` is shown if one of its rows is.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const filter = document.getElementById("filter");
-const holds = (element, words) => {
-  const text = element.textContent.toLowerCase();
-  return words.every((word) => text.includes(word));
+const matches = document.getElementById("matches");
+const marked = new Set();
+const unfolded = new Set();
+let rows, pattern;
+let found = [];
+
+const unfold = (details) => {
+  if (!details.open) unfolded.add(details);
+  details.open = true;
 };
 
-filter?.addEventListener("input", () => {
-  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-  let shown = 0;
-  for (const group of document.querySelectorAll(".group")) {
-    const isWanted = holds(group.querySelector("h3"), words);
-    const before = shown;
-    for (const entry of group.querySelectorAll(".entry")) {
-      entry.hidden = !isWanted && !holds(entry, words);
-      shown += entry.hidden ? 0 : 1;
-    }
-    group.hidden = !isWanted && shown === before;
-    // A match must not hide in a folded group.
-    const fold = group.querySelector("details.rows");
-    if (fold) fold.open = words.length > 0 || fold.classList.contains("short");
+const mark = (row) => {
+  if (marked.has(row) || !pattern) return;
+  marked.add(row);
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  for (const text of texts) {
+    const parts = text.data.split(pattern);
+    if (parts.length === 1) continue;
+    const fold = text.parentElement.closest("details");
+    if (row.contains(fold)) unfold(fold);
+    const asMark = (part) => Object.assign(document.createElement("mark"), { textContent: part });
+    const pieces = document.createDocumentFragment();
+    parts.forEach((part, place) => pieces.append(place % 2 ? asMark(part) : part));
+    text.replaceWith(pieces);
   }
-  document.getElementById("matches").textContent = words.length ? `${shown} shown` : "";
-});
-
-// A link in the summary unfolds what it leads to.
-const unfoldTarget = () => {
-  const fold = document.querySelector(".group:target details.rows");
-  if (fold) fold.open = true;
 };
-addEventListener("hashchange", unfoldTarget);
-unfoldTarget();
+
+// Marking thousands of rows takes seconds, so each is marked as it nears the screen.
+const nearScreen = new IntersectionObserver(
+  (changes) => changes.forEach((change) => change.isIntersecting && mark(change.target)),
+  { rootMargin: "100%" },
+);
+
+const reset = () => {
+  nearScreen.disconnect();
+  for (const row of marked) {
+    all("mark", row).forEach((one) => one.replaceWith(one.textContent));
+    row.normalize();
+  }
+  unfolded.forEach((details) => (details.open = false));
+  marked.clear();
+  unfolded.clear();
+};
+
+const applyFilter = () => {
+  reset();
+  rows ??= all(".row").map((row) => [row, row.textContent.toLowerCase()]);
+  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const literal = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  pattern = words.length ? new RegExp(`(${literal.join("|")})`, "i") : null;
+  const person = document.querySelector(":target")?.closest(".person");
+  const isInView = (row) => (person ? person.contains(row) : !row.closest(".alone"));
+  const wanted = new Set();
+  found = [];
+  for (const [row, text] of pattern ? rows : []) {
+    if (!words.every((word) => text.includes(word)) || !isInView(row)) continue;
+    found.push(row);
+    for (let at = row; at && !wanted.has(at); at = at.parentElement.closest(".group")) wanted.add(at);
+  }
+  for (const element of all(".row:not(.title), .group")) {
+    const isHidden = Boolean(pattern) && !wanted.has(element);
+    if (element.hidden !== isHidden) element.hidden = isHidden;
+    if (wanted.has(element) && element.localName === "details") unfold(element);
+  }
+  found.slice(0, 20).forEach(mark);
+  found.slice(20).forEach((row) => nearScreen.observe(row));
+  document.body.classList.toggle("filtered", Boolean(pattern));
+  const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "match" : "matches"}`;
+  matches.textContent = pattern ? `Filtered: ${count} for “${filter.value.trim()}”. The rest is hidden.` : "";
+};
+
+// A link always arrives: it ends the filter, and unfolds what it leads to.
+const arrive = () => {
+  if (pattern) {
+    filter.value = "";
+    applyFilter();
+  }
+  const target = document.getElementById(location.hash.slice(1));
+  const view = target?.closest(".person")?.id ?? "everyone";
+  all("nav a").forEach((link) => (link.ariaCurrent = link.hash === `#${view}` ? "page" : null));
+  const work = target?.closest(".work");
+  if (work) {
+    work.open = true;
+    work.scrollIntoView();
+    work.firstElementChild.focus({ preventScroll: true });
+  } else if (target) {
+    scrollTo(0, 0);
+  }
+};
+
+if (filter) {
+  filter.hidden = false;
+  filter.addEventListener("input", applyFilter);
+  addEventListener("hashchange", arrive);
+  // A link to the place that the address already names changes no hash.
+  addEventListener("click", ({ target }) => {
+    if (target.closest('a[href^="#"]')?.hash === location.hash) setTimeout(arrive);
+  });
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === filter) return;
+    event.preventDefault();
+    filter.focus();
+  });
+  arrive();
+}
 
 // Paper cannot be unfolded.
-let unfolded = [];
+let forPaper = [];
 addEventListener("beforeprint", () => {
-  unfolded = [...document.querySelectorAll("details:not([open])")];
-  unfolded.forEach((details) => (details.open = true));
+  found.forEach(mark);
+  forPaper = all("details:not([open], .notifications)");
+  forPaper.forEach((details) => (details.open = true));
 });
-addEventListener("afterprint", () => unfolded.forEach((details) => (details.open = false)));
+addEventListener("afterprint", () => forPaper.forEach((details) => (details.open = false)));

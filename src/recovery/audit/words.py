@@ -1,0 +1,159 @@
+"""Short phrases that every rendering of a report shares. No report stores them."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from recovery import clock
+from recovery.audit.model import Report, TaskReport, Tokens, Turn, TurnRun, Usage
+from recovery.core.checks import Run, standing
+from recovery.core.observed import BUILD, FAILED, LINT, PASSED, SCRIPT, TEST, UNKNOWN
+from recovery.core.tasks import in_words
+from recovery.text import counted, listed, one_line
+
+NOT_REPORTED = "not reported"
+# How a turn ended, where that was not with a reply.
+ENDINGS = {
+    "interrupted": "Interrupted.",
+    "failed": "The agent stopped on an error.",
+    "cut_off": "No reply is on record: the session was cut off, or is still running.",
+    "joined": "Another prompt came before the reply.",
+    "unknown": "What came of it is not on record.",
+}
+_CHECKS = {TEST: "Tests", LINT: "A code check", BUILD: "The build", SCRIPT: "A script"}
+_COMMAND = 32
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def person_of(report: Report) -> str:
+    author = report.author
+    return (
+        author and (author.name or author.email)
+    ) or f"Unnamed author {report.logs[0].store[:4]}"
+
+
+def author_in_full(report: Report) -> str:
+    author = report.author
+    return (
+        f"{author.name} ({author.email})"
+        if author and all(vars(author).values())
+        else person_of(report)
+    )
+
+
+def project_of(report: Report) -> str:
+    return report.repository.name if report.repository else report.project
+
+
+def end_of(report: Report) -> str:
+    return min(report.scope.until or report.generated, report.generated, key=clock.epoch)
+
+
+def moment(at: str) -> str:
+    """Return a timestamp as `30 Dec 2026, 14:05`, in the zone that it was recorded in."""
+    when = datetime.fromisoformat(at)
+    return f"{when.day} {_MONTHS[when.month - 1]} {when.year}, {when:%H:%M}"
+
+
+def period_of(reports: list[Report]) -> str:
+    """Return the time that the reports span, and a single report's filter."""
+    starts = [r.scope.since or next((turn.at for turn in r.turns), None) for r in reports]
+    first = min(filter(None, starts), key=clock.epoch, default=None)
+    end = max(map(end_of, reports), key=clock.epoch)
+    zone = f" (UTC{first[-6:]})" if first and first[-6:] != end[-6:] else ""
+    start = moment(first) + zone if first else "The start of the record"
+    only = filter_of(reports[0]) if len(reports) == 1 else ""
+    return ", ".join(filter(None, [f"{start} to {moment(end)} (UTC{end[-6:]})", only]))
+
+
+def filter_of(report: Report) -> str:
+    """Return what narrows it besides its period, such as `branch main only`."""
+    filters = ((key, getattr(report.scope, key)) for key in ("task", "session", "branch"))
+    return ", ".join(f"{key} {value} only" for key, value in filters if value)
+
+
+def anchor_of(report: Report, *names: object) -> str:
+    """Return an id for a place in a page. It is a hash, since a report's names may be anything."""
+    key = repr((report.head, report.logs[0].store, *names)).encode()
+    return f"at-{hashlib.sha256(key).hexdigest()[:10]}"
+
+
+def time_in_states(task: TaskReport) -> str:
+    totals: dict[str, int] = {}
+    for span in task.spans:
+        totals[span.status] = totals.get(span.status, 0) + span.seconds
+    return ", ".join(
+        f"{clock.span(seconds)} {in_words(status)}" for status, seconds in totals.items() if seconds
+    )
+
+
+def tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} ({number:,})" for name, number in counts.items()) or "none"
+
+
+def usage_in_words(usage: Usage | None) -> str:
+    usage = usage or Usage()
+    text = f"Model: {listed(usage.models, 3) or NOT_REPORTED}. Tokens: {_tokens(usage.tokens)}"
+    if 0 < usage.reported < usage.turns:
+        text += (
+            f", from {usage.reported:,} of {counted(usage.turns, 'turn')}; the rest {NOT_REPORTED}"
+        )
+    return f"{text}."
+
+
+def turn_facts(turn: Turn) -> list[str]:
+    """Return what is known of a turn besides its words and its checks."""
+    facts = [] if turn.ended == "answered" else [ENDINGS[turn.ended]]
+    if turn.files:
+        facts.append(f"Changed {listed(list(turn.files), 8)}.")
+    if turn.pull_requests:
+        facts.append(f"Opened {listed(list(turn.pull_requests))}")
+    if turn.model or turn.tokens:
+        facts.append(f"Model: {turn.model or NOT_REPORTED}. Tokens: {_tokens(turn.tokens)}.")
+    return facts
+
+
+def outcome_of(run: Run) -> str:
+    """Return how a run ended, as `41 tests passed` or `The build failed`."""
+    what = _CHECKS.get(run.kind, "A check")
+    if run.outcome == UNKNOWN:
+        return f"{what}: {run.remark}" if run.remark else f"{what} ran, with no result seen"
+    if run.kind == TEST and run.outcome == FAILED and run.failed:
+        others = f", {run.passed:,} passed" if run.passed else ""
+        return f"{counted(run.failed, 'test')} failed{others}"
+    if run.kind == TEST and run.outcome == PASSED and run.passed:
+        return f"{counted(run.passed, 'test')} passed"
+    return f"{what} {run.outcome}"
+
+
+def run_in_words(run: Run) -> str:
+    """Return its outcome, the start of its command, and what failed."""
+    command = re.sub(r"^(?:\w+=\S* +)+", "", one_line(run.command))
+    if len(command) > _COMMAND:
+        command = f"{command[:_COMMAND].rsplit(' ', 1)[0]} …"
+    named = f": {one_line(run.what_failed.partition(' | ')[0], 120)}" if run.what_failed else ""
+    return f"{outcome_of(run)} ({command}){named}"
+
+
+def checks_in_words(runs: Iterable[Run]) -> str:
+    """Return the failures that stand; or else the last test that passed, or the last run."""
+    stands = standing(runs)
+    known = [run for run in stands.runs if run.outcome != UNKNOWN]
+    shown = stands.failures[-2:] or (stands.passes or known or stands.runs)[-1:]
+    said = [sentence(run_in_words(run), 240) for run in shown]
+    if any(isinstance(run, TurnRun) and run.stale for run in shown[-1:]):
+        said.append("Files changed after that.")
+    return " ".join(said)
+
+
+def sentence(text: str, limit: int = 160) -> str:
+    line = one_line(text, limit)
+    return line if line.endswith((".", "!", "?", "…")) else f"{line}."
+
+
+def _tokens(tokens: Tokens | None) -> str:
+    if tokens is None:
+        return NOT_REPORTED
+    cached = f" ({tokens.cached:,} cached)" if tokens.cached else ""
+    return f"{tokens.input:,} in{cached}, {tokens.output:,} out"

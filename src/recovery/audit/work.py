@@ -1,0 +1,246 @@
+"""A report cut into pieces of work: each task, and each session's turns that had no task."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from heapq import merge
+from itertools import chain
+
+from recovery import clock
+from recovery.audit import phrases
+from recovery.audit.model import Blocker, Completion, Entry, Report, TaskReport, Turn
+from recovery.audit.words import anchor_of, person_of
+from recovery.core.actor import short_id
+from recovery.core.checks import Run, standing
+from recovery.core.observed import FAILED, PASSED
+from recovery.core.prompts import needs_context, request_in
+from recovery.core.prose import own_sentences
+from recovery.core.tasks import CLOSED, COMPLETED, DROPPED
+from recovery.core.titles import Exchange, as_title, title_of_requests
+
+SessionKey = tuple[str | None, str | None, str | None]
+# An entry, the turn whose outcome goes with it, and the task under which that is shown in full.
+Row = tuple[Entry | None, Turn | None, str | None]
+
+_REQUESTS_TRIED = 5
+
+
+@dataclass
+class Work:
+    """A task. Or, with no `task`, what one session or nobody's did outside any task."""
+
+    report: Report
+    entries: list[Entry] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    task: TaskReport | None = None
+    done: Completion | None = None
+    blockers: list[Blocker] = field(default_factory=list)
+    # The runs that no later one has replaced.
+    runs: list[Run] = field(default_factory=list)
+    # True while a check that failed for it has not been seen to pass.
+    is_failing: bool = False
+    pull_requests: list[str] = field(default_factory=list)
+    # The person under whom a task counts, where a handoff gave it to several.
+    counts_under: str | None = None
+    # The rest is of a session's work. `taken_over` is the request that `recover continue` took up.
+    taken_over: Entry | None = None
+    is_all_of_its_session: bool = False
+    # Its session's last turn, if that is one of its own and nobody has carried it on.
+    last_of_session: Turn | None = None
+    has_only_talked: bool = False
+
+    @cached_property
+    def title(self) -> str:
+        if self.task:
+            return self.task.title
+        if not self.turns:
+            return "Outside any task or session"
+        prompts = [entry for entry in self.entries if entry.kind == "prompt"]
+        requests = [self.taken_over, *prompts[:_REQUESTS_TRIED]]
+        texts = [request_in(entry.text) for entry in requests if entry]
+        titles = chain(
+            map(title_of, texts),
+            (commit.text for commit in self.commits),
+            (as_title(own) for text in texts for own in own_sentences(text)),
+        )
+        return next(filter(None, titles), f"Session {short_id(self.turns[0].session)}")
+
+    @cached_property
+    def anchor(self) -> str:
+        if self.task:
+            return anchor_of(self.report, self.task.worktree, self.task.id)
+        return anchor_of(self.report, "no task", *map(session_of, self.turns[:1]))
+
+    @cached_property
+    def commits(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == "commit"]
+
+    @property
+    def files(self) -> list[str]:
+        if self.task:
+            return self.task.files
+        return list(dict.fromkeys(path for turn in self.turns for path in turn.files))
+
+    @property
+    def began(self) -> float:
+        moments = [entry.at for entry in self.entries[:1]] + [turn.at for turn in self.turns[:1]]
+        return min(map(clock.epoch, moments), default=0)
+
+    @property
+    def last_at(self) -> str | None:
+        moments = [entry.at for entry in self.entries[-1:]] + [turn.at for turn in self.turns[-1:]]
+        return max(moments, key=clock.epoch, default=None)
+
+    @property
+    def was_imported_as_done(self) -> bool:
+        endings = (entry.text for entry in self.entries if entry.status == COMPLETED)
+        return any(phrases.IMPORTED in text.split("; ") for text in endings)
+
+    def prompt_of(self, turn: Turn) -> Entry | None:
+        own = (entry for entry in reversed(self.entries) if entry.seq == turn.seq)
+        return next((entry for entry in own if entry.kind == "prompt"), None)
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the rows in order of time. A turn of several tasks is whole under the first."""
+        turns = {turn.seq: turn for turn in self.turns}
+        rows: list[Row] = []
+        for entry in self.entries:
+            turn = turns.pop(entry.seq or 0, None) if entry.kind == "prompt" else None
+            is_repeat = turn and self.task and turn.tasks[0] != self.task.id
+            rows.append((entry, turn, turn.tasks[0] if turn and is_repeat else None))
+        alone: list[Row] = [(None, turn, None) for turn in turns.values() if _says_more(turn)]
+        return merge(rows, alone, key=_moment_of) if alone else iter(rows)
+
+
+def work_in(report: Report) -> list[Work]:
+    """Return the tasks in their order, each session before the first task that came after it."""
+    by_session: dict[SessionKey, list[Turn]] = defaultdict(list)
+    for turn in report.turns:
+        by_session[turn.worktree, turn.host, turn.session].append(turn)
+    tasks, sessions = _tasks_of(report), _sessions_of(report, by_session)
+    for work in (*tasks, *sessions.values()):
+        work.is_failing = _is_failing(work, by_session)
+    homeless = Work(report)
+    for entry in report.unassigned:
+        sessions.get(session_of(entry), homeless).entries.append(entry)
+    _tell_how_sessions_stand(report, sessions)
+    by_age = sorted(sessions.values(), key=lambda work: work.began)
+    pieces = list(merge(tasks, by_age, key=lambda work: work.began))
+    _place_pull_requests(pieces)
+    return [*pieces, homeless] if homeless.entries else pieces
+
+
+def count_handed_over_once(pieces: list[Work]) -> None:
+    """Count a task that handoffs copied under whoever closed it, or else had it last."""
+
+    def claim(work: Work) -> tuple[bool, bool, float]:
+        is_closed = work.task is not None and work.task.status in CLOSED
+        last = clock.epoch(work.last_at) if work.last_at else 0
+        return is_closed, not work.was_imported_as_done, last
+
+    copies: dict[str, list[Work]] = defaultdict(list)
+    for work in pieces:
+        if work.task and work.task.uid:
+            copies[work.task.uid].append(work)
+    for same in copies.values():
+        *others, holder = sorted(same, key=claim) if len(same) > 1 else same
+        for work in others:
+            work.counts_under = person_of(holder.report)
+
+
+def title_of(prompt: str) -> str | None:
+    """Return what a prompt asks for; None if it means nothing alone."""
+    request = request_in(prompt)
+    found = None if needs_context(request) else title_of_requests([Exchange(0, "", request)])
+    return found[0] if found else None
+
+
+def session_of(about: Turn | Entry) -> SessionKey:
+    return about.worktree, about.host, about.session
+
+
+def _tasks_of(report: Report) -> list[Work]:
+    tasks = {
+        (task.worktree, task.id): Work(report, task.entries, task=task, runs=list(task.runs))
+        for task in report.tasks
+    }
+    for turn in report.turns:
+        for task_id in turn.tasks:
+            tasks[turn.worktree, task_id].turns.append(turn)
+    for done in (*report.overview.finished, *report.overview.claimed):
+        tasks[done.worktree, done.task].done = done
+    for blocker in report.overview.blockers:
+        tasks[blocker.worktree, blocker.task].blockers.append(blocker)
+    return list(tasks.values())
+
+
+def _is_failing(work: Work, by_session: dict[SessionKey, list[Turn]]) -> bool:
+    failures = standing(work.runs).failures
+    if work.done is None:
+        return bool(failures) and not (work.task and work.task.status == DROPPED)
+    if work.done.evidence != FAILED or not (failures and work.turns):
+        return work.done.evidence == FAILED
+    # Its label stays, but its session may have mended the failure since.
+    since = (run for turn in by_session[session_of(work.turns[-1])] for run in turn.runs)
+    passes = [run for run in since if run.seq > failures[-1].seq and run.outcome == PASSED]
+    return bool(standing([*failures, *passes]).failures)
+
+
+def _sessions_of(
+    report: Report, by_session: dict[SessionKey, list[Turn]]
+) -> dict[SessionKey, Work]:
+    sessions = {}
+    for key, turns in by_session.items():
+        if own := [turn for turn in turns if not turn.tasks]:
+            work = sessions[key] = Work(report, turns=own)
+            work.is_all_of_its_session = len(own) == len(turns)
+            work.last_of_session = own[-1] if own[-1] is turns[-1] else None
+            work.has_only_talked = not any(turn.has_work for turn in turns)
+            # A run for one of the session's tasks can settle a failure from outside them.
+            own_runs = {run.seq for turn in own for run in turn.runs}
+            stands = standing(run for turn in turns for run in turn.runs if own_runs)
+            work.runs = [run for run in stands.runs if run.seq in own_runs]
+    return sessions
+
+
+def _tell_how_sessions_stand(report: Report, sessions: dict[SessionKey, Work]) -> None:
+    takers = {(turn.worktree, turn.continues): turn for turn in report.turns if turn.continues}
+    for entry in report.unassigned if takers else ():
+        taker = takers.get((entry.worktree, entry.seq or 0))
+        if taker and (left := sessions.get(session_of(entry))):
+            left.last_of_session, left.has_only_talked = None, False
+        if taker and not taker.tasks:
+            sessions[session_of(taker)].taken_over = entry
+    for work in sessions.values():
+        # A report on one session is about it, whatever it did.
+        if work.commits or report.scope.session:
+            work.has_only_talked = False
+
+
+def _place_pull_requests(pieces: list[Work]) -> None:
+    """Give each to the work of its turn, and to its session's work with a commit on its branch.
+
+    Its branch is that of the last commit which the session had made by the turn's end.
+    """
+    opening = [(work, turn) for work in pieces for turn in work.turns if turn.pull_requests]
+    commits: dict[SessionKey, list[tuple[Entry, Work]]] = defaultdict(list)
+    for work in pieces if opening else ():
+        for commit in work.commits:
+            commits[session_of(commit)].append((commit, work))
+    for own, turn in opening:
+        end = clock.epoch(turn.ended_at or own.report.generated)
+        made = sorted(commits[session_of(turn)], key=lambda pair: clock.epoch(pair[0].at))
+        branches = [commit.branch for commit, _ in made if clock.epoch(commit.at) <= end]
+        holders = [work for commit, work in made if [commit.branch] == branches[-1:]]
+        for work in [*holders, own] if own.task or not holders else holders:
+            work.pull_requests = list(dict.fromkeys([*work.pull_requests, *turn.pull_requests]))
+
+
+def _says_more(turn: Turn) -> bool:
+    return any((turn.closing, turn.files, turn.checks, turn.tokens, turn.pull_requests))
+
+
+def _moment_of(row: Row) -> float:
+    about = row[0] or row[1]
+    return clock.epoch(about.at) if about else 0
