@@ -23,7 +23,8 @@ def storable(text: str) -> str:
 
 def visible(text: str) -> str:
     """Spell out control characters, so that they are shown and never acted on."""
-    if text.replace("\n", " ").isprintable():  # Many times quicker than `translate`.
+    # Many times quicker than `translate`.
+    if text.isprintable() or text.replace("\n", " ").isprintable():
         return text
     return text.replace("\r\n", "\n").translate(_SPELLED_OUT)
 
@@ -33,7 +34,8 @@ def clip(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int | None = None) -> str:
-    line = visible(" ".join(text.split()))
+    is_plain = text.isprintable() and "  " not in text  # Then its only white space is spaces.
+    line = text.strip() if is_plain else visible(" ".join(text.split()))
     return line if limit is None else clip(line, limit)
 
 

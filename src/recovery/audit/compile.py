@@ -88,7 +88,7 @@ class Compiler:
                 self._redactions.update({k: n for k, n in redacted.items() if isinstance(n, int)})
             if event.host and event.type != "erasure":
                 self._sessions.add((event.host, event.session))
-            turns.add(event)
+            turns.add(event, about)
             self._add(event, about)
         for turn in reported_turns(turns, worktree):
             self._file_turn(turn, turns.by_seq[turn.seq].end_seq)
@@ -177,6 +177,13 @@ class Compiler:
         }
 
     def _add(self, event: Event, about: schema.Payload) -> None:
+        if isinstance(about, schema.TurnEnd):
+            if isinstance(about, schema.TurnEnded) and about.missing == "prompt":
+                self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, about.reply))
+            return
+        if isinstance(about, schema.PromptSent):
+            self._prompt(event, about)
+            return
         if isinstance(about, schema.TaskEvent) and self._is_todo(event, about):
             self._todo(event, about)
             return
@@ -185,12 +192,16 @@ class Compiler:
             return
         if isinstance(about, schema.TaskEvent):
             self._task_of(event, about.task)  # If it was blocked earlier, that comes first.
-        elif (task_id := event.task) and task_id not in self._when_current:
-            self._when_current[task_id] = self._earlier(task_id, event.seq)
+        else:
+            self._note_current(event.task, event.seq)
         if isinstance(about, schema.TaskEvent) and about.automatic is not None:
             self._task_of(event, about.task).automatic = about.automatic
         self.overview.add(self._worktree, event, about)
         self._add_entry(event, about)
+
+    def _note_current(self, task_id: str | None, seq: int) -> None:
+        if task_id and task_id not in self._when_current:
+            self._when_current[task_id] = self._earlier(task_id, seq)
 
     def _is_todo(self, event: Event, about: schema.TaskEvent) -> bool:
         if isinstance(about, schema.TaskAdded) and about.parent and about.automatic:
@@ -218,10 +229,6 @@ class Compiler:
 
     def _add_entry(self, event: Event, about: schema.Payload) -> None:
         match about:
-            case schema.PromptSent():
-                self._prompt(event, about)
-            case schema.TurnEnded(missing="prompt"):
-                self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, about.reply))
             case schema.TaskEnteredState():
                 self._transition(event, about)
             case schema.TaskEvent():
@@ -248,6 +255,7 @@ class Compiler:
                 self.gaps.append(self._entry(event, "gap", phrases.ERASURE, detail))
 
     def _prompt(self, event: Event, sent: schema.PromptSent) -> None:
+        self._note_current(sent.task, event.seq)
         entry = self._entry(event, "prompt", sent.text, phrases.IMPORTED if sent.imported else None)
         if sent.origin != "user":
             self.host_prompts.append(entry)
@@ -269,8 +277,9 @@ class Compiler:
             self.gaps.append(Entry(seq, at, "gap", phrases.FAILED_TURN, turn.cause, None, *where))
         elif turn.ended == CUT_OFF and self.scope.task is None:
             self.gaps.append(Entry(turn.seq, turn.at, "gap", phrases.CUT_OFF, None, None, *where))
-        named = (self._heirs.get(task, task) for task in turn.tasks if task not in self._todos)
-        turn.tasks = tuple(filter(self.scope.has_task, dict.fromkeys(named)))
+        if turn.tasks:
+            named = (self._heirs.get(task, task) for task in turn.tasks if task not in self._todos)
+            turn.tasks = tuple(filter(self.scope.has_task, dict.fromkeys(named)))
         prompt = self._unfiled.get(turn.seq)
         if prompt and not turn.tasks:
             self.unassigned.append(prompt)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from recovery import __version__, clock
 from recovery.audit import words
@@ -49,6 +50,9 @@ def as_text(text: str) -> str:
     return _SYNTAX.sub(r"\\\g<0>", line) if _MAY_BE_SYNTAX.search(line) else line
 
 
+_as_frequent_text = lru_cache(maxsize=64)(as_text)
+
+
 def _section(section: Section, where_the_rest_is: str) -> Iterator[str]:
     yield f"\n## {section.title}\n"
     for line in section.lines[:_MOST_LINES]:
@@ -91,9 +95,9 @@ def _work(work: Work, level: str) -> Iterator[str]:
 
 
 def _entry(entry: Entry) -> str:
-    start = f"- {clock.to_minute(entry.at)} **{as_text(label_of(entry))}**"
+    start = f"- {clock.to_minute(entry.at)} **{_as_frequent_text(label_of(entry))}**"
     remark = remark_on(entry)
-    remark = f" ({as_text(remark)})" if remark and "\n" not in remark else remark
+    remark = f" ({_as_frequent_text(remark)})" if remark and "\n" not in remark else remark
     if entry.kind == "prompt":
         return f"{start}{remark}\n{_block(entry.text, '  ')}"
     text = f": {as_text(entry.text)}" if entry.text else ""

@@ -168,7 +168,6 @@ def state_of(work: Work) -> str:
 
 def facts_of(work: Work) -> Iterator[tuple[str, str]]:
     """Yield what is known of a piece of work as a whole, each under a label."""
-    task, usage = work.task, usage_of(work.turns)
     if stands := summary.standing_of(work):
         yield "Status", stands
     if work.done and work.done.result:
@@ -185,6 +184,11 @@ def facts_of(work: Work) -> Iterator[tuple[str, str]]:
     for blocker in (blocker for blocker in work.blockers if blocker.until):
         reason = words.sentence(blocker.reason or "no reason was recorded")
         yield "Was stuck", f"For {clock.span(blocker.seconds)}, and is no longer: {reason}"
+    yield from _circumstances(work)
+
+
+def _circumstances(work: Work) -> Iterator[tuple[str, str]]:
+    task, usage = work.task, usage_of(work.turns)
     if task and (spent := words.time_in_states(task)):
         yield "Time", spent
     if task and task.imported:

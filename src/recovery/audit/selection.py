@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 from recovery import clock
 from recovery.audit.commits import WorktreeTrail
@@ -15,7 +14,7 @@ from recovery.core import schema
 from recovery.core.events import GENESIS, Event
 from recovery.core.fold import apply
 from recovery.core.state import State
-from recovery.core.tasks import BLOCKED, CLOSED, PLANNING, task_uid
+from recovery.core.tasks import BLOCKED, PLANNING, task_uid
 from recovery.store.chain import Chain
 from recovery.store.reader import Log, Progress
 from recovery.store.segments import Position
@@ -47,22 +46,25 @@ class Selection:
         is_narrow = scope.task or scope.branch
         self.narrowing = Narrowing(scope, self.recent.events()) if is_narrow else None
         self.has_seen_session = False
+        self._is_filtered = scope.is_filtered
         self._starts = TurnStarts(self._earlier_in_session)
         self._segment = 0
         # By the id of a constraint or, in a session's report, of a task.
         self._first_shown: dict[str, int] = {}
         self._board = State()
-        self._board_events = _task_events(log, period.since)
+        # No task began before a report that starts with the record and leaves nothing out.
+        has_earlier = period.since is not None or scope.is_filtered
+        self._board_events = log.task_events(period.since) if has_earlier else iter(())
         self._upcoming = next(self._board_events, None)
 
     def shown(self, progress: Progress | None = None) -> Iterator[Event]:
         """Yield the report's events. Also check the chain, and note in `head` where they begin."""
-        checked, previous, has_begun = Chain(), 0, False
+        chain, previous, has_begun = Chain(), 0, False
         for segment, line, event in self.recent.rows(progress=progress):
             if event and segment > previous + 1 and self.period.since is not None:
-                checked.skip_to(event)
+                chain.skip_to(event)
             previous = segment if event else previous
-            checked.add_row(segment, line, event)
+            chain.add_row(segment, line, event)
             if event and self.trail:
                 self.trail.add(event)
             if event and self._is_shown(event, has_begun):
@@ -73,7 +75,7 @@ class Selection:
                     self._segment = segment
                     self._starts.add(event)
                 yield self._for_export(event)
-        self.head.fault = checked.first_fault()
+        self.head.fault = chain.first_fault()
 
     def chain_items(self, progress: Progress | None = None) -> Iterator[Event | str]:
         """Yield each event from the anchor to the head, or its digest. Call it after `shown`."""
@@ -151,7 +153,7 @@ class Selection:
             return has_begun or self.period.includes(event.at)
         if not self.period.includes(event.at):
             return False
-        if not self.scope.is_filtered:
+        if not self._is_filtered:
             return True
         # Whoever changes one of its tasks or constraints later, the report must not be out of date.
         if self._first_shown.get(_changed_by(event), event.seq) < event.seq:
@@ -175,20 +177,6 @@ class Selection:
         if event.rewrite_text(self._for_events.redact):
             event.salt = ""  # With the salt, the digest would let a short secret be guessed.
         return event
-
-
-def _task_events(log: Log, since: float | None) -> Iterator[Event]:
-    """Return the tasks' events, without those of each task that was closed before then."""
-    events = log.of_types(("task.",))
-    if since is None:
-        return events
-    by_task: dict[str | None, list[Event]] = {}
-    for event in events:
-        task_id = event.data.get("task")
-        by_task.setdefault(task_id, []).append(event)
-        if event.data.get("status") in CLOSED and clock.epoch(event.at) < since:
-            del by_task[task_id]
-    return iter(sorted(chain.from_iterable(by_task.values()), key=lambda event: event.seq))
 
 
 def _changed_by(event: Event) -> str:

@@ -9,7 +9,7 @@ from recovery import clock
 from recovery.audit import words
 from recovery.audit.model import Blocker, Completion, Constraint, Report, TaskReport, Turn
 from recovery.audit.words import ENDINGS, sentence
-from recovery.audit.work import Work, title_of
+from recovery.audit.work import GIST, Work, title_of
 from recovery.core.checks import STALE, VERIFIED, Run, kind_of, standing
 from recovery.core.observed import FAILED, PASSED, TEST, pull_request_number
 from recovery.core.prompts import request_in
@@ -36,7 +36,7 @@ _BY_STATUS = {
     PLANNING: "planned",
     DROPPED: "dropped",
 }
-_TITLE, _WORDS = 100, 170
+_TITLE = 100
 # A question or a request that is older than this at the period's end is taken to have been left.
 _RECENT = 7 * clock.DAY
 # A screen's rows for the lines themselves, and its width.
@@ -145,11 +145,9 @@ def standing_of(work: Work) -> str:
 def result_of(work: Work) -> str:
     """Return the result that was recorded, or else the agent's last words on it."""
     if work.done and work.done.result:
-        return f"Result: {gist(work.done.result, _WORDS)}"
-    if work.done:
-        return f"The agent said: “{gist(work.done.closing, _WORDS)}”" if work.done.closing else ""
-    reply = next((turn.closing for turn in reversed(work.turns) if turn.closing), None)
-    return f"The agent last said: “{gist(reply, _WORDS)}”" if reply else ""
+        return f"Result: {gist(work.done.result, GIST)}"
+    said = "said" if work.done else "last said"
+    return f"The agent {said}: “{work.last_words}”" if work.last_words else ""
 
 
 def one_screen(sections: list[Section], notes: list[str]) -> list[Section]:
@@ -230,7 +228,7 @@ def _questions(report: Report, pieces: list[Work], recent: float) -> Iterator[Li
 
 
 def _question(work: Work, turn: Turn) -> Line:
-    asked = f"“{one_line(gist(turn.question or '', 2 * _WORDS))}”"
+    asked = f"“{one_line(gist(turn.question or '', 2 * GIST))}”"
     text = f"Put to {words.person_of(work.report)} on {words.moment(turn.at)}."
     about = [f"About: {one_line(work.title, _TITLE)}"]
     return Line(asked, text, about, anchor=work.anchor, rank=(-clock.epoch(turn.at),))
@@ -270,7 +268,7 @@ def _waiting(work: Work, blocker: Blocker) -> str:
     who = words.person_of(work.report) if blocker.decides == "the user" else blocker.decides
     span = clock.span(blocker.seconds)
     wait = f"Waiting on {one_line(who, 60)} for {span}." if who else f"Stuck for {span}."
-    reason = sentence(_capitalized(blocker.reason or "no reason was recorded"), 2 * _WORDS)
+    reason = sentence(_capitalized(blocker.reason or "no reason was recorded"), 2 * GIST)
     return f"{wait} {reason}" if who else f"{wait} {reason} Nobody is named to decide."
 
 
@@ -282,7 +280,7 @@ def _last_request(work: Work) -> str:
         last = work.turns[-1]
         return f"Last prompted on {words.moment(last.at)}. {ENDINGS[last.ended]}"
     notes = [] if work.task.automatic else [e.text for e in work.entries if e.kind == "note"]
-    return "".join(f"Last note: {one_line(note, _WORDS)}" for note in notes[-1:])
+    return "".join(f"Last note: {one_line(note, GIST)}" for note in notes[-1:])
 
 
 def _todos(task: TaskReport | None) -> str:

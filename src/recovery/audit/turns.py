@@ -28,7 +28,7 @@ def reported_turns(log: turns.Turns, worktree: str | None) -> Iterator[Turn]:
         )
         shown.closing, shown.question = turn.reply, turn.question if turn.seq in asking else None
         shown.model, shown.tokens = turn.model, Tokens(*turn.tokens) if turn.tokens else None
-        shown.files, shown.has_work = tuple(turn.files), turn.has_work
+        shown.files, shown.has_work = tuple(turn.files) if turn.changes else (), turn.has_work
         shown.pull_requests = tuple(turn.pull_requests)
         if turn.runs:
             later = last_to_change.get((turn.host, turn.session), [])

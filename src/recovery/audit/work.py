@@ -16,6 +16,7 @@ from recovery.core.checks import Run, standing
 from recovery.core.observed import FAILED, PASSED
 from recovery.core.prompts import needs_context, request_in
 from recovery.core.prose import own_sentences
+from recovery.core.replies import gist
 from recovery.core.tasks import CLOSED, COMPLETED, DROPPED
 from recovery.core.titles import Exchange, as_title, title_of_requests
 
@@ -23,6 +24,7 @@ SessionKey = tuple[str | None, str | None, str | None]
 # An entry, the turn whose outcome goes with it, and the task under which that is shown in full.
 Row = tuple[Entry | None, Turn | None, str | None]
 
+GIST = 170
 _REQUESTS_TRIED = 5
 
 
@@ -65,6 +67,13 @@ class Work:
             (as_title(own) for text in texts for own in own_sentences(text)),
         )
         return next(filter(None, titles), f"Session {short_id(self.turns[0].session)}")
+
+    @cached_property
+    def last_words(self) -> str:
+        """What the agent said as it completed the task, or else last, in one line."""
+        replies = (turn.closing for turn in reversed(self.turns))
+        reply = self.done.closing if self.done else next(filter(None, replies), None)
+        return gist(reply, GIST) if reply else ""
 
     @cached_property
     def anchor(self) -> str:

@@ -1,5 +1,6 @@
 """`recover audit`."""
 
+import gc
 import math
 import os
 import sys
@@ -65,6 +66,8 @@ def audit(
         raise click.UsageError("--summary has no otlp form. Leave out one of the two.")
     if with_prompts and format_name != "otlp":
         raise click.UsageError("--with-prompts is for --format otlp. The others always have them.")
+    # A long report is a million objects with no cycles, which each collection would go through.
+    gc.set_threshold(10_000_000)
     period = Period(since, until)
     scope = Scope(*period.stamps(), task, session, branch and branch.removeprefix("refs/heads/"))
     result = _merged(sources, period, scope) if sources else _collected(period, scope)

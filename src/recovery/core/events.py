@@ -118,7 +118,9 @@ class Event:
         self.data = after = before.copy()
         for key, value in before.items():
             if key not in _NOT_REWRITTEN:
-                after[key] = rewrite_strings(value, rewrite)
+                after[key] = (
+                    rewrite(value) if type(value) is str else rewrite_strings(value, rewrite)
+                )
         return after != before
 
     def erase_words(self) -> None:

@@ -38,6 +38,7 @@ _FILLER_WORDS = (
 _CHOOSING_WORDS = "option approach number use take pick fix just only i like"
 _POINTING, _REPLIES = set(_POINTING_WORDS.split()), set(_REPLY_WORDS.split())
 _EMPTY = _REPLIES | set(_FILLER_WORDS.split())
+_CHOOSING = set(_CHOOSING_WORDS.split())
 _LONGEST_REFERENCE = 10
 
 
@@ -46,6 +47,8 @@ def request_in(prompt: str) -> str:
 
     Only blocks before or after the text are the host's. One in the middle is being talked about.
     """
+    if "</" not in prompt:
+        return "" if (text := prompt.strip()).startswith(_SENT_BY_HOST) else text
     start, end = _inside_blocks(prompt)
     return "" if prompt.startswith(_SENT_BY_HOST, start) else prompt[start:end]
 
@@ -73,7 +76,7 @@ def _only_picks(own_words: list[str], request: str) -> bool:
     """Return whether it is "go with B", and not "A user cannot log in" or "fix 3 typos"."""
     if not picks_an_option(request):
         return False
-    named = [word for word in own_words if word not in _CHOOSING_WORDS.split()]
+    named = [word for word in own_words if word not in _CHOOSING]
     return all(len(word) < 3 for word in named) or named[1:2] in (["but"], ["is"], ["seems"])
 
 
@@ -90,7 +93,7 @@ def picks_an_option(request: str) -> bool:
     for word in (typed.strip(".,:;!?()#") for typed in request[:60].split()[:5]):
         if word in ("A", "B", "C", "D") or (len(word) < 3 and word.isdecimal()):
             return True
-        if word.lower() not in _EMPTY.union(_CHOOSING_WORDS.split()):
+        if word.lower() not in _EMPTY and word.lower() not in _CHOOSING:
             return False
     return False
 
@@ -100,9 +103,6 @@ def _words_of(request: str) -> list[str]:
 
 
 def _inside_blocks(prompt: str) -> tuple[int, int]:
-    if "</" not in prompt:
-        start = len(prompt) - len(prompt.lstrip())
-        return start, max(start, len(prompt.rstrip()))
     start, end = 0, len(prompt)
     while (trimmed := _without_outer_block(prompt, start, end)) != (start, end):
         start, end = trimmed

@@ -70,6 +70,8 @@ class Turn:
 
     @property
     def tasks(self) -> list[str]:
+        if self.task_at_prompt is None:
+            return list(self.touched)
         return list(dict.fromkeys(filter(None, [self.task_at_prompt, *self.touched])))
 
     @property
@@ -92,32 +94,38 @@ class Turns:
     def __init__(self) -> None:
         self.by_seq: dict[int, Turn] = {}
         self.by_session: dict[str, list[Turn]] = {}
+        # The same lists, under a key that is quicker to make.
+        self._by_actor: dict[tuple[str, str | None], list[Turn]] = {}
         # The branch that was last noted.
         self.branch: str | None = None
         # Of all sessions, the turn that last began or ended.
         self._last: Turn | None = None
 
-    def add(self, event: Event) -> Turn | None:
-        """Return the turn that the event is part of, if any."""
-        about = event.payload
+    def add(self, event: Event, payload: schema.Payload | None = None) -> Turn | None:
+        """Return the turn that the event is part of, if any. `payload` saves reading it again."""
+        about = payload or event.payload
         if isinstance(about, schema.PromptSent) and about.lacks_its_turn:
             return self._add_imported(event, about)
         if isinstance(branch := event.data.get("branch"), str) and not about.replayed:
             self.branch = intern(branch)
         if event.host is None:
             return None
-        turns = self.by_session.setdefault(Actor(event.host, event.session).key, [])
+        turns = self._by_actor.get((event.host, event.session))
+        if turns is None:
+            turns = self.by_session.setdefault(Actor(event.host, event.session).key, [])
+            self._by_actor[event.host, event.session] = turns
         turn = add_event(turns, event, about)
         if turn is None:
             return None
         if turn.seq == event.seq:
             self.by_seq[turn.seq], turn.branch = turn, None if about.replayed else self.branch
-            self._take_over(turn)
+            if turn.begun_by == CONTINUE:
+                self._take_over(turn)
         if turn.seq == event.seq or isinstance(about, schema.TurnEnd):
             self._last = turn
-        if isinstance(about, schema.TaskAdded) and about.by != BY_AUTO:
-            self._give_to_request(turn, about.task)
         if isinstance(about, schema.TaskEvent):
+            if isinstance(about, schema.TaskAdded) and about.by != BY_AUTO:
+                self._give_to_request(turn, about.task)
             self._give_to_named_requests(about)
         return turn
 
@@ -132,7 +140,7 @@ class Turns:
     def _take_over(self, turn: Turn) -> None:
         """Give `recover continue` the last turn's request, if that left work with no task."""
         last = self._last
-        if turn.begun_by != CONTINUE or last is None or not last.request:
+        if last is None or not last.request:
             return
         asked = self.by_seq[last.request[0]]
         is_left = bool(last.changes) or last.ending != ANSWERED
@@ -296,10 +304,11 @@ def _begin(turns: list[Turn], event: Event, begun_by: str) -> Turn:
 def _add_prompt(turns: list[Turn], event: Event, sent: schema.PromptSent) -> Turn:
     before = turns[-1] if turns else None
     # Release 0.1.0 logged some of what hosts send as the user's, so the text is looked at too.
-    if sent.origin == "user" and not is_from_host(sent.text):
+    request = request_in(sent.text)
+    if sent.origin == "user" and (request or not is_from_host(sent.text)):
         leans = before is not None and _leaves_request_open(before)
         turn = _begin(turns, event, USER)
-        earlier = turn.request[:1] if leans and refers_back(request_in(sent.text)) else []
+        earlier = turn.request[:1] if leans and refers_back(request) else []
         turn.request = [*earlier, event.seq]
     elif is_continuation(sent.text):
         turn = _begin(turns, event, CONTINUE)
@@ -378,12 +387,15 @@ def _add_summary(turn: Turn, event: Event, ended: schema.TurnEnd) -> None:
         turn.changes += [
             Change(intern(path), *span, event.seq, turn=turn.seq) for path in dict.fromkeys(paths)
         ]
-    turn.runs += runs_in_summary(ended.checks, event.at, event.seq)
+    if ended.checks:
+        turn.runs += runs_in_summary(ended.checks, event.at, event.seq)
 
 
 def _add_usage(turn: Turn, ended: schema.TurnEnd) -> None:
     turn.model = turn.model or (ended.model and intern(ended.model))
-    counts = [ended.tokens_in or "", ended.tokens_out or "0", ended.tokens_cached or "0"]
+    if not ended.tokens_in:
+        return
+    counts = [ended.tokens_in, ended.tokens_out or "0", ended.tokens_cached or "0"]
     if all(count.isdecimal() and len(count) < 16 for count in counts):
         before = turn.tokens or [0, 0, 0]
         turn.tokens = [known + int(count) for known, count in zip(before, counts, strict=True)]

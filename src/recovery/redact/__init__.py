@@ -105,7 +105,8 @@ class _FinderChoice:
             from recovery.redact.word_memory import WordMemory
 
             self._memory = WordMemory([triggers for _, triggers in _FINDERS])
-        return [_FINDERS[index][0] for index in self._memory.finders_for(text)]
+        places = self._memory.finders_for(text)
+        return [_FINDERS[place][0] for place in places] if places else []
 
 
 _choice = _FinderChoice()
@@ -122,7 +123,7 @@ def redact(
     Every finder sees the original text, so a configured pattern cannot hide a secret from them.
     """
     finders = _choice.for_text(text)
-    spans = find(text, finders, patterns)
+    spans = find(text, finders, patterns) if finders or patterns else None
     return with_marks(text, spans, tally, hidden) if spans else text
 
 

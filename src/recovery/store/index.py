@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,7 +16,11 @@ from recovery.store.segments import SEGMENT_SIZE
 EVERY_TURN = ("prompt", "turn.", "session.", "snapshot")
 
 _DATE = re.compile(rb'"at": ?"(\d{4}-\d\d-\d\d)')
-_INDEXED_TYPE = re.compile(f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})'.encode())
+_INDEXED_TYPE = re.compile(
+    f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})([\\w.]*)'.encode()
+)
+_TASK = re.compile(rb'"task": ?"([\d.]+)"')
+_CLOSES = re.compile(rb'"status": ?"(?:COMPLETED|DROPPED)"')
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,10 @@ class Summary:
     signature: list[int] | None
     latest_day: str
     indexed_offsets: list[int]
+    indexed_types: list[str]
+    # The ids of the tasks that it has events about, and of those that it closes.
+    tasks: list[str]
+    closed: list[str]
 
 
 _SHAPE = repr((Summary.__annotations__, EVERY_TURN))
@@ -43,10 +52,21 @@ def summary_of(path: str, store: Store | None) -> Summary:
         return Summary(**cached)
     content = files.read(path) or b""
     latest_day = max(_DATE.findall(content), default=b"").decode()
-    summary = Summary(
-        signature, latest_day, [found.start() for found in _INDEXED_TYPE.finditer(content)]
-    )
+    indexed = list(_INDEXED_TYPE.finditer(content))
+    types = sorted({found[1].decode() for found in indexed})
+    about = [_line_from(content, one.start()) for one in indexed if one[1].startswith(b"task.")]
+    closing = filter(_CLOSES.search, about)
+    offsets = [found.start() for found in indexed]
+    summary = Summary(signature, latest_day, offsets, types, _task_ids(about), _task_ids(closing))
     if store and len(content) >= SEGMENT_SIZE:
         with suppress(OSError):
             save_cache(store, name, _SHAPE, compact(vars(summary)))
     return summary
+
+
+def _line_from(content: bytes, start: int) -> bytes:
+    return content[start : content.find(b"\n", start) + 1 or len(content)]
+
+
+def _task_ids(lines: Iterable[bytes]) -> list[str]:
+    return sorted({found[1].decode() for found in map(_TASK.search, lines) if found})

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from recovery import clock
@@ -39,6 +39,8 @@ class Log:
     rewrite: Callable[[str], str] | None = None
     # Events after `end` that are in memory only. `event` and `of_session` find them too.
     unwritten: Sequence[Event] = ()
+    # The segments' summaries, by path and signature. A narrowed copy shares them.
+    summaries: dict[tuple[str, str], Summary] = field(default_factory=dict, compare=False)
 
     @property
     def store_id(self) -> str:
@@ -76,9 +78,10 @@ class Log:
         self, start: Position | None = None, progress: Progress | None = None
     ) -> Iterator[tuple[int, int, Event | None]]:
         """Yield the segment, the line number and the event, which is None for a damaged line."""
+        parse = self.parse if self.rewrite else parse_event
         for number, content in self.chunks(start, progress):
             for line_number, line in enumerate(lines_of(content), 1):
-                yield number, line_number, self.parse(line)
+                yield number, line_number, parse(line)
 
     def events(self, start: Position | None = None) -> Iterator[Event]:
         return (event for _, _, event in self.rows(start) if event)
@@ -91,10 +94,19 @@ class Log:
             )
 
     def of_types(self, prefixes: tuple[str, ...]) -> Iterator[Event]:
-        pattern = type_pattern(prefixes)
         is_indexed = self.store and not any(prefix.startswith(EVERY_TURN) for prefix in prefixes)
-        events = self._indexed_events(re.compile(pattern)) if is_indexed else self.matching(pattern)
+        events = (
+            self._indexed_events(prefixes) if is_indexed else self.matching(type_pattern(prefixes))
+        )
         return (event for event in events if event.type.startswith(prefixes))
+
+    def task_events(self, since: float | None) -> Iterator[Event]:
+        """Yield the tasks' events, but for those of tasks that older segments have closed."""
+        older = set(self.numbers) - set(self.since(since).numbers)
+        closed = {task_id for number in older for task_id in self._summary(number).closed}
+        spent = {number for number in older if closed.issuperset(self._summary(number).tasks)}
+        rest = replace(self, segments=[number for number in self.numbers if number not in spent])
+        return (event for event in rest.of_types(("task.",)) if event.task not in closed)
 
     def of_kind(self, kind: type[Kind]) -> Iterator[tuple[Event, Kind]]:
         """Yield each event whose payload is of that class, with the payload."""
@@ -133,10 +145,12 @@ class Log:
             event.rewrite_text(self.rewrite)
         return event
 
-    def _indexed_events(self, pattern: re.Pattern[bytes]) -> Iterator[Event]:
+    def _indexed_events(self, prefixes: tuple[str, ...]) -> Iterator[Event]:
+        pattern = re.compile(type_pattern(prefixes))
         for number in self.numbers:
-            if offsets := self._summary(number).indexed_offsets:
-                content = self._content(number)
+            summary = self._summary(number)
+            if any(name.startswith(prefixes) for name in summary.indexed_types):
+                content, offsets = self._content(number), summary.indexed_offsets
                 yield from self._events_at(
                     content, (at for at in offsets if pattern.match(content, at))
                 )
@@ -153,7 +167,11 @@ class Log:
                     yield event
 
     def _summary(self, number: int) -> Summary:
-        return summary_of(segment_path(self.folder, number), self.store)
+        path = segment_path(self.folder, number)
+        key = (path, str(files.signature(path)))
+        if key not in self.summaries:
+            self.summaries[key] = summary_of(path, self.store)
+        return self.summaries[key]
 
     def _content(self, number: int, offset: int = 0) -> bytes:
         size = max(0, self.end.offset - offset) if number == self.end.segment else -1
@@ -165,7 +183,8 @@ def type_pattern(prefixes: tuple[str, ...]) -> bytes:
 
 
 def lines_of(content: bytes) -> list[bytes]:
-    return content.removesuffix(b"\n").split(b"\n") if content else []
+    lines = content.split(b"\n")
+    return lines if lines[-1] else lines[:-1]
 
 
 def find_end(folder: str) -> Position:

@@ -85,16 +85,16 @@ class Settings:
     def _apply_rules(
         self, text: str, tally: dict[str, int] | None, secrets: list[str] | None
     ) -> str:
-        from recovery.redact import redact
+        import recovery.redact as rules  # Unlike `from`, this costs next to nothing a second time.
 
         try:
-            return redact(text, self.redact_patterns, tally, secrets)
+            return rules.redact(text, self.redact_patterns, tally, secrets)
         except SlowConfig:
             if self.cached.get("checksum") not in _NO_CONFIG:
                 raise
         # The pattern is only remembered, and removing the file was the user's way to mend it.
         self.redact_patterns.clear()  # The list is shared with `cached` and with each copy.
-        return redact(text, [], tally, secrets)
+        return rules.redact(text, [], tally, secrets)
 
     def _copy(self) -> "Settings":
         settings = Settings(self.cached)

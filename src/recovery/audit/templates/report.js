@@ -54,7 +54,7 @@ const applyFilter = () => {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   const literal = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   pattern = words.length ? new RegExp(`(${literal.join("|")})`, "i") : null;
-  const person = document.querySelector(":target")?.closest(".person");
+  const person = document.querySelector(".chosen");
   const isInView = (row) => (person ? person.contains(row) : !row.closest(".alone"));
   const wanted = new Set();
   found = [];
@@ -75,15 +75,18 @@ const applyFilter = () => {
   matches.textContent = pattern ? `Filtered: ${count} for “${filter.value.trim()}”. The rest is hidden.` : "";
 };
 
-// A link always arrives: it ends the filter, and unfolds what it leads to.
+// A link always arrives: it ends the filter, turns to its person's view and unfolds its target.
 const arrive = () => {
   if (pattern) {
     filter.value = "";
     applyFilter();
   }
   const target = document.getElementById(location.hash.slice(1));
-  const view = target?.closest(".person")?.id ?? "everyone";
-  all("nav a").forEach((link) => (link.ariaCurrent = link.hash === `#${view}` ? "page" : null));
+  const chosen = target?.closest(".person");
+  const view = `#${chosen?.id ?? "everyone"}`;
+  all(".person").forEach((person) => person.classList.toggle("chosen", person === chosen));
+  document.querySelector("main").classList.toggle("viewing-one", Boolean(chosen));
+  all("nav a").forEach((link) => (link.ariaCurrent = link.hash === view ? "page" : null));
   const work = target?.closest(".work");
   if (work) {
     work.open = true;
