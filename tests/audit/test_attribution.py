@@ -76,8 +76,8 @@ def test_turn_that_was_cut_off_shows_what_it_had_done(project, agent):
     assert turns == [("joined", ["src/tax.py"]), ("cut_off", [])]
     for source in ((), ("--from", project.home / "report.json")):
         summary = project.run("audit", "--summary", *source)
-        assert 'Still failing: "pytest -q"' in summary
-        assert "(no recorded end)" in summary and "Changed tax.py" in summary
+        assert "Tests failed (pytest -q)" in summary
+        assert "No reply is on record" in summary and "Changed tax.py" in summary
 
 
 def test_tokens_add_up_by_task_and_a_shared_turn_counts_once_in_all(project, agent):
@@ -97,7 +97,7 @@ def test_tokens_add_up_by_task_and_a_shared_turn_counts_once_in_all(project, age
     assert report["overview"]["usage"] == both
     text = project.run("audit")
     assert "100 in, 7 out, from 1 of 2 turns; the rest not reported" in text
-    assert "Model: not reported. Tokens: not reported." in text.partition("Task 3: By hand")[2]
+    assert "Tokens" not in text.partition("Task 3: By hand")[2].partition("## About")[0]
 
 
 def test_commit_is_under_every_task_whose_files_it_holds_and_no_other(project, agent, later):
@@ -192,6 +192,6 @@ def test_work_with_no_task_is_grouped_by_session_under_its_request(project, late
         project.hook("stop", session=session, last_assistant_message=f"Reply of {session}.")
         later()
     _, first, second = project.run("audit").split("## Request: ")
-    assert first.startswith("why is the build slow?")
+    assert first.startswith("Why is the build slow?")
     assert ["Reply of a" in first, "Commit of a" in first, "of b" in first] == [True, True, False]
-    assert second.startswith("rename the search flag") and "Commit of b" in second
+    assert second.startswith("Rename the search flag") and "Commit of b" in second

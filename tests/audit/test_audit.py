@@ -158,8 +158,8 @@ def test_users_text_stays_text_in_every_format(project):
 
     rendered = MarkdownIt().render(project.run("audit"))
     assert rendered.count("<h1") == 1
-    # Twice in the blocker's line, and twice as the request; the rest are entries and a heading.
-    assert (rendered.count("&lt;script&gt;"), rendered.count("<script")) == (9, 0)
+    # Twice in the blocker's line; the rest are a heading, a status and entries.
+    assert (rendered.count("&lt;script&gt;"), rendered.count("<script")) == (8, 0)
     assert "<img" not in rendered
     page = project.run("audit", "--format", "html")
     assert page.count("<script") == 1

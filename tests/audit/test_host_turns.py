@@ -59,10 +59,9 @@ def test_continuation_that_was_cut_off_shows_its_work_under_the_request(project,
     successor.shell("pytest", "1 failed", exit_code=1)
     assert audit(project)["summary"]["gaps"]["turn with no recorded end"] == 1
     summary = project.run("audit", "--summary")
-    assert (
-        f'"{REQUEST}"**: claude session s2, 1 turn, continues claude session s1, 1 file changed. '
-        'Still failing: "pytest" failed.'
-    ) in summary
+    [line] = [line for line in summary.splitlines() if line.startswith("- **")]
+    assert line.startswith(f"- **{REQUEST.capitalize()}**: No reply is on record")
+    assert line.endswith("Tests failed (pytest).") and "Changed retry.py" in summary
     assert "recover continue" not in summary
 
 
@@ -110,7 +109,7 @@ def test_notification_hides_no_question_and_parts_no_go_ahead_from_its_request(p
     agent.prompt("how would we keep a cart?")
     agent.stop("In a cookie. Shall I?")
     agent.prompt(NOTIFICATION)
-    assert '"Shall I?"' in project.run("audit")
+    assert "**“Shall I?”**" in project.run("audit")
     agent.prompt("yes")
     agent.recover("task", "add", "Cart", "--start")
     assert by_task(audit(project), "prompt") == {"Cart": ["how would we keep a cart?", "yes"]}

@@ -38,17 +38,18 @@ def week(project):
 def test_most_important_comes_first_in_every_format(week, form, options):
     text = week.run("audit", "--since", "7d", "--format", form, *options)
     order = (
-        "no sandbox key. Decides: payments lead. Blocked for 10 days.",
-        "No longer blocked, after 3 h",
-        "passed on the final content",
-        "Carts outlive the browser",
-        "No passing check is on record",
+        "Waiting on payments lead for 10 days. No sandbox key.",
         "Leave the hashing alone",
-        "BREACHED: src/hash.py changed under task 2",
+        "src/hash.py changed during “Address form”",
+        "Tests passed (true) on the final code",
+        "Carts outlive the browser",
+        "No passing test was seen",
     )
     places = [text.index(words) for words in order]
     assert places == sorted(places)
     assert "dev@example.com" in text
+    assert "which countries?" not in text[: places[-1]]  # That blocker was resolved.
+    assert ("which countries?" in text) == (not options)
     assert ("exit 0 after" in text[places[-1] :]) == (not options)
 
 
@@ -77,7 +78,7 @@ def test_summary_of_a_busy_week_fits_one_screen_and_counts_what_it_leaves_out(pr
         project.run("task", *(("done",) if number % 2 else ("block", "--reason", "x" * 99)), number)
     lines = project.run("audit", "--summary").splitlines()
     assert sum(len(line) // 120 + 1 for line in lines) <= 45
-    shown = sum(line.startswith("- **Task") for line in lines)
+    shown = sum(line.startswith("- **Step") for line in lines)
     assert shown + sum(int(line.split()[2]) for line in lines if line.startswith("- And")) == 40
 
 
@@ -85,7 +86,7 @@ def test_question_that_a_session_ended_on_is_named_until_it_is_answered(project,
     agent.prompt("why is the deploy slow?")
     agent.write("docs/deploy.md")
     agent.stop("It rebuilds the image. Shall I cache it?")
-    assert '**: "Shall I cache it?"' in project.run("audit", "--summary")
+    assert "**“Shall I cache it?”**" in project.run("audit", "--summary")
     agent.prompt("no")
     assert "with no answer" not in project.run("audit", "--summary")
 

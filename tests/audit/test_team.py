@@ -111,7 +111,7 @@ def test_page_is_by_person_and_project_and_takes_a_released_report(month, report
     ]
     assert "team.json: it is a summary or a merged page" in page["notes"][0]
     summary = month.run("audit", "--from", reports, "--summary", cwd=month.home)
-    assert r"\<b\>Search\</b\> \| Dev, search · Task 1, Index**: no budget. Decides: fin" in summary
+    assert r"\<b\>Search\</b\> \| Dev, search · Index** (task 1): Waiting on finance" in summary
     for form in ("md", "html"):
         text = month.run("audit", "--from", reports, "--format", form)
         assert ("Unnamed author" in text, "<b>Search" in text) == (True, False)
@@ -221,7 +221,7 @@ def test_merge_names_other_authors_and_filters(month, reports):
 
 def test_sessions_report_shows_that_someone_else_freed_its_task(month, reports):
     month.run("audit", "--session", "s1", "-o", path := reports / "s1.json")
-    assert "No longer blocked, after 10 days" in month.run("audit", "--session", "s1", "--summary")
+    assert "Was stuck: For 10 days, and is no longer" in month.run("audit", "--session", "s1")
     assert month.json("verify", path)["ok"]
     month.run("audit", "--task", "1", "-o", path)
     assert "It leaves out" in month.run("verify", path)

@@ -88,7 +88,7 @@ def test_turn_that_no_prompt_began_is_a_gap_and_a_problem_until_prompts_arrive(p
     project.prompt("one")
     project.hook("stop")
     project.hook("stop", last_assistant_message="An answer to nothing.")
-    assert "**gap**: turn with no recorded prompt" in project.run("audit")
+    assert "**Gap**: turn with no recorded prompt" in project.run("audit")
     project.run("audit", "-o", report := project.home / "report.json")
     assert project.json("verify", report)["ok"]
     assert "no prompt hook before it" in project.refused("doctor")

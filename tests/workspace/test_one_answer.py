@@ -48,7 +48,7 @@ def test_lint_that_passes_does_not_hide_a_failed_test(project, agent):
     run_check(agent, "pytest", *FAILS)
     run_check(agent, "ruff check .", "All checks passed!")
     agent.stop()
-    assert 'Still failing: "pytest" 1 failed' in project.run("audit", "--summary")
+    assert "1 test failed, 2 passed (pytest)" in project.run("audit", "--summary")
     assert "`pytest` failed" in project.run("resume")
 
 
@@ -56,7 +56,7 @@ def test_summary_names_the_failing_test_of_a_task_in_progress(project, agent, ta
     run_check(agent, "pytest", *FAILS)
     run_check(agent, "ruff check .", "All checks passed!")
     agent.stop()
-    assert '"pytest" 1 failed' in project.run("audit", "--summary")
+    assert "1 test failed, 2 passed (pytest)" in project.run("audit", "--summary")
 
 
 def test_pass_of_another_suite_leaves_the_task_failed(project, agent, task):
@@ -175,8 +175,8 @@ def test_summarys_check_goes_stale_after_an_edit(project, agent, edit_comes):
         agent.write("src/retry.py")
     agent.stop()
     summary = project.run("audit", "--summary")
-    assert '"pytest"' in summary
-    assert ("files changed after" in summary) == (edit_comes != "before")
+    assert "3 tests passed (pytest)" in summary
+    assert ("Files changed after" in summary) == (edit_comes != "before")
 
 
 @pytest.mark.parametrize("fate", ["undone", "committed"])

@@ -260,7 +260,7 @@ def test_constrained_path_is_watched_though_git_ignores_it(
     told, summary = warning_of(agent.hook("stop")), project.run("audit", "--summary")
     if breached:
         assert f"{breached} changed in this turn despite constraint C1" in told
-        assert f"BREACHED: {breached}" in summary
+        assert f"Rules broken\n- **Leave it**: {breached} changed" in summary
     else:
         assert (told, "No breach seen" in summary) == ("", True)
 

@@ -7,8 +7,7 @@ from typing import BinaryIO
 
 from recovery.audit.compile import Compiler
 from recovery.audit.model import REPORT_FORMAT, Earlier, LogHead, Report
-from recovery.audit.report_file import ReportReader, Unreadable
-from recovery.audit.stated import NotOneStores, Stated, digest_of
+from recovery.audit.report_file import NotOneStores, ReportReader, Stated, Unreadable, digest_of
 from recovery.core.events import Event, event_from
 from recovery.errors import Refusal
 from recovery.jsonio import compact

@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import re
+import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from typing import TYPE_CHECKING
@@ -14,9 +16,9 @@ from markupsafe import Markup, escape
 from recovery import __version__, clock
 from recovery.audit import page as pages
 from recovery.audit import summary, words
-from recovery.audit.timeline import timeline_of
+from recovery.audit.model import Report, Span, TaskReport
 from recovery.core.observed import pull_request_number
-from recovery.core.tasks import in_words
+from recovery.core.tasks import PLANNING, in_words
 from recovery.text import counted, one_line, visible
 
 if TYPE_CHECKING:
@@ -31,6 +33,21 @@ _TAGS = {
     "th_open": '<td class="head">',
     "th_close": "</td>",
 }
+_MOST_TICKS = 8
+_STEPS = (
+    60,
+    300,
+    900,
+    *(hours * clock.HOUR for hours in (1, 3, 6)),
+    *(days * clock.DAY for days in (1, 2, 7, 30, 90, 365)),
+)
+# The longest step that each layout of a tick is for.
+_LAYOUTS = (
+    (6 * clock.HOUR, "%H:%M"),
+    (clock.DAY, "%a %d"),
+    (7 * clock.DAY, "%d %b"),
+    (_STEPS[-1], "%b %Y"),
+)
 
 
 def as_html(page: pages.Page) -> Iterator[str]:
@@ -73,3 +90,47 @@ def _parser() -> "MarkdownIt":
     for name in _TAGS:
         parser.add_render_rule(name, plain_tag)
     return parser
+
+
+@dataclass(frozen=True)
+class Bar:
+    span: Span
+    left: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Timeline:
+    ticks: list[tuple[float, str]]
+    rows: list[tuple[TaskReport, list[Bar]]]
+
+
+def timeline_of(report: Report) -> Timeline | None:
+    """Return the ticks and bars of the tasks that were started; None if there are none."""
+    tasks = [task for task in report.tasks if any(span.status != PLANNING for span in task.spans)]
+    if not tasks:
+        return None
+    start = min(clock.epoch(span.start) for task in tasks for span in task.spans)
+    start = max(start, clock.epoch(report.scope.since)) if report.scope.since else start
+    length = max(1, max(clock.epoch(span.end) for task in tasks for span in task.spans) - start)
+
+    def percent(moment: float) -> float:
+        return round(min(100, max(0, (moment - start) / length * 100)), 2)
+
+    def bar(span: Span) -> Bar:
+        left = percent(clock.epoch(span.start))
+        return Bar(span, left, round(percent(clock.epoch(span.end)) - left, 2))
+
+    step = next((step for step in _STEPS if length / step <= _MOST_TICKS), _STEPS[-1])
+    layout = next(layout for longest, layout in _LAYOUTS if step <= longest)
+    first = start - (start + time.localtime(start).tm_gmtoff) % min(step, clock.DAY)
+    moments = (first + index * step for index in range(_MOST_TICKS + 2))
+    ticks = [
+        (percent(m), time.strftime(layout, time.localtime(m)))
+        for m in moments
+        if start <= m < start + 0.94 * length
+    ]
+    return Timeline(
+        ticks,
+        [(task, [bar(s) for s in task.spans if clock.epoch(s.end) >= start]) for task in tasks],
+    )

@@ -7,10 +7,18 @@ from functools import cached_property
 from recovery import clock
 from recovery.audit import phrases, summary, words
 from recovery.audit.collect import Audit
+from recovery.audit.compile import usage_of
 from recovery.audit.model import Entry, Report, Turn, TurnRun
 from recovery.audit.summary import Line, Section
-from recovery.audit.turns import usage_of
-from recovery.audit.work import Row, Work, count_handed_over_once, work_in
+from recovery.audit.work import (
+    Row,
+    SessionKey,
+    Work,
+    count_handed_over_once,
+    only_talked,
+    without,
+    work_in,
+)
 from recovery.core.actor import short_id
 from recovery.core.checks import OBSERVED
 from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, PLANNING
@@ -85,11 +93,12 @@ class Page:
         pieces = [work for part in self.parts for work in part.pieces]
         if self.is_team:
             count_handed_over_once(pieces)
-        self._lines = [list(self._lines_of(part)) for part in self.parts]
+        unquoted = [only_talked(part.report) if is_summary else set() for part in self.parts]
+        self._lines = list(map(self._lines_of, self.parts, unquoted))
         self.sections = summary.sections_of([line for lines in self._lines for line in lines])
         self.headline, self.notes = summary.headline(self.sections), audit.notes
         if is_summary:
-            talk = sum(work.has_only_talked for work in pieces)
+            talk = sum(map(len, unquoted))
             self.notes = _first_notes(audit.notes) + ([phrases.talk_left_out(talk)] if talk else [])
             self.sections = summary.one_screen(self.sections, self.notes)
 
@@ -147,14 +156,14 @@ class Page:
             for log in faulty
         ]
 
-    def _lines_of(self, part: Part) -> Iterator[tuple[str, Line]]:
-        """Yield a part's lines. A team's say whose they are."""
-        quoted = [work for work in part.pieces if not (self.is_summary and work.has_only_talked)]
+    def _lines_of(self, part: Part, unquoted: set[SessionKey]) -> list[tuple[str, Line]]:
+        """Return a part's lines. A team's say whose they are."""
+        quoted = [without(unquoted, work) for work in part.pieces] if unquoted else part.pieces
         whose = words.person_of(part.report)
         if len(self.projects) > 1:
             whose += f", {words.project_of(part.report)}"
-        for name, line in summary.lines_of(part.report, quoted):
-            yield name, replace(line, whose=whose) if self.is_team else line
+        lines = summary.lines_of(part.report, quoted)
+        return [(name, replace(one, whose=whose) if self.is_team else one) for name, one in lines]
 
 
 def state_of(work: Work) -> str:

@@ -182,10 +182,9 @@ def _line(work: Work, subject: str, text: str) -> Line:
     line = Line(one_line(subject, _TITLE), text.rstrip(), anchor=work.anchor)
     if task:
         line.task = f"{task.id} in {task.worktree}" if task.worktree else task.id
-    last = clock.epoch(work.last_at) if work.last_at else 0
     waited = sum(blocker.seconds for blocker in waits)
     line.is_failing = work.is_failing
-    line.rank = (-waited, not line.is_failing, -len(work.files), -last)
+    line.rank = (-waited, not line.is_failing, -len(work.files), -work.last_active)
     # A blocker's reason is the agent's last word.
     details = [_last_request(work), _todos(task), _made(work), "" if waits else result_of(work)]
     line.details = list(filter(None, details))

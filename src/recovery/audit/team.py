@@ -9,8 +9,7 @@ from recovery.audit.check import Checked
 from recovery.audit.collect import Audit
 from recovery.audit.event_pool import EventPool
 from recovery.audit.identity import repository_key
-from recovery.audit.merged_log import MergedLog, Part, redact_built_in
-from recovery.audit.merging import MergingCompiler
+from recovery.audit.merging import MergedLog, MergingCompiler, Part, redact_built_in
 from recovery.audit.model import REPORT_FORMAT, Report, Scope
 from recovery.audit.period import Period
 from recovery.audit.words import author_in_full, end_of, filter_of, person_of, project_of

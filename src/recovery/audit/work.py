@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from heapq import merge
 from itertools import chain
@@ -50,7 +50,6 @@ class Work:
     is_all_of_its_session: bool = False
     # Its session's last turn, if that is one of its own and nobody has carried it on.
     last_of_session: Turn | None = None
-    has_only_talked: bool = False
 
     @cached_property
     def title(self) -> str:
@@ -71,7 +70,8 @@ class Work:
     @cached_property
     def last_words(self) -> str:
         """What the agent said as it completed the task, or else last, in one line."""
-        replies = (turn.closing for turn in reversed(self.turns))
+        # A turn that only talked while a task was open may have been about anything.
+        replies = (turn.closing for turn in reversed(self.turns) if turn.has_work or not self.task)
         reply = self.done.closing if self.done else next(filter(None, replies), None)
         return gist(reply, GIST) if reply else ""
 
@@ -97,9 +97,10 @@ class Work:
         return min(map(clock.epoch, moments), default=0)
 
     @property
-    def last_at(self) -> str | None:
+    def last_active(self) -> float:
         moments = [entry.at for entry in self.entries[-1:]] + [turn.at for turn in self.turns[-1:]]
-        return max(moments, key=clock.epoch, default=None)
+        moments += [span.start for span in self.task.spans[-1:]] if self.task else []
+        return max(map(clock.epoch, moments), default=0)
 
     @property
     def was_imported_as_done(self) -> bool:
@@ -133,7 +134,7 @@ def work_in(report: Report) -> list[Work]:
     homeless = Work(report)
     for entry in report.unassigned:
         sessions.get(session_of(entry), homeless).entries.append(entry)
-    _tell_how_sessions_stand(report, sessions)
+    _link_continuations(report, sessions)
     by_age = sorted(sessions.values(), key=lambda work: work.began)
     pieces = list(merge(tasks, by_age, key=lambda work: work.began))
     _place_pull_requests(pieces)
@@ -145,8 +146,7 @@ def count_handed_over_once(pieces: list[Work]) -> None:
 
     def claim(work: Work) -> tuple[bool, bool, float]:
         is_closed = work.task is not None and work.task.status in CLOSED
-        last = clock.epoch(work.last_at) if work.last_at else 0
-        return is_closed, not work.was_imported_as_done, last
+        return is_closed, not work.was_imported_as_done, work.last_active
 
     copies: dict[str, list[Work]] = defaultdict(list)
     for work in pieces:
@@ -156,6 +156,24 @@ def count_handed_over_once(pieces: list[Work]) -> None:
         *others, holder = sorted(same, key=claim) if len(same) > 1 else same
         for work in others:
             work.counts_under = person_of(holder.report)
+
+
+def only_talked(report: Report) -> set[SessionKey]:
+    """Return the sessions that did no work. A report on one session is about it all the same."""
+    if report.scope.session:
+        return set()
+    continued = {(turn.worktree, turn.continues) for turn in report.turns}
+    working = {session_of(entry) for entry in report.unassigned if entry.kind == "commit"}
+    for turn in report.turns:
+        if turn.has_work or (turn.worktree, turn.seq) in continued:
+            working.add(session_of(turn))
+    return set(map(session_of, report.turns)) - working
+
+
+def without(sessions: set[SessionKey], work: Work) -> Work:
+    """Return the work without the turns of those sessions."""
+    turns = [turn for turn in work.turns if session_of(turn) not in sessions]
+    return work if len(turns) == len(work.turns) else replace(work, turns=turns)
 
 
 def title_of(prompt: str) -> str | None:
@@ -205,7 +223,6 @@ def _sessions_of(
             work = sessions[key] = Work(report, turns=own)
             work.is_all_of_its_session = len(own) == len(turns)
             work.last_of_session = own[-1] if own[-1] is turns[-1] else None
-            work.has_only_talked = not any(turn.has_work for turn in turns)
             # A run for one of the session's tasks can settle a failure from outside them.
             own_runs = {run.seq for turn in own for run in turn.runs}
             stands = standing(run for turn in turns for run in turn.runs if own_runs)
@@ -213,18 +230,14 @@ def _sessions_of(
     return sessions
 
 
-def _tell_how_sessions_stand(report: Report, sessions: dict[SessionKey, Work]) -> None:
+def _link_continuations(report: Report, sessions: dict[SessionKey, Work]) -> None:
     takers = {(turn.worktree, turn.continues): turn for turn in report.turns if turn.continues}
     for entry in report.unassigned if takers else ():
         taker = takers.get((entry.worktree, entry.seq or 0))
         if taker and (left := sessions.get(session_of(entry))):
-            left.last_of_session, left.has_only_talked = None, False
+            left.last_of_session, left.is_all_of_its_session = None, False
         if taker and not taker.tasks:
             sessions[session_of(taker)].taken_over = entry
-    for work in sessions.values():
-        # A report on one session is about it, whatever it did.
-        if work.commits or report.scope.session:
-            work.has_only_talked = False
 
 
 def _place_pull_requests(pieces: list[Work]) -> None:

@@ -26,7 +26,7 @@ from recovery.core.typed_ids import task_id_in
 @click.option("--task", metavar="ID", type=task_id_in, help="Only this task and its subtasks.")
 @click.option("--session", metavar="ID", help="Only this session; the start of its id will do.")
 @click.option("--branch", metavar="NAME", help="Only the work done on this branch.")
-@click.option("--summary", is_flag=True, help="One screen: blockers and their owners first.")
+@click.option("--summary", is_flag=True, help="One screen, without the detail.")
 @click.option(
     "--from",
     "sources",
@@ -56,7 +56,7 @@ def audit(
     with_prompts: bool,
     output: str | None,
 ) -> None:
-    """Report what is blocked, what is finished, and on what evidence. The detail follows."""
+    """Report what is done, what is unproven and what is stuck. The detail follows."""
     if since is not None and since >= min(math.inf if until is None else until, time.time() + 1):
         raise click.UsageError("--since must be in the past, and before --until.")
     if branch == "":
