@@ -40,6 +40,12 @@ UNTIL_DRAWN = (
     "await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));"
 )
 OPENED = f"async () => {{ {UNTIL_DRAWN} return performance.now(); }}"
+ENTERED = f"""async () => {{
+  const began = performance.now();
+  document.getElementById("filter").focus();
+  {UNTIL_DRAWN}
+  return performance.now() - began;
+}}"""
 FILTERED = f"""async (text) => {{
   const began = performance.now();
   const box = Object.assign(document.getElementById("filter"), {{ value: text }});
@@ -116,20 +122,35 @@ def write_busy_month(recover, folder):
     return folder / "month.html"
 
 
+def load_and_filter(path):
+    """Yield each step's label, its milliseconds, and those of the page's thread on the CPU."""
+    with page_of(path) as (page, _):
+        page.goto("about:blank")
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def busy():
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return next(one["value"] for one in metrics if one["name"] == "TaskDuration") * 1000
+
+        page.goto(path.as_uri())
+        yield "Open", page.evaluate(OPENED), busy()
+        before = busy()
+        yield "Enter the filter", page.evaluate(ENTERED), busy() - before
+        for query in QUERIES:
+            before = busy()
+            yield f"Filter for `{query}`", page.evaluate(FILTERED, query), busy() - before
+
+
 def measure_page(path):
-    opened, filtered = [], {query: [] for query in QUERIES}
-    for _ in range(LOADS):
-        with page_of(path) as (page, _):
-            opened.append(page.evaluate(OPENED))
-            for query, times in filtered.items():
-                times.append(page.evaluate(FILTERED, query))
     size = os.path.getsize(path) / 1e6
-    print(f"\n| A page of {DAYS * PROMPTS_A_DAY:,} prompts, {size:.1f} MB | Time | Limit |")
-    print("|---|---|---|")
-    rows = [(f"Filter for `{query}`", times, FILTER_MILLIS) for query, times in filtered.items()]
-    for label, times, limit in [("Open", opened, OPEN_MILLIS), *rows]:
-        millis = statistics.median(times)
-        print(f"| {label} | {millis:.0f} ms | {limit} ms{'' if millis <= limit else ', missed'} |")
+    print(f"\n| A page of {DAYS * PROMPTS_A_DAY:,} prompts, {size:.1f} MB | Time | CPU | Limit |")
+    print("|---|---|---|---|")
+    for step in zip(*(list(load_and_filter(path)) for _ in range(LOADS)), strict=True):
+        label, limit = step[0][0], OPEN_MILLIS if step[0][0] == "Open" else FILTER_MILLIS
+        wall, cpu = (statistics.median(load[at] for load in step) for at in (1, 2))
+        verdict = "" if wall <= limit else ", missed"
+        print(f"| {label} | {wall:.0f} ms | {cpu:.0f} ms | {limit} ms{verdict} |")
 
 
 def measure_audit(programs, folder, release):

@@ -81,7 +81,7 @@ def test_sessions_blocker_and_constraint_are_as_others_left_them(project, agent)
 
 def test_question_that_was_answered_in_another_tasks_turn_is_not_open(project, agent):
     def is_open(*options):
-        return "**“Shall I back off?”**" in project.run("audit", "--summary", *options)
+        return "“Shall I back off?”**" in project.run("audit", "--summary", *options)
 
     project.clock_shift = -7200
     agent.prompt("start on the retries")

@@ -19,12 +19,12 @@ def test_week_is_told_in_the_same_order_and_words_in_every_form(repo):
     play_week(repo, UNASSISTED_STEPS)
     order = (
         "3 tasks are done: 2 tested, 1 unproven.",
-        "1 is not finished. 1 is stuck. A check is failing. 1 rule was broken.",
+        *("1 is not finished.", "1 is stuck.", "A check is failing.", "1 rule was broken."),
         "The agent asks: Can you get me a key that has them?",
         "1 of 2 steps done. Left: Try a refund in the sandbox.",
-        "src/hash.py changed during “Add an address form with validation”",
+        "src/hash.py changed during “Add the address form”",
+        "Keep guest carts in a signed cookie",
         "41 tests passed (pytest -q) on the final code.",
-        "Committed “Keep guest carts in a signed cookie”",
         "acme/shop/pull/41",
         "No passing test was seen.",
         "Not yet implemented: postcodes outside the UK",
@@ -105,6 +105,28 @@ def test_last_request_with_no_reply_is_not_finished_and_a_paste_is_not_its_title
     ]
     project.clock_shift = 8 * 86_400
     assert "unfinished" not in sections(project)
+
+
+@pytest.mark.parametrize(
+    ("subjects", "is_renamed", "title"),
+    [
+        (["Add tax to each line"], False, "Add tax to each line"),
+        (["wip"], False, "Sort out the totals"),
+        (["Add a table of rates", "Add tax to each line"], False, "Sort out the totals"),
+        (["Add tax to each line"], True, "Tax"),
+    ],
+)
+def test_done_task_is_named_by_its_one_commit(project, agent, subjects, is_renamed, title):
+    agent.prompt("Sort out the totals")
+    for subject in subjects:
+        project.clock_shift += 60
+        agent.write("src/tax.py", subject)
+        agent.really(f"git add -A && git commit -qm '{subject}'")
+    if is_renamed:
+        project.run("task", "edit", "1", "--title", "Tax")
+    agent.stop()
+    [line] = sections(project)["claimed"]
+    assert line["subject"] == title and subjects[0] in str(line)
 
 
 def test_todo_that_was_left_is_named_under_the_done_task(project, agent):

@@ -40,7 +40,7 @@ def pages(tmp_path_factory):
         bo.run("task", *(("done",) if number % 2 else ("block", "--reason", "no key")), task)
     bo.run("audit", "--summary", "-o", folder / "summary.html")
     bo.run("audit", "-o", folder / "long.html")
-    for segment in (dev.store / "log").rglob("*.jsonl"):
+    for segment in dev.root.rglob("0*.jsonl"):  # The log, and its second copy.
         segment.write_bytes(segment.read_bytes().replace(b"whole numbers", b"whole numberz"))
     dev.run("audit", "-o", folder / "broken.html")
     return folder
@@ -208,7 +208,7 @@ def test_summary_too_long_for_one_screen_counts_the_rest(pages):
         stuck = page.locator(".card.blocked")
         more = int(stuck.locator(".more").inner_text().split()[1])
         assert (stuck.locator("li").count() + more, page.locator("a").count()) == (21, 0)
-        assert noises == []
+        assert is_on_screen(page, page.locator(".totals")) and noises == []
     with page_of(pages / "long.html", viewport=DESK) as (page, _):
         assert all(is_on_screen(page, title) for title in page.locator(".card.claimed h2").all())
         page.click(".card.blocked summary")

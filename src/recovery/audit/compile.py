@@ -309,6 +309,7 @@ class Compiler:
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
         task = self._task_of(event, about.task)
         task.title = about.title or task.title
+        task.has_given_title |= bool(about.title) and about.by != BY_AUTO
         if about.by != BY_AUTO and (text := phrases.task_changes(about.note, vars(about))):
             task.entries.append(self._entry(event, "note", text))
 

@@ -170,6 +170,8 @@ class TaskReport:
     evidence: str | None = None
     imported: bool = False
     automatic: bool = False
+    # True once someone has edited its title.
+    has_given_title: bool = False
     uid: str | None = None
     files: list[str] = field(default_factory=list)
     runs: list[TurnRun] = field(default_factory=list)

@@ -177,6 +177,8 @@ def state_of(work: Work) -> str:
 
 def facts_of(work: Work) -> Iterator[tuple[str, str]]:
     """Yield what is known of a piece of work as a whole, each under a label."""
+    if work.task and work.is_named_by_its_commit:
+        yield "Asked for", work.task.title
     if stands := summary.standing_of(work):
         yield "Status", stands
     if work.done and work.done.result:
@@ -216,14 +218,16 @@ def _circumstances(work: Work) -> Iterator[tuple[str, str]]:
 def history_of(work: Work) -> Iterator[Row]:
     """Yield its rows, without what its turns and its facts already say."""
     with_turn = {run.seq for turn in work.turns if turn.runs for run in observed_runs(turn)}
+    # The hooks plan and start a task by themselves, at its first edit.
+    opening = {PLANNING, IN_PROGRESS} if work.task and work.task.automatic else set()
     for entry, turn, shown_under in work.rows():
         if entry is None or entry.kind == "prompt":
             yield entry, turn, shown_under
         elif entry.status == COMPLETED and work.done:
             reason = entry.text.partition(work.done.evidence or "result")[0]
             yield replace(entry, text=reason.rstrip("; ")), None, None
-        elif entry.status == PLANNING and work.task and work.task.automatic:
-            continue  # The hooks plan and start a task in one step.
+        elif entry.status in opening:
+            opening.remove(entry.status)
         elif not (entry.seq in with_turn and entry.kind == "check"):
             yield entry, None, None
 

@@ -7,7 +7,7 @@ from math import ceil
 
 from recovery import clock
 from recovery.audit import words
-from recovery.audit.model import Blocker, Completion, Constraint, Report, TaskReport, Turn
+from recovery.audit.model import Blocker, Completion, Constraint, Report, TaskReport, Turn, TurnRun
 from recovery.audit.words import ENDINGS, sentence
 from recovery.audit.work import GIST, Work, title_of
 from recovery.core.checks import STALE, VERIFIED, Run, kind_of, standing
@@ -79,7 +79,7 @@ def lines_of(report: Report, pieces: list[Work]) -> Iterator[tuple[str, Line]]:
     yield from (("questions", line) for line in _questions(report, pieces, recent))
     for item in report.overview.constraints:
         subject = one_line(item.text, _TITLE) or f"Rule {item.id}, whose words are not here"
-        line = Line(subject, _breaches(item, report), rank=(bool(item.lifted),))
+        line = Line(subject, _breaches(item, pieces), rank=(bool(item.lifted),))
         yield "constraints" if item.breaches else "constraints_kept", line
 
 
@@ -185,8 +185,7 @@ def _line(work: Work, subject: str, text: str) -> Line:
     waited = sum(blocker.seconds for blocker in waits)
     line.is_failing = work.is_failing
     line.rank = (-waited, not line.is_failing, -len(work.files), -work.last_active)
-    # A blocker's reason is the agent's last word.
-    details = [_last_request(work), _todos(task), _made(work), "" if waits else result_of(work)]
+    details = [_last_request(work), _todos(task), _made(work), result_of(work)]
     line.details = list(filter(None, details))
     line.pull_requests = list(filter(pull_request_number, work.pull_requests))
     return line
@@ -260,7 +259,8 @@ def _evidence(work: Work, done: Completion) -> str:
         return f"{words.run_in_words(stands.passes[-1])}, but it is not known on which code."
     if tests := [run for run in stands.runs if run.kind == TEST]:
         return words.checks_in_words(tests)
-    return f"No passing test was seen. {words.checks_in_words(stands.runs)}".rstrip()
+    current = [run for run in stands.runs if not (isinstance(run, TurnRun) and run.stale)]
+    return f"No passing test was seen. {words.checks_in_words(current)}".rstrip()
 
 
 def _waiting(work: Work, blocker: Blocker) -> str:
@@ -309,18 +309,20 @@ def _made(work: Work) -> str:
     for commit in work.commits[:1]:
         later = f" and {len(work.commits) - 1:,} more" if work.commits[1:] else ""
         short_hash = (commit.detail or "")[:7]
-        facts.insert(0, f"Committed “{one_line(commit.text, 90)}” ({short_hash}){later}.")
+        subject = "" if work.is_named_by_its_commit else f" “{one_line(commit.text, 90)}”"
+        facts.insert(0, f"Commit {short_hash}{subject}{later}.")
     return " ".join(facts)
 
 
-def _breaches(item: Constraint, report: Report) -> str:
+def _breaches(item: Constraint, pieces: list[Work]) -> str:
     lifted = f" Lifted on {words.moment(item.lifted)}." if item.lifted else ""
     if not item.breaches:
         kept = "No breach seen." if item.paths else "It names no file, so it is not checked."
         return kept + lifted
     paths = listed(list(dict.fromkeys(breach.path for breach in item.breaches)), 3)
     places = {(breach.worktree, breach.task) for breach in item.breaches}
-    titles = [f"“{one_line(t.title, 70)}”" for t in report.tasks if (t.worktree, t.id) in places]
+    tasks = (work for work in pieces if work.task and (work.task.worktree, work.task.id) in places)
+    titles = [f"“{one_line(work.title, 70)}”" for work in tasks]
     during = f" during {listed(titles, 2)}" if titles else ""
     return f"{paths} changed{during}, last on {words.moment(item.breaches[-1].at)}.{lifted}"
 

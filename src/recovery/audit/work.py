@@ -1,6 +1,6 @@
 """A report cut into pieces of work: each task, and each session's turns that had no task."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -42,6 +42,7 @@ class Work:
     runs: list[Run] = field(default_factory=list)
     # True while a check that failed for it has not been seen to pass.
     is_failing: bool = False
+    is_named_by_its_commit: bool = False
     pull_requests: list[str] = field(default_factory=list)
     # The person under whom a task counts, where a handoff gave it to several.
     counts_under: str | None = None
@@ -54,7 +55,7 @@ class Work:
     @cached_property
     def title(self) -> str:
         if self.task:
-            return self.task.title
+            return self.commits[0].text if self.is_named_by_its_commit else self.task.title
         if not self.turns:
             return "Outside any task or session"
         prompts = [entry for entry in self.entries if entry.kind == "prompt"]
@@ -199,7 +200,22 @@ def _tasks_of(report: Report) -> list[Work]:
         tasks[done.worktree, done.task].done = done
     for blocker in report.overview.blockers:
         tasks[blocker.worktree, blocker.task].blockers.append(blocker)
+    holders = Counter(commit.detail for work in tasks.values() for commit in work.commits)
+    for work in tasks.values():
+        work.is_named_by_its_commit = _is_named_by_its_commit(work, holders)
     return list(tasks.values())
+
+
+def _is_named_by_its_commit(work: Work, holders: Counter[str | None]) -> bool:
+    """Return whether one commit is the whole of a done task whose title was taken from a request.
+
+    Its subject was written afterwards to say what the work was, and a request is often chatty.
+    """
+    if not (work.done and work.task and work.task.automatic) or work.task.has_given_title:
+        return False
+    if len(work.commits) != 1:
+        return False
+    return holders[work.commits[0].detail] == 1 and len(work.commits[0].text.split()) > 2
 
 
 def _is_failing(work: Work, by_session: dict[SessionKey, list[Turn]]) -> bool:

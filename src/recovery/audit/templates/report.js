@@ -8,6 +8,8 @@ const unfolded = new Set();
 let rows, pattern;
 let found = [];
 
+const readRows = () => (rows ??= all(".row").map((row) => [row, row.textContent.toLowerCase()]));
+
 const unfold = (details) => {
   if (!details.open) unfolded.add(details);
   details.open = true;
@@ -31,9 +33,20 @@ const mark = (row) => {
   }
 };
 
-// Marking thousands of rows takes seconds, so each is marked as it nears the screen.
+// Doing this for thousands of rows takes seconds, so it is done as they near the screen.
+const reveal = (batch) => {
+  nearScreen.unobserve(batch);
+  all("details.group:not([hidden])", batch).forEach(unfold);
+  const own = found.filter((row) => batch.contains(row));
+  own.slice(0, 10).forEach(mark);
+  own.slice(10).forEach((row) => nearScreen.observe(row));
+};
 const nearScreen = new IntersectionObserver(
-  (changes) => changes.forEach((change) => change.isIntersecting && mark(change.target)),
+  (changes) => {
+    for (const { target, isIntersecting } of changes) {
+      if (isIntersecting && pattern) (target.matches(".row") ? mark : reveal)(target);
+    }
+  },
   { rootMargin: "100%" },
 );
 
@@ -50,7 +63,7 @@ const reset = () => {
 
 const applyFilter = () => {
   reset();
-  rows ??= all(".row").map((row) => [row, row.textContent.toLowerCase()]);
+  readRows();
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   const literal = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   pattern = words.length ? new RegExp(`(${literal.join("|")})`, "i") : null;
@@ -66,10 +79,12 @@ const applyFilter = () => {
   for (const element of all(".row:not(.title), .group")) {
     const isHidden = Boolean(pattern) && !wanted.has(element);
     if (element.hidden !== isHidden) element.hidden = isHidden;
-    if (wanted.has(element) && element.localName === "details") unfold(element);
   }
-  found.slice(0, 20).forEach(mark);
-  found.slice(20).forEach((row) => nearScreen.observe(row));
+  all("details.group:not([hidden], .work)").filter((one) => wanted.has(one)).forEach(unfold);
+  for (const batch of all(".batch").filter((one) => wanted.has(one))) {
+    if (batch.matches(".later")) nearScreen.observe(batch);
+    else reveal(batch);
+  }
   document.body.classList.toggle("filtered", Boolean(pattern));
   const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "match" : "matches"}`;
   matches.textContent = pattern ? `Filtered: ${count} for “${filter.value.trim()}”. The rest is hidden.` : "";
@@ -99,6 +114,7 @@ const arrive = () => {
 
 if (filter) {
   filter.hidden = false;
+  filter.addEventListener("focus", readRows);
   filter.addEventListener("input", applyFilter);
   addEventListener("hashchange", arrive);
   // A link to the place that the address already names changes no hash.
