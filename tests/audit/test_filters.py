@@ -119,3 +119,20 @@ def test_task_report_does_not_give_a_killed_turn_the_next_ones_reply(project, ag
     for options in ((), ("--task", "1")):
         turns = project.json("audit", *options)["turns"]
         assert [turn["ended"] for turn in turns] == ["cut_off", "answered"]
+
+
+def test_period_has_the_old_tasks_that_were_open_in_it_whatever_the_segments(project):
+    project.clock_shift = -30 * 86_400
+    for title in ("Closed long ago", "Closed this week", "Still open"):
+        project.run("task", "add", title, "--start")
+    project.run("task", "done", "1")
+    for number in range(4):
+        project.prompt(f"{number} " + "word " * 200_000)  # These fill a segment.
+        project.hook("stop")
+    project.clock_shift = 0
+    project.run("task", "done", "2")
+    tasks = audit(project, "--since", "7d")["tasks"]
+    assert [(task["title"], task["earlier"]["status"]) for task in tasks] == [
+        ("Closed this week", "IN_PROGRESS"),
+        ("Still open", "IN_PROGRESS"),
+    ]

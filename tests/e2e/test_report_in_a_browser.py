@@ -97,7 +97,7 @@ def test_filter_shows_only_the_matches_unfolded_marked_and_counted(pages):
         assert "1 match for “ATTEMPT=11”" in page.inner_text("#matches")
 
         page.fill("#filter", "cookie signed")
-        rows = page.locator(".row:not(.title):visible").all_inner_texts()
+        rows = page.locator(".row:not(.title):visible, .title:has(mark)").all_inner_texts()
         assert all("signed" in row and "cookie" in row for row in rows)
         assert f"{len(rows)} matches" in page.inner_text("#matches")
 

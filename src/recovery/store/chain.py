@@ -1,10 +1,13 @@
 """Checking the hash chain, of a log or of a report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from recovery.core.events import GENESIS, Event, is_linked, link
 from recovery.core.schema import Erasure
 from recovery.store.reader import Log
+
+# From this many events on, `bulk` repays its import.
+_LONG = 10_000
 
 
 class Chain:
@@ -18,15 +21,24 @@ class Chain:
         self._faults: dict[int, str] = {}
         # Text that differs from its digest is sound only if a later erasure vouches for it.
         self._altered: dict[int, str] = {}
+        self._is_surely_intact: Callable[[Event], bool] | None = None
+        self._checked = 0
 
     def add(
         self, event: Event, place: tuple[int, int] | None = None, has_text: bool = True
     ) -> None:
         """Check the next event. `place` is its segment and line, if it is in a log."""
+        self._checked += 1
+        if self._checked == _LONG:
+            from recovery.store.bulk import is_surely_intact
+
+            self._is_surely_intact = is_surely_intact
         if event.seq != self.seq + 1:
             self.fault(f"is missing or out of order: event {event.seq} stands in its place", place)
         elif event.prev != self.head:
             self.fault("does not follow from the event before it", place)
+        elif self._is_surely_intact and self._is_surely_intact(event):
+            pass
         elif not is_linked(event):
             self.fault("was changed: it does not match its hash", place)
         elif has_text and (digest := event.text_digest()) != event.digest:

@@ -21,6 +21,8 @@ Kind = TypeVar("Kind", bound=Payload)
 
 # Called with how much is done, and how much there is.
 Progress = Callable[[int, int], None]
+# After this many, `bulk` repays its import.
+_MANY_SEGMENTS = 3
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,12 @@ class Log:
         self, start: Position | None = None, progress: Progress | None = None
     ) -> Iterator[tuple[int, int, Event | None]]:
         """Yield the segment, the line number and the event, which is None for a damaged line."""
-        parse = self.parse if self.rewrite else parse_event
-        for number, content in self.chunks(start, progress):
+        parse: Callable[[bytes], Event | None] = self.parse if self.rewrite else parse_event
+        for count, (number, content) in enumerate(self.chunks(start, progress)):
+            if count == _MANY_SEGMENTS and not self.rewrite:
+                from recovery.store.bulk import parse_quickly
+
+                parse = parse_quickly
             for line_number, line in enumerate(lines_of(content), 1):
                 yield number, line_number, parse(line)
 
