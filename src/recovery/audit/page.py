@@ -169,7 +169,8 @@ class Page:
 def state_of(work: Work) -> str:
     """Return the few words that stand beside a title."""
     if work.task is None:
-        return "No task"
+        is_talk = bool(work.turns) and not any(turn.has_work for turn in work.turns)
+        return "Conversation" if is_talk and not work.commits else "No task"
     if work.counts_under:
         return "Handed over"
     return summary.TITLES.get(summary.section_of(work) or "", "Closed")

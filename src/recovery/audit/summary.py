@@ -136,10 +136,10 @@ def standing_of(work: Work) -> str:
         reasons = [entry.text for entry in work.entries if entry.status == DROPPED and entry.text]
         return sentence(_capitalized([*reasons, "No reason was recorded"][0]))
     waits = [_waiting(work, blocker) for blocker in work.blockers if blocker.until is None]
-    untested = "No test run was seen." if work.files and not waits else ""
+    untested = "No test run was seen." if work.files else ""
     if task and task.automatic and task.status == PLANNING:
         untested = "It is planned, and no edit was seen yet."
-    return " ".join(filter(None, [*waits, checks or untested]))
+    return " ".join(waits) or checks or untested
 
 
 def result_of(work: Work) -> str:
@@ -185,7 +185,8 @@ def _line(work: Work, subject: str, text: str) -> Line:
     waited = sum(blocker.seconds for blocker in waits)
     line.is_failing = work.is_failing
     line.rank = (-waited, not line.is_failing, -len(work.files), -work.last_active)
-    details = [_last_request(work), _todos(task), _made(work), result_of(work)]
+    checks = words.checks_in_words(work.runs) if waits else ""
+    details = [checks, _last_request(work), _todos(task), _made(work), result_of(work)]
     line.details = list(filter(None, details))
     line.pull_requests = list(filter(pull_request_number, work.pull_requests))
     return line

@@ -72,8 +72,9 @@ class Work:
     def last_words(self) -> str:
         """What the agent said as it completed the task, or else last, in one line."""
         # A turn that only talked while a task was open may have been about anything.
-        replies = (turn.closing for turn in reversed(self.turns) if turn.has_work or not self.task)
-        reply = self.done.closing if self.done else next(filter(None, replies), None)
+        own = (turn for turn in reversed(self.turns) if turn.has_work or not self.task)
+        replies = (turn.closing for turn in own if turn.ended == "answered")
+        reply = self.done.closing if self.done else next(replies, None)
         return gist(reply, GIST) if reply else ""
 
     @cached_property
