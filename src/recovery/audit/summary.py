@@ -13,6 +13,7 @@ from recovery.audit.work import GIST, Work, title_of
 from recovery.core.checks import STALE, VERIFIED, Run, kind_of, standing
 from recovery.core.observed import FAILED, PASSED, TEST, pull_request_number
 from recovery.core.prompts import request_in
+from recovery.core.prose import own_sentences
 from recovery.core.replies import gist
 from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, LEFT_UNDONE, PLANNING
 from recovery.text import counted, listed, one_line
@@ -193,27 +194,34 @@ def _line(work: Work, subject: str, text: str) -> Line:
 
 
 def _outside_tasks(work: Work, recent: float) -> Iterator[tuple[str, Line]]:
-    """Yield a line for anything but talk between tasks, and one for a request with no reply."""
-    has_made = any((work.files, work.commits, work.pull_requests, work.is_failing))
+    """Yield a line for a request with no reply, and one for anything but talk between tasks."""
     last = work.last_of_session
-    asked = last and (work.prompt_of(last) or work.taken_over)
-    is_left = last and last.ended in ("cut_off", "failed") and clock.epoch(last.at) > recent
-    if last and asked and is_left:
-        subject = title_of(asked.text) or f"“{gist(request_in(asked.text), _TITLE - 4)}”"
-        if len(work.turns) == 1 and has_made:
-            yield "unfinished", _line(work, subject, f"{ENDINGS[last.ended]} {standing_of(work)}")
+    if last and last.ended in ("cut_off", "failed") and clock.epoch(last.at) > recent:
+        if asked := work.prompt_of(last) or work.taken_over:
+            yield "unfinished", _unanswered(work, last, asked.text)
+        if asked and len(work.turns) == 1:
             return
-        changed = f"Changed {listed(list(last.files), 3)}." if last.files else "No edit was seen."
-        details = [f"Asked on {words.moment(last.at)}. {changed}"]
-        yield (
-            "unfinished",
-            Line(subject, ENDINGS[last.ended], details, anchor=work.anchor, rank=(1,)),
-        )
-    is_handed_in = all(turn.ended == "unknown" for turn in work.turns)
-    is_a_talk = work.is_all_of_its_session and not is_handed_in and len(work.turns) > bool(is_left)
-    if has_made or is_a_talk:
-        talk = "" if has_made else f"No edit was seen in {counted(len(work.turns), 'turn')}."
+    is_imported = all(turn.ended == "unknown" for turn in work.turns)
+    if any((work.files, work.commits, work.pull_requests, work.is_failing)):
+        yield "without_task", _line(work, work.title, standing_of(work))
+    elif work.is_all_of_its_session and not is_imported:
+        talk = f"No edit was seen in {counted(len(work.turns), 'turn')}."
         yield "without_task", _line(work, work.title, standing_of(work) or talk)
+
+
+def _unanswered(work: Work, last: Turn, prompt: str) -> Line:
+    title = title_of(prompt)
+    typed = one_line(" ".join(own_sentences(request_in(prompt))), _TITLE - 2)
+    subject = title or (f"“{typed}”" if typed else "A request with only pasted text")
+    line = Line(subject, ENDINGS[last.ended], anchor=work.anchor, rank=(1,))
+    if len(work.turns) == 1:
+        line = _line(work, subject, f"{line.text} {standing_of(work)}")
+    seen = "" if last.files else " No edit was seen."
+    line.details.append(f"Asked on {words.moment(last.at)}.{seen}")
+    prompts = (entry.text for entry in reversed(work.entries) if entry.kind == "prompt")
+    if title is None and (earlier := next(filter(None, map(title_of, prompts)), None)):
+        line.details.append(f"An earlier request: {sentence(earlier)}")
+    return line
 
 
 def _questions(report: Report, pieces: list[Work], recent: float) -> Iterator[Line]:
