@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import statistics
 import sys
 import tempfile
@@ -63,14 +64,18 @@ def timed(project, recover, command):
 
 
 def compare(project, recover, release):
-    """The two take turns. Each first runs unmeasured, as they do not share the store's cache."""
+    """The two take turns, each on its own copy of the store, as they cannot share its cache."""
+    copy = project.beside("copy")
+    shutil.copytree(project.root, copy.root, dirs_exist_ok=True)
+    stores = {release: copy, recover: project}
+    for program, store in stores.items():
+        timed(store, program, "audit --since 7d")  # It fills the cache.
     print("| Command | Release | Now | Ratio | By CPU | Limit | Memory |\n" + "|---" * 7 + "|")
     for command, pairs, limit in COMMANDS:
         runs = {release: [], recover: []}
         for _ in range(pairs):
             for program, measured in runs.items():
-                timed(project, program, "audit --since 1h")
-                measured.append(timed(project, program, command))
+                measured.append(timed(stores[program], program, command))
         old, new = runs.values()
         wall, cpu = (
             statistics.median(now[at] / then[at] for then, now in zip(old, new, strict=True))
