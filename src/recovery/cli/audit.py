@@ -1,5 +1,6 @@
 """`recover audit`."""
 
+import gc
 import math
 import os
 import sys
@@ -25,7 +26,7 @@ from recovery.core.typed_ids import task_id_in
 @click.option("--task", metavar="ID", type=task_id_in, help="Only this task and its subtasks.")
 @click.option("--session", metavar="ID", help="Only this session; the start of its id will do.")
 @click.option("--branch", metavar="NAME", help="Only the work done on this branch.")
-@click.option("--summary", is_flag=True, help="One screen: blockers and their owners first.")
+@click.option("--summary", is_flag=True, help="One screen, without the detail.")
 @click.option(
     "--from",
     "sources",
@@ -55,7 +56,7 @@ def audit(
     with_prompts: bool,
     output: str | None,
 ) -> None:
-    """Report what is blocked, what is finished, and on what evidence. The detail follows."""
+    """Report what is done, what is unproven and what is stuck. The detail follows."""
     if since is not None and since >= min(math.inf if until is None else until, time.time() + 1):
         raise click.UsageError("--since must be in the past, and before --until.")
     if branch == "":
@@ -65,6 +66,8 @@ def audit(
         raise click.UsageError("--summary has no otlp form. Leave out one of the two.")
     if with_prompts and format_name != "otlp":
         raise click.UsageError("--with-prompts is for --format otlp. The others always have them.")
+    # A long report is a million objects with no cycles, which each collection would go through.
+    gc.set_threshold(10_000_000)
     period = Period(since, until)
     scope = Scope(*period.stamps(), task, session, branch and branch.removeprefix("refs/heads/"))
     result = _merged(sources, period, scope) if sources else _collected(period, scope)

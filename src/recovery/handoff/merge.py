@@ -23,9 +23,10 @@ from recovery.core.tasks import (
     PLANNING,
     SIDE,
     Task,
+    task_uid,
 )
 from recovery.errors import Refusal
-from recovery.handoff.read import STANDING_NOTE, Handoff, PendingPrompt, task_uid
+from recovery.handoff.read import STANDING_NOTE, Handoff, PendingPrompt
 from recovery.jsonio import Json
 from recovery.store.history import LAYOUT
 from recovery.store.safe_event import redact_event

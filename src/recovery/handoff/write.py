@@ -20,8 +20,8 @@ from recovery.brief.wording import NOT_RECORDED, next_lines, record_line
 from recovery.core.events import FORMAT
 from recovery.core.items import KINDS
 from recovery.core.schema import PromptSent
-from recovery.core.tasks import Task
-from recovery.handoff.read import STANDING_NOTE, task_uid
+from recovery.core.tasks import Task, task_uid
+from recovery.handoff.read import STANDING_NOTE
 from recovery.text import counted, escape_markdown, excerpt, fenced, one_line, storable, visible
 from recovery.workspace.view import StoreView
 
