@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 
 import pytest
 
@@ -10,7 +11,7 @@ from recovery.activity.stream import read_rows
 from recovery.core.actor import Actor
 from recovery.core.events import FORMAT
 from recovery.store.layout import find_project
-from tests.support.points import killed_at_rename
+from tests.support.points import killed_at_rename, points_home
 from tests.support.project import CHECKOUT
 from tests.support.system import GIT_PROGRAM, require
 
@@ -118,3 +119,39 @@ def test_report_of_format_2_still_verifies_and_merges_with_one_of_format_1(folde
     assert folder.json("verify", reports[0])["ok"]
     page = folder.json("audit", "--from", reports[0], "--from", reports[1])
     assert [part["summary"]["completed"] for part in page["team"]] == [3, 1]
+
+
+@pytest.fixture(params=sorted(path.name for path in CHECKOUT.glob("tests/formats/*.*.*")))
+def release(request):
+    return CHECKOUT / f"tests/formats/{request.param}"
+
+
+def test_releases_store_report_and_handoff_open_whole(release, folder):
+    expected = json.loads((release / "expected.json").read_text())
+    folder.clock_shift = expected["moment"] - time.time()
+    shutil.copytree(release / "store", folder.store)
+    assert folder.json("verify", "--head", expected["head"])["ok"]
+    assert folder.prompts() == expected["prompts"]
+    for command, rows in expected["lists"].items():
+        assert holds(folder.json(*command.split()), rows), command
+    assert "I removed the draft." in folder.run("resume")
+    assert folder.json("verify", release / "report.json")["ok"]
+    assert "41 tests passed" in folder.run("audit", "--from", release / "report.json")
+    folder.prompt("carry on")
+    folder.assert_sound()
+    other = folder.beside("other")
+    other.run("init", "--host", "claude")
+    other.run("import", "handoff", release / "handoff.md")
+    assert "Add refunds to the payments API" in other.board.read_text()
+
+
+def test_releases_restore_points_open_whole(release, project):
+    require(GIT_PROGRAM)
+    expected = json.loads((release / "expected.json").read_text())
+    project.clock_shift = expected["moment"] - time.time()
+    project.hook("stop")
+    shutil.copytree(release / "points", points_home(project), dirs_exist_ok=True)
+    listed = [point | {"at": ""} for point in expected["points"]]  # That is in local time.
+    assert holds([point | {"at": ""} for point in project.json("restore", "--list")], listed)
+    project.run("restore", "src/receipt.py", "--lost")
+    assert (project.root / "src/receipt.py").read_text() == "render(order)\n"

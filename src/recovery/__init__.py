@@ -1,3 +1,3 @@
 """Makes AI coding sessions recoverable. These modules are private; the CLI is the interface."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

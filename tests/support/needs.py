@@ -13,6 +13,8 @@ NEEDS = {
         "test_second_copy.py::*",
         "test_ignore_rules.py::*",
         "test_points.py::*",
+        "test_losses.py::*",
+        "test_mixed.py::*",
         "test_restore.py::*",
         "test_faults_mixed.py::*",
         "test_clients.py::test_user_scope_follows_the_variable_*",
