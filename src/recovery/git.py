@@ -3,9 +3,9 @@
 import os
 import subprocess
 import time
-from dataclasses import dataclass
 
 from recovery.errors import Refusal
+from recovery.lean_dataclass import lean_dataclass
 from recovery.nested_repositories import GIT_REDIRECTS
 from recovery.text import storable
 
@@ -14,7 +14,7 @@ class GitUnavailable(Refusal):
     """git is missing, too slow, or will not read this repository."""
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Commit:
     hash: str
     parent: str | None

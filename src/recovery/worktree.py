@@ -5,11 +5,12 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from recovery.fingerprint import blob_id, fingerprint
 from recovery.git import Git, GitUnavailable, filterless_git
+from recovery.lean_dataclass import lean_dataclass
 from recovery.nested_repositories import is_linked_worktree, is_repository, submodule_of
 from recovery.redact import MARK
 from recovery.text import storable
@@ -45,7 +46,7 @@ class Entry(NamedTuple):
     is_as_indexed: bool = False
 
 
-@dataclass
+@lean_dataclass()
 class WorktreeStatus:
     """The commit, the branch and the uncommitted files.
 

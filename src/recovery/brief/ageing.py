@@ -1,7 +1,7 @@
 """Choosing the sessions that a brief tells of. Finished and old work shrinks to a count."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery import clock
 from recovery.brief.model import Observed, Standing
@@ -11,6 +11,7 @@ from recovery.core.actor import Actor
 from recovery.core.carry_on import is_bare_carry_on, subject_to_carry_on
 from recovery.core.prompts import needs_context
 from recovery.core.sessions import Session
+from recovery.lean_dataclass import lean_dataclass
 from recovery.likeness import stems
 from recovery.workspace.view import StoreView
 
@@ -22,7 +23,7 @@ _TOLD = 3
 _READ = 8
 
 
-@dataclass
+@lean_dataclass()
 class RecentWork:
     observed: list[Observed] = field(default_factory=list)
     standing: list[Standing] = field(default_factory=list)

@@ -1,23 +1,24 @@
 """The brief as data. Field names are the keys of `recover resume --json`."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core.tasks import MAKE_PASS
 from recovery.jsonio import Json
+from recovery.lean_dataclass import lean_dataclass
 from recovery.memory.summaries import RecordSummary
 
 # The outcome of a request whose turn was still running when a later one was sent.
 STILL_OPEN = "still open"
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Drift:
     kind: str
     text: str
     paths: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Next:
     task: str
     title: str
@@ -46,7 +47,7 @@ class Next:
         return bool(self.step and not self.step.startswith(MAKE_PASS))
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Unfinished:
     """A session whose last turn has no recorded end. `ended` is false while it may be running."""
 
@@ -58,7 +59,7 @@ class Unfinished:
     running: bool | None
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Request:
     """One of the user's prompts. `outcome` is given only if it was not answered."""
 
@@ -72,7 +73,7 @@ class Request:
     evidence: str | None = None
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class ObservedSubagent:
     """A subagent's job, and what it reported; None if no report was seen."""
 
@@ -80,14 +81,14 @@ class ObservedSubagent:
     report: str | None
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class ObservedEdit:
     file: str
     line: int | None
     since_request: bool
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class ObservedCommand:
     """A command that the agent ran.
 
@@ -107,7 +108,7 @@ class ObservedCommand:
     of_finished_work: bool = False
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class ObservedAnswer:
     """The user's answer to a question, or their refusal of a tool call.
 
@@ -120,7 +121,7 @@ class ObservedAnswer:
     since_request: bool
 
 
-@dataclass
+@lean_dataclass()
 class Observed:
     """One session, as its hooks and its transcript showed it. Lists are oldest first."""
 
@@ -161,14 +162,14 @@ class Observed:
     compaction: str | None = None
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Standing:
     text: str
     at: str
     ref: str
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class OtherWorktree:
     """Another work tree with open work. `request` is its latest prompt that got no answer."""
 
@@ -180,7 +181,7 @@ class OtherWorktree:
     uncommitted: list[str]
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Brief:
     stale: bool
     updated: str | None

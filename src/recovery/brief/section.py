@@ -1,14 +1,15 @@
 """The parts of a brief's text: sections, and entries that can be worded at any length."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
+
+from recovery.lean_dataclass import lean_dataclass
 
 # A width at which nothing is cut.
 WHOLE = 100_000
 
 
-@dataclass(eq=False)
+@lean_dataclass(eq=False)
 class Entry:
     """A line. `word` quotes about that many characters: from `least`, and usually up to `most`."""
 
@@ -39,7 +40,7 @@ def fixed(text: str, is_vital: bool = False, rank: int = 0) -> Entry:
     return Entry(lambda _: text, 0, 0, is_vital, rank)
 
 
-@dataclass(eq=False)
+@lean_dataclass(eq=False)
 class Section:
     """A titled group of entries.
 

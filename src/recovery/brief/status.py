@@ -1,7 +1,6 @@
 """The brief in at most ten lines."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 from recovery import clock
 from recovery.brief.model import Brief, Next
@@ -11,13 +10,14 @@ from recovery.brief.switching import switch_offer
 from recovery.brief.wording import NOT_RECORDED, blocker, next_lines, stale_warning, unfinished
 from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
 from recovery.jsonio import Json
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import one_line
 
 _MOST_ATTENTION = 3
 _URGENT_DRIFT = ("discarded", "constrained", "operation", "rewritten", "branch", "missing")
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Status:
     stale: bool
     phase: str

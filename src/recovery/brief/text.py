@@ -1,13 +1,14 @@
 """Fitting the brief into a host's limit. What is cut is counted, with the way to get it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from recovery.brief.contents import closing, opening, sections
 from recovery.brief.model import Brief
 from recovery.brief.section import WHOLE, Entry, Section
 from recovery.hosts.base import Host
 from recovery.hosts.protocol import protocol_for
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.settings import Settings
 
 # How far the vital entries shrink, step by step, when they do not all fit.
@@ -18,7 +19,7 @@ _USUAL, _USUAL_SHARE = 2000, 0.5
 _MOST_STRETCH = 3
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Budget:
     characters: int
     bytes: int = 9000

@@ -1,7 +1,7 @@
 """What led to a commit, made or still to be made: its prompts, tasks, checks and decisions."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery import clock
 from recovery.changes.commits import Trail, own_commits
@@ -14,13 +14,14 @@ from recovery.core.tasks import CLOSED, COMPLETED, Task
 from recovery.core.turns import USER, Turn
 from recovery.git import Git
 from recovery.jsonio import Json
+from recovery.lean_dataclass import lean_dataclass
 from recovery.workspace.view import StoreView
 
 # How long before a commit its changes are looked for.
 _LOOKED_BACK = 90 * clock.DAY
 
 
-@dataclass
+@lean_dataclass()
 class Work:
     prompts: list[Json] = field(default_factory=list)
     tasks: list[Json] = field(default_factory=list)

@@ -1,7 +1,5 @@
 """Finding specs that did not change when their task's code did."""
 
-from dataclasses import dataclass
-
 from recovery import globs
 from recovery.changes.spec_references import dead_reference, spec_path
 from recovery.core.actor import NOBODY
@@ -10,12 +8,13 @@ from recovery.core.schema import SnapshotTaken, TurnWorked
 from recovery.core.sessions import Snapshot
 from recovery.core.state import State
 from recovery.core.tasks import DROPPED, Task
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import listed, one_line
 from recovery.workspace.snapshots import changed_since
 from recovery.workspace.view import StoreView
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class OutdatedSpec:
     spec: str
     path: str
@@ -25,7 +24,7 @@ class OutdatedSpec:
     problem: str | None
 
 
-@dataclass(eq=False)
+@lean_dataclass(eq=False)
 class _Change:
     task: str | None
     paths: list[str]

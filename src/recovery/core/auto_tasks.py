@@ -1,18 +1,18 @@
 """What a turn's end means for its session's automatic task, and what comes next in that task."""
 
 import re
-from dataclasses import dataclass
 
 from recovery.core.checks import standing
 from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, MAKE_PASS, PLANNING, Task
 from recovery.core.turns import ANSWERED, CONTINUE, FAILED, USER, Turn, with_joined
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import one_line
 
 _LONGEST_COMMAND, _LONGEST_FAILURE = 80, 200
 _A_COUNT = r"\b\d+ fail(?:ed|ing|ures?)?\b|\((?:failures|errors)=\d"
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Move:
     status: str
     reason: str | None = None

@@ -5,20 +5,21 @@ import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain, repeat
 
 from recovery import clock
 from recovery.core import schema
 from recovery.core.events import Event
 from recovery.core.tasks import COMPLETED
+from recovery.lean_dataclass import lean_dataclass
 
 # Ends the logged key of a commit that was amended.
 AMENDED = "+amended"
 _REST_OF_SECOND = 0.999
 
 
-@dataclass(slots=True)
+@lean_dataclass(slots=True)
 class Change:
     """A file that changed between two moments. `seq` is its event's, and `turn` its turn's."""
 
@@ -31,7 +32,7 @@ class Change:
     task: str | None = None
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Commit:
     """What git says of a commit. It counts whole seconds."""
 
@@ -47,7 +48,7 @@ class Commit:
         return commit_key(self.authored, self.subject)
 
 
-@dataclass
+@lean_dataclass()
 class Held:
     """The work in a commit. `made_in` is the turn that was seen to make it."""
 

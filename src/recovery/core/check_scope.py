@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from recovery.core.runners import FOLDER_OPTIONS, check_in
 from recovery.core.shell import split_commands
+from recovery.lean_dataclass import lean_dataclass
 
 # Programs that run the same scripts or goals under another name.
 _SAME_AS = {
@@ -85,7 +86,7 @@ _PARTIAL_TARGETS = ("jest", "vitest", "bun test", "playwright test", "cargo test
 _PACKAGE = "/<package>"
 
 
-@dataclass
+@lean_dataclass()
 class Scope:
     """What one run took in. `targets` are paths from the top of the work tree; "" is the top."""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core import schema
 from recovery.core.check_scope import Scope, has_target, includes, scope_of, selects_as_much
@@ -10,6 +10,7 @@ from recovery.core.events import Event
 from recovery.core.observed import FAILED, PASSED, SCRIPT, TEST, UNKNOWN
 from recovery.core.runners import check_in
 from recovery.core.shell import split_commands
+from recovery.lean_dataclass import lean_dataclass
 
 VERIFIED, STALE, UNVERIFIED = "verified", "stale", "unverified"
 # Who ran it: an agent in its own shell, `recover run`, or someone on another machine.
@@ -18,7 +19,7 @@ OBSERVED, RECORDED, IMPORTED = "observed", "recorded", "imported"
 _KEPT = 60
 
 
-@dataclass(slots=True)
+@lean_dataclass(slots=True)
 class Run:
     """One run of one check. `tree` fingerprints the content that it ran on."""
 
@@ -84,7 +85,7 @@ class Run:
         return self.remark or self.outcome
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Standing:
     """The runs that no later one has replaced, oldest first."""
 

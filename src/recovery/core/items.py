@@ -1,9 +1,11 @@
 """The board's other lines: constraints, hypotheses, known issues, hacks and notes."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from recovery.lean_dataclass import lean_dataclass
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Kind:
     letter: str
     heading: str
@@ -19,7 +21,7 @@ KINDS = {
 }
 
 
-@dataclass
+@lean_dataclass()
 class Breach:
     """A change to a constrained path: when it was last recorded, and the commit before it."""
 
@@ -27,7 +29,7 @@ class Breach:
     base: str | None
 
 
-@dataclass
+@lean_dataclass()
 class Item:
     id: str
     kind: str

@@ -1,11 +1,12 @@
 """What is remembered about each recent session: its turns, and its prompts still pending."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core import schema, turns
 from recovery.core.checks import Run
 from recovery.core.events import Event
 from recovery.core.turns import Turn
+from recovery.lean_dataclass import lean_dataclass
 
 # What came of a prompt, as `resume --json` words it.
 OPEN = "open"
@@ -23,7 +24,7 @@ KEPT_PROMPTS = 8
 _PROMPT_OUTCOMES = {turns.ANSWERED: ANSWERED, turns.INTERRUPTED: INTERRUPTED, turns.FAILED: FAILED}
 
 
-@dataclass
+@lean_dataclass()
 class Snapshot:
     """The work tree as it was last recorded."""
 
@@ -34,7 +35,7 @@ class Snapshot:
     partial: bool
 
 
-@dataclass
+@lean_dataclass()
 class Prompt:
     """A user's prompt. `text` is an excerpt; the whole is in the log under `seq`."""
 
@@ -50,7 +51,7 @@ class Prompt:
     cause: str | None = None
 
 
-@dataclass
+@lean_dataclass()
 class Session:
     host: str | None
     id: str | None

@@ -6,9 +6,9 @@ compiled on first use, since most prompts need none.
 """
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from recovery.lean_dataclass import lean_dataclass
 from recovery.likeness import stems
 from recovery.sentences import sentences_of
 
@@ -95,7 +95,7 @@ _FUNCTION_WORDS = stems(
 )
 
 
-@dataclass
+@lean_dataclass()
 class Rule:
     """One of the user's rules. `seq` is its prompt's, and `session` its session's key."""
 

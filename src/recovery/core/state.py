@@ -1,7 +1,7 @@
 """The state that the log folds into. It holds what is open and recent, not the history."""
 
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from recovery.core.actor import Actor
 from recovery.core.checks import Run
@@ -9,11 +9,12 @@ from recovery.core.items import Item
 from recovery.core.sessions import Prompt, Session, Snapshot
 from recovery.core.standing import Rule
 from recovery.core.tasks import BLOCKED, IN_PROGRESS, Task
+from recovery.lean_dataclass import lean_dataclass
 
 KEPT_RECENT = 10
 
 
-@dataclass
+@lean_dataclass()
 class State:
     seq: int = 0
     rev: int = 0

@@ -1,9 +1,10 @@
 """Tasks, the state machine, and the label that a completion earns."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core.checks import Run
+from recovery.lean_dataclass import lean_dataclass
 
 PLANNING = "PLANNING"
 IN_PROGRESS = "IN_PROGRESS"
@@ -42,7 +43,7 @@ BLOCKER = ("reason", "decides")
 _KEPT_FILES = 200
 
 
-@dataclass
+@lean_dataclass()
 class Step:
     """One line of a task's timeline. `status` is set where the task entered that state."""
 
@@ -51,7 +52,7 @@ class Step:
     text: str
 
 
-@dataclass
+@lean_dataclass()
 class Proof:
     """What the archive says of a completed task's work. `closing` is the agent's closing words."""
 
@@ -62,7 +63,7 @@ class Proof:
     checks: list[str] = field(default_factory=list)
 
 
-@dataclass
+@lean_dataclass()
 class Task:
     id: str
     title: str

@@ -1,10 +1,10 @@
 """A one-line title for work, from the plan or the requests that led to it."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 
 from recovery.core.prose import clauses_of, own_sentences, plain_text
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import one_line
 
 _LONGEST, _COMFORTABLE = 100, 72
@@ -103,7 +103,7 @@ _PICK = re.compile(
 )
 
 
-@dataclass
+@lean_dataclass()
 class Exchange:
     """A request, and the reply that came before it."""
 
@@ -115,7 +115,7 @@ class Exchange:
     replied_at: str = ""
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class _Candidate:
     rank: int
     text: str

@@ -7,7 +7,7 @@ its session's at the prompt, unless it starts another.
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from sys import intern
 
 from recovery import clock
@@ -18,6 +18,7 @@ from recovery.core.checks import Run, run_in, runs_in_summary
 from recovery.core.events import Event
 from recovery.core.prompts import STOP_CHECK, is_continuation, is_from_host, refers_back, request_in
 from recovery.core.tasks import BLOCKED, BY_AUTO, COMPLETED, IN_PROGRESS
+from recovery.lean_dataclass import lean_dataclass
 from recovery.sentences import sentences_of
 
 # How a turn ended. JOINED means that another prompt came first, and IMPORTED that nobody knows.
@@ -34,7 +35,7 @@ _ASKS = re.compile(r"""[?？؟][\s*_"'”’)）\]]*(?:\([^()]{0,80}\)\.?)?$""")
 _KEPT_RECENT, _KEPT_JOINED = 3, 12
 
 
-@dataclass(slots=True)
+@lean_dataclass(slots=True)
 class Turn:
     """`seq` and `at` are those of the event that began it."""
 

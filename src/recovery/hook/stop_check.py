@@ -1,6 +1,6 @@
 """The stop check: what changed in a turn, and whether the agent is asked about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery import clock
 from recovery.core.changes import paths_of
@@ -11,6 +11,7 @@ from recovery.core.sessions import HELD, NAMED, Session, Snapshot
 from recovery.core.tasks import IN_PROGRESS
 from recovery.core.turns import work_since_last_end
 from recovery.hook.context import HookContext
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import clip, listed, one_line
 from recovery.workspace.constraints import binding_constraints
 from recovery.workspace.liveness import is_headless
@@ -23,7 +24,7 @@ from recovery.worktree import WorktreeStatus
 _LONGEST_REASON = 2000
 
 
-@dataclass
+@lean_dataclass()
 class StopCheck:
     """The stop check's findings.
 

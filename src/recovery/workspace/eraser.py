@@ -1,12 +1,13 @@
 """What `forget` looks for, and erasing it from a text, an event or a file's bytes."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core import schema
 from recovery.core.events import ERASED, Event, new_salt
 from recovery.decoding import Undecodable, decode, rewrite_bytes
 from recovery.jsonio import Json, compact, first_text, list_at
+from recovery.lean_dataclass import lean_dataclass
 from recovery.likeness import stems
 from recovery.text import escape_markdown
 
@@ -15,7 +16,7 @@ _SHORTEST_PART = 8
 _CUT = re.compile(r"(\s?…\s?)")
 
 
-@dataclass
+@lean_dataclass()
 class Erased:
     events: int = 0
     files: list[str] = field(default_factory=list)

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import takewhile
 
 from recovery import clock
@@ -13,6 +13,7 @@ from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.tasks import BY_AUTO
 from recovery.errors import Refusal, describe
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.layout import Store, find_project
 from recovery.store.reader import Log, every_log
 from recovery.store.segments import Position
@@ -26,7 +27,7 @@ _SHORTEST_TEXT = 4
 _RECORDED = (schema.BoardChange, schema.MemoryAdded, schema.CheckStarted)
 
 
-@dataclass
+@lean_dataclass()
 class Reach:
     """The other worktrees' stores, and the second copies of those that are gone or not found."""
 

@@ -3,11 +3,11 @@
 import os
 import socket
 from contextlib import suppress
-from dataclasses import dataclass
 
 from recovery.core.actor import Actor
 from recovery.core.runners import program_of
 from recovery.hosts.base import Host
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.checkpoint import KEPT, Checkpoint
 
 # What may stand between a host and its hook. On Windows a launcher starts Python.
@@ -17,7 +17,7 @@ _MOST_ANCESTORS = 6
 _SAME_START = 5
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class _Client:
     pid: int
     started: float

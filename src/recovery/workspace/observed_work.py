@@ -7,7 +7,7 @@ so the tasks that they are given to are those that were open when the work was d
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import groupby
 
 from recovery import clock
@@ -22,6 +22,7 @@ from recovery.core.observed import CHECK_KINDS, FAILED, NO_TEST_RAN, NOT_STARTED
 from recovery.core.state import State
 from recovery.core.turns import FAILED as TURN_FAILED
 from recovery.core.turns import turn_at
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
@@ -34,7 +35,7 @@ _FILE_TIME_SLACK = 3 * 10**9
 _REPORTED_WITHIN = 2
 
 
-@dataclass
+@lean_dataclass()
 class Unlogged:
     """A session's rows that are not in the log. `until` marks the last of them."""
 
@@ -43,7 +44,7 @@ class Unlogged:
     until: str
 
 
-@dataclass
+@lean_dataclass()
 class _Report:
     """That a session changed a file at some moment."""
 
@@ -52,7 +53,7 @@ class _Report:
     is_by_tool: bool = True
 
 
-@dataclass
+@lean_dataclass()
 class _Batch:
     """Rows that become one `turn.worked`."""
 

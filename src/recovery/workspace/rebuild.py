@@ -1,9 +1,10 @@
 """Writing every view again from the log. The slow part holds no lock."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core.fold import replay
 from recovery.errors import Busy
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.chain import Chain
 from recovery.store.layout import Store
 from recovery.store.lock import Lock
@@ -17,7 +18,7 @@ from recovery.workspace.merge_stray import merge_stray_events
 from recovery.workspace.transaction import transaction
 
 
-@dataclass
+@lean_dataclass()
 class Rebuilt:
     events: int = 0
     restored: int = 0

@@ -8,7 +8,6 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import IO
 
 from recovery.activity.command_line import CommandLine
@@ -21,6 +20,7 @@ from recovery.core.observed import FAILED, SCRIPT, TEST, UNKNOWN
 from recovery.core.ownership import own_tasks, task_to_take_over
 from recovery.core.state import is_anothers
 from recovery.jsonio import Json
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import Store, relative_to
 from recovery.workspace.scan import difference, scan
@@ -37,7 +37,7 @@ _FINGERPRINT_SECONDS = 30
 _LINGERING_OUTPUT = 2.0
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class CheckResult:
     """How a `recover run` ended."""
 

@@ -4,10 +4,11 @@ import os
 import re
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core.changes import AMENDED, commit_key
 from recovery.git import GitUnavailable
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import ProjectRoot
 from recovery.text import storable
@@ -20,7 +21,7 @@ _LARGEST_DIFFED = 1_000_000
 _MOST_COMMITS = 50
 
 
-@dataclass
+@lean_dataclass()
 class Scan:
     """The work tree at one moment. It holds names and checksums, and no content."""
 
@@ -33,7 +34,7 @@ class Scan:
     reflog_size: int
 
 
-@dataclass
+@lean_dataclass()
 class Difference:
     """What changed since a scan. `lines` has each path, with its first new line or 0."""
 

@@ -5,7 +5,6 @@ import glob
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import pairwise
 
 from recovery import clock, globs
@@ -14,6 +13,7 @@ from recovery.core.tasks import BY_FILE, IN_PROGRESS
 from recovery.decoding import Undecodable, decode
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import FOLDER, Store
 from recovery.text import storable
@@ -27,7 +27,7 @@ _LONGEST_TURN = 6 * clock.HOUR
 _BEFORE_A_PROMPT = 60
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class TaskFileChange:
     """A file to take in. `before` is what git had, and `is_retry` is true if nothing changed."""
 

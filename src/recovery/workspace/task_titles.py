@@ -1,7 +1,6 @@
 """Finding what a session was asked, in order to name its automatic task."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 
 from recovery import clock
@@ -15,6 +14,7 @@ from recovery.core.observed import DONE
 from recovery.core.prompts import request_in
 from recovery.core.tasks import CLOSED
 from recovery.core.titles import Exchange, as_title, title_of_plan, title_of_requests
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import listed
 from recovery.workspace.workspace import Workspace
 
@@ -22,7 +22,7 @@ _MOST_EXCHANGES = 8
 _MOST_EVENTS = 400
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Naming:
     """`requests` are the prompts that the work answers. `title_from` is None with no title."""
 

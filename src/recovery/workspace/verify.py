@@ -1,9 +1,10 @@
 """Checking that the log is whole and that the views match it. Nothing is mended here."""
 
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.errors import Busy
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.chain import Chain
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
@@ -20,7 +21,7 @@ from recovery.workspace.catch_up import stray_message, unfinished_events
 _MOST_NAMED = 5
 
 
-@dataclass
+@lean_dataclass()
 class Verdict:
     """What `verify` found."""
 

@@ -1,7 +1,7 @@
 """A read-only view of the store at one moment."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.activity.stream import Row
 from recovery.core import schema
@@ -10,6 +10,7 @@ from recovery.core.items import Item
 from recovery.core.state import State
 from recovery.core.tasks import Task
 from recovery.fingerprint import content_fingerprint
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import Store, relative_to
@@ -22,7 +23,7 @@ from recovery.worktree import Worktree
 _LARGEST_READ = 2_000_000
 
 
-@dataclass
+@lean_dataclass()
 class StoreView:
     """The store as of one moment, to be used with no lock held."""
 

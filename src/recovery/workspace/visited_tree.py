@@ -1,10 +1,9 @@
 """What a turn did in another work tree, which the agent entered after its prompt."""
 
-from dataclasses import dataclass
-
 from recovery import clock
 from recovery.core.items import Item
 from recovery.core.sessions import Session
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.layout import ProjectRoot
 from recovery.store.worktrees import usable_store
 from recovery.workspace.snapshots import breaches, touched_after
@@ -12,7 +11,7 @@ from recovery.workspace.view import StoreView, read_without_lock
 from recovery.worktree import Worktree
 
 
-@dataclass
+@lean_dataclass()
 class VisitedWork:
     """The paths are from the top of the turn's own work tree."""
 
