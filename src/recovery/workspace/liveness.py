@@ -1,27 +1,21 @@
 """Whether a session's host is still running, where its process can be told from the others."""
 
 import os
-import socket
+import sys
 from contextlib import suppress
+from itertools import islice
 
 from recovery.core.actor import Actor
 from recovery.core.runners import program_of
 from recovery.hosts.base import Host
-from recovery.lean_dataclass import lean_dataclass
 from recovery.store.checkpoint import KEPT, Checkpoint
+from recovery.workspace.processes import Process, ancestors_of, arguments_of, process_with
 
 # What may stand between a host and its hook. On Windows a launcher starts Python.
 _GO_BETWEENS = ("sh", "bash", "dash", "zsh", "fish", "env", "cmd", "pwsh", "powershell", "recover")
 _MOST_ANCESTORS = 6
 # Linux works a process's start out from the time of boot, which moves when the clock is set.
 _SAME_START = 5
-
-
-@lean_dataclass(frozen=True)
-class _Client:
-    pid: int
-    started: float
-    arguments: list[str]
 
 
 def note_process(checkpoint: Checkpoint, actor: Actor, host: Host) -> None:
@@ -46,16 +40,13 @@ def is_running(checkpoint: Checkpoint | None, session_key: str) -> bool | None:
     pid, started, place = known.split(" ", 2)
     if place != _place():
         return None
-    import psutil
-
     try:
-        process = psutil.Process(int(pid))
-        is_same = abs(process.create_time() - float(started)) < _SAME_START
-        return is_same and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-    except psutil.Error:
+        process = process_with(int(pid))
+    except OSError:
         return None
+    if process is None or process.is_zombie:
+        return False
+    return abs(process.started - float(started)) < _SAME_START
 
 
 def is_headless(host: Host) -> bool:
@@ -64,8 +55,10 @@ def is_headless(host: Host) -> bool:
     if any(os.environ.get(name) == value for name, value in agent.headless_variables):
         return True
     client = _host_process(host)
-    words = {word.partition("=")[0] for word in client.arguments} if client else set()
-    return not words.isdisjoint(agent.headless_words)
+    with suppress(OSError):
+        arguments = arguments_of(client.pid) if client else []
+        return any(word.partition("=")[0] in agent.headless_words for word in arguments)
+    return False
 
 
 def was_started_by_a_session(checkpoint: Checkpoint, actor: Actor, host: Host) -> bool:
@@ -74,43 +67,37 @@ def was_started_by_a_session(checkpoint: Checkpoint, actor: Actor, host: Host) -
     client = _host_process(host) if len(others) > 1 and is_headless(host) else None
     if client is None:
         return False
-    import psutil
-
-    with suppress(psutil.Error, OSError):
-        above = (others.get(parent.pid) for parent in psutil.Process(client.pid).parents())
+    with suppress(OSError):
+        above = (others.get(parent.pid) for parent in ancestors_of(client.pid))
         return any(
             key not in (None, actor.key) and is_running(checkpoint, key or "") for key in above
         )
     return False
 
 
-def _host_process(host: Host) -> _Client | None:
+def _host_process(host: Host) -> Process | None:
     """Return the nearest ancestor that is no shell, if it is the host's own client."""
     if not host.agent.process_names:
         return None
-    import psutil
-
-    with suppress(psutil.Error, OSError):
-        process = psutil.Process().parent()
-        for _ in range(_MOST_ANCESTORS):
-            if process is None:
-                break
+    with suppress(OSError):
+        for process in islice(ancestors_of(os.getpid()), _MOST_ANCESTORS):
             # A client that is a script has its name after that of its interpreter.
-            words = [word for word in process.cmdline() if not word.startswith("-")][:2]
-            names = [program_of(word) for word in (process.name(), *words)]
-            if not {name.removesuffix(".js") for name in names}.isdisjoint(
-                host.agent.process_names
-            ):
-                return _Client(process.pid, process.create_time(), process.cmdline())
-            if set(names).isdisjoint(_GO_BETWEENS):
+            words = [word for word in arguments_of(process.pid) if not word.startswith("-")][:2]
+            names = {program_of(word) for word in (process.name, *words)}
+            if any(name.removesuffix(".js") in host.agent.process_names for name in names):
+                return process
+            if names.isdisjoint(_GO_BETWEENS):
                 break
-            process = process.parent()
     return None
 
 
 def _place() -> str:
     """Return where process ids mean the same. A sandbox or a container has its own."""
-    try:
-        return f"{socket.gethostname()} {os.readlink('/proc/self/ns/pid')}"
-    except OSError:
+    if sys.platform == "win32":
+        import socket
+
         return socket.gethostname()
+    try:
+        return f"{os.uname().nodename} {os.readlink('/proc/self/ns/pid')}"
+    except OSError:
+        return os.uname().nodename
