@@ -7,23 +7,17 @@ from recovery.core.carry_on import is_bare_carry_on
 from recovery.sentences import start_of
 from recovery.text import one_line
 
-_HEADING = re.compile(r"(?m)^(#{1,6}) +(.+)")
-_NUMBERED = re.compile(
-    r"(?i)\W*(?:(?:step|phase|task|part|change|stage|fix) +\w{1,3}\b|\d{1,2}[a-z]?[.):])"
-)
-_STEPS_TITLE = re.compile(
-    r"(?i)\b(?:steps?|implementation|changes?|approach|tasks?|fix|solution|to ?do)\b"
-)
-_BACKGROUND = re.compile(
-    r"(?i)\b(?:context|background|summary|overview|problem|verification|notes?)\b"
-)
-_ITEM = re.compile(r"(?m)^(?:\d{1,2}[.)]|[-*+]) +\S.*")
+_HEADING = r"(?m)^(#{1,6}) +(.+)"
+_NUMBERED = r"(?i)\W*(?:(?:step|phase|task|part|change|stage|fix) +\w{1,3}\b|\d{1,2}[a-z]?[.):])"
+_STEPS_TITLE = r"(?i)\b(?:steps?|implementation|changes?|approach|tasks?|fix|solution|to ?do)\b"
+_BACKGROUND = r"(?i)\b(?:context|background|summary|overview|problem|verification|notes?)\b"
+_ITEM = r"(?m)^(?:\d{1,2}[.)]|[-*+]) +\S.*"
 _SHORTEST_STEP = 90
 
 
 def is_document(text: str) -> bool:
     """Return whether a prompt is a pasted plan, as opposed to prose."""
-    return sum(len(marks) > 1 for marks, _ in _HEADING.findall(_without_code(text))) > 1
+    return sum(len(marks) > 1 for marks, _ in re.findall(_HEADING, _without_code(text))) > 1
 
 
 def asks_for_more_of_a_plan(request: str) -> bool:
@@ -62,15 +56,16 @@ def _without_code(text: str) -> str:
 
 
 def _steps(text: str) -> list[str]:
-    headings = list(_HEADING.finditer(text))
-    numbered = [heading for heading in headings if _NUMBERED.match(heading[2])]
+    headings = list(re.finditer(_HEADING, text))
+    numbered = [heading for heading in headings if re.match(_NUMBERED, heading[2])]
     if len(numbered) > 1:
         top = min(len(heading[1]) for heading in numbered)
         return [heading[2] for heading in numbered if len(heading[1]) == top]
     for heading in headings:
-        if len(heading[1]) > 1 and _STEPS_TITLE.search(heading[2]):
+        if len(heading[1]) > 1 and re.search(_STEPS_TITLE, heading[2]):
             body = re.split(rf"(?m)^#{{1,{len(heading[1])}}} ", text[heading.end() :])[0]
-            if steps := [title for _, title in _HEADING.findall(body)] or _ITEM.findall(body):
+            titles = [title for _, title in re.findall(_HEADING, body)]
+            if steps := titles or re.findall(_ITEM, body):
                 return steps
-    sections = [h[2] for h in headings if len(h[1]) > 1 and not _BACKGROUND.search(h[2])]
-    return sections if len(sections) > 1 else _ITEM.findall(text)
+    sections = [h[2] for h in headings if len(h[1]) > 1 and not re.search(_BACKGROUND, h[2])]
+    return sections if len(sections) > 1 else re.findall(_ITEM, text)

@@ -11,14 +11,14 @@ from recovery.text import one_line, quoted
 # Beside those that only read, these say nothing of where the work stands.
 _LOOKING = ("python -c ", "python3 -c ", "node -e ", "xargs ", "gh run ", "recover ")
 # These move the work on in a way that no edit shows, and should not be done twice.
-_STEP = re.compile(
+_STEP = (
     r"git (?:commit|push|tag|merge|rebase|pull|checkout|switch|stash|reset|revert|cherry-pick) "
     r"|git worktree add "
     r"|gh (?:pr|issue|release) (?:create|comment|merge|close) "
     r"|(?:\S+ ){1,3}(?:publish|deploy|migrate)\b"
 )
-_HERE_DOCUMENT = re.compile(r""""?\$\(cat <<-?['"]?\w+['"]?\s*\)"?""")
-_TEST_NAME = re.compile(r"(?<![/\w])(?:test_\w+|Test[A-Z_]\w*)(?![\w./]|::)")
+_HERE_DOCUMENT = r""""?\$\(cat <<-?['"]?\w+['"]?\s*\)"?"""
+_TEST_NAME = r"(?<![/\w])(?:test_\w+|Test[A-Z_]\w*)(?![\w./]|::)"
 _LAST_STEPS = 2
 _CHECKS = 3
 
@@ -57,12 +57,12 @@ def other_checks(session: Observed) -> list[ObservedCommand]:
 def failing_test(check: ObservedCommand) -> str | None:
     """Return the name of the test that failed, if the output names just one."""
     lines = (check.failure or "").splitlines()
-    names = {name for line in lines for name in _TEST_NAME.findall(line)[-1:]}
+    names = {name for line in lines for name in re.findall(_TEST_NAME, line)[-1:]}
     return names.pop() if len(names) == 1 else None
 
 
 def command_name(command: ObservedCommand, width: int) -> str:
-    text = _HERE_DOCUMENT.sub("…", command.check or command.command).removesuffix(" 2>&1")
+    text = re.sub(_HERE_DOCUMENT, "…", command.check or command.command).removesuffix(" 2>&1")
     plain = one_line(text, width).replace("`", "'")
     return f"`{plain}`"
 
@@ -104,7 +104,9 @@ def _lines_in(command: ObservedCommand) -> list[tuple[str, bool]]:
 def _is_a_step(command: ObservedCommand) -> bool:
     lines = _lines_in(command)
     return any(
-        _STEP.match(line) for line, reads in lines if line.startswith(("git ", "gh ")) or not reads
+        re.match(_STEP, line)
+        for line, reads in lines
+        if line.startswith(("git ", "gh ")) or not reads
     )
 
 

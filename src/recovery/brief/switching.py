@@ -8,12 +8,12 @@ from recovery.core.sessions import Session
 from recovery.hosts import HOST_NAMES, all_hosts, host_named
 from recovery.hosts.clients import find_client
 
-_RATE_LIMIT = re.compile(
+_RATE_LIMIT = (
     r"(?i)\b429\b|rate.?limit|too many requests|quota|resource.exhausted|usage.(?:limit|exceeded)"
     r"|limit (?:reached|exceeded)|(?:hit|reached) your [\w -]{0,30}limit"
 )
 # A full context window is no reason to change agent.
-_CONTEXT_LIMIT = re.compile(r"(?i)\b(?:context|output|length)(?: \w+)? limit")
+_CONTEXT_LIMIT = r"(?i)\b(?:context|output|length)(?: \w+)? limit"
 
 
 def resume_command(session: Session) -> str | None:
@@ -31,7 +31,7 @@ def switch_offer(observed: list[Observed]) -> str | None:
     last = observed[0] if observed else None
     if last is None or last.ended != "failed":
         return None
-    if not _RATE_LIMIT.search(_CONTEXT_LIMIT.sub("", last.cause or "")):
+    if not re.search(_RATE_LIMIT, re.sub(_CONTEXT_LIMIT, "", last.cause or "")):
         return None
     names = [host.name for host in all_hosts() if host.name != last.host and find_client(host)]
     others = f" (or {', '.join(names[1:])})" if names[1:] else ""

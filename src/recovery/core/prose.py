@@ -22,9 +22,9 @@ _LOG = (
     r"|Found \d+ error|(?:GET|POST|PUT|DELETE) \S+ \d{3}"
     r"|(?:Tests: +)?\d+ (?:failed|passed)(?:,| in)"
 )
-_PASTED = re.compile("|".join((_SHELL_PROMPT, _CODE, _LOG)))
+_PASTED = "|".join((_SHELL_PROMPT, _CODE, _LOG))
 # Programs print sentences too, but seldom with these words, or with no punctuation.
-_SPOKEN = re.compile(r"(?i)\b(?:i|we|my|it|this|these|the|please|pls|why)\b|^fix |^[a-z ,]+$")
+_SPOKEN = r"(?i)\b(?:i|we|my|it|this|these|the|please|pls|why)\b|^fix |^[a-z ,]+$"
 _LIST_MARK = r"^(?: *(?:[-*•]|\d{1,2}[.)]) )? ?(?:\[(?:[ x]|bug|feature)\] )?"
 _ATTACHMENT = r"\[(?:Image|Pasted text|Request interrupted)[^\]\n]{0,200}\]"
 _CLAUSE = r"(?=[,;] | [-–—] |\.\.+ | \()|(?<=: )|(?<!,)(?= (?:and then|and also|but|because) )"
@@ -73,12 +73,14 @@ def _own_lines(paragraph: str) -> list[str]:
     pasted = [place for place, line in enumerate(lines) if not _is_prose(line)]
     if not pasted:
         return lines
-    after = [line for line in lines[pasted[-1] + 1 :] if _SPOKEN.search(line) or not line.isascii()]
+    after = [
+        line for line in lines[pasted[-1] + 1 :] if re.search(_SPOKEN, line) or not line.isascii()
+    ]
     return lines[: pasted[0]] + after
 
 
 def _is_prose(line: str) -> bool:
-    if _PASTED.match(line[:_LONGEST_SENTENCE]):
+    if re.match(_PASTED, line[:_LONGEST_SENTENCE]):
         return False
     signs = sum(character in "{}[]<>=;|\\$" for character in line)
     return signs * 12 < len(line) and any(character.isalpha() for character in line)

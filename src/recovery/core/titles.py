@@ -60,12 +60,12 @@ _SMALL_TALK = (
     rf"(?=[,.!:;]| [—–-]| (?:i|we|can|let'?s|now|just|{'|'.join(sorted(_VERBS))}) ))[\s,.!:;—–-]+)"
 )
 # How to go about the work, as opposed to what it is.
-_PROCEDURE = re.compile(
+_PROCEDURE = (
     r"(?i)(?:(?:ensure|make sure)(?: that)?(?: all)?(?: the)? tests (?:still )?pass"
     r"|run (?:all )?(?:the |a )?(?:tests|review)|let me know|tell me|ask me|no need to"
     r"|you(?: are|'re) an?|think (?:hard|step)|read .* first)\b"
 )
-_RULE = re.compile(
+_RULE = (
     r"(?i)(?:don'?t|do not|never|avoid|keep|be careful|make sure (?:you|not|to)|не|no toques)\b"
     r"|不要|别"
 )
@@ -80,23 +80,23 @@ _ASKING = (
     r"|(?:we|you) (?:need to|should|have to|must|could)|let'?s(?! say)|help me(?: to)?"
     r"|go ahead and|go on and|feel free to|try to|your (?:task|job) is to)\s+)"
 )
-_OPENING = re.compile(f"(?i)(?:{_SMALL_TALK}|{_LINKING}|{_ASKING})*")
-_APPROVES = re.compile(r"(?i)\W*(?:y|yes|yeah|yep|yup|sure|approved|lgtm|\d{1,2}\s?[.:)])(?!\w)")
-_ADDS_TO_IT = re.compile(r"(?i).{0,30}\b(?:and|but|also|then)\b")
-_DECLINES = re.compile(r"(?i)\W*(?:n|no|nope|nah|not|don'?t|skip|нет|nein)\b")
-_OFFER = re.compile(
+_OPENING = f"(?i)(?:{_SMALL_TALK}|{_LINKING}|{_ASKING})*"
+_APPROVES = r"(?i)\W*(?:y|yes|yeah|yep|yup|sure|approved|lgtm|\d{1,2}\s?[.:)])(?!\w)"
+_ADDS_TO_IT = r"(?i).{0,30}\b(?:and|but|also|then)\b"
+_DECLINES = r"(?i)\W*(?:n|no|nope|nah|not|don'?t|skip|нет|nein)\b"
+_OFFER = (
     r"(?i)\b(?:shall i|should i|(?:want|like) me to|i can(?=.* if you)) (.+?)(?:,? if you.*|\W*)$"
 )
 _ASIDE = r"(?i),? (?:please|i think|пожалуйста),"
-_SETS_THE_SCENE = re.compile(r"(?i)(?:when|whenever|if|in|on) (?!you|it)")
-_ASKS_ABOUT = re.compile(r"(?i)(?:wh\w+|how|is|are|do|does|did|have|has|was|were)\b")
+_SETS_THE_SCENE = r"(?i)(?:when|whenever|if|in|on) (?!you|it)"
+_ASKS_ABOUT = r"(?i)(?:wh\w+|how|is|are|do|does|did|have|has|was|were)\b"
 _NAMES_A_PLAN = (
     r"(?i)^(?:(?:implementation |refactoring )?plan|design)(?: for | to |\s?[:—–-] )"
     r"|\W+(?:implementation )?plan$"
 )
 _SECTION = r"(?i)(?:implementation )?plan|context|background|summary|overview|problem|goal|steps"
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
-_PICK = re.compile(
+_PICK = (
     r"(?i)(?:(?:go with|go for|do|fix|take|use|pick|option|approach|number|the)\s+)*"
     r"#?(\d{1,2}|[A-D]|first|second|third)(?: one| option)?"
     r"(?=[.!]?$|\s*,|\s+(?:but|and|please|pls|is|sounds|looks)\b)"
@@ -187,7 +187,7 @@ def _pasted_plan(request: str) -> str | None:
 
 def _option_picked(exchange: Exchange) -> str | None:
     """Return the option of the reply before it that a request such as "2" or "yes, B" picks."""
-    picked = _PICK.match(_without_opening(exchange.request[:200].strip()))
+    picked = re.match(_PICK, _without_opening(exchange.request[:200].strip()))
     if picked is None:
         return None
     mark = _ORDINALS.get(picked[1].lower(), picked[1])
@@ -209,13 +209,13 @@ def _with_subject(option: str, earlier: list[Exchange]) -> str:
 
 def _agrees(exchange: Exchange, own: _Candidate | None) -> bool:
     """Return whether it takes up an offer. "Yes, and…" does, and "yes, but in red" too."""
-    if _DECLINES.match(exchange.request):
+    if re.match(_DECLINES, exchange.request):
         return False
     if own is None or own.rank == _FRAGMENT:
         return True
-    if not _APPROVES.match(exchange.request):
+    if not re.match(_APPROVES, exchange.request):
         return False
-    return own.rank < _ASKS_TO_CHANGE or bool(_ADDS_TO_IT.match(exchange.request))
+    return own.rank < _ASKS_TO_CHANGE or bool(re.match(_ADDS_TO_IT, exchange.request))
 
 
 def _follows_on(exchange: Exchange, own: _Candidate) -> bool:
@@ -225,7 +225,7 @@ def _follows_on(exchange: Exchange, own: _Candidate) -> bool:
         return True
     if own.rank == _ASKS_TO_CHANGE:
         return False
-    if _APPROVES.match(request) or re.match(r"(?i)\s*(?:but|or|though)\b", request):
+    if re.match(_APPROVES, request) or re.match(r"(?i)\s*(?:but|or|though)\b", request):
         return True
     if reply:
         return own.rank <= _FRAGMENT and reply.rstrip().endswith(("?", "？"))
@@ -235,7 +235,7 @@ def _follows_on(exchange: Exchange, own: _Candidate) -> bool:
 def _offer_in(reply: str) -> str | None:
     """Return the work that a reply ends by offering, as "Shall I add a test?" does."""
     for sentence in reversed(own_sentences(reply[-1500:])[-2:]):
-        offer = None if re.search(r", or\b", sentence) else _OFFER.search(sentence)
+        offer = None if re.search(r", or\b", sentence) else re.search(_OFFER, sentence)
         found = _candidate(offer[1]) if offer else None
         if found and found.rank == _ASKS_TO_CHANGE:
             return found.text
@@ -285,7 +285,7 @@ def _rank_of_remark(text: str, sentence: str) -> int:
     if len(text.encode()) < 25 and text.count(" ") < 2:
         return _FRAGMENT
     # One that ends in a colon only leads up to what was pasted.
-    is_question = sentence.endswith(("?", "？", ":")) or _ASKS_ABOUT.match(text)
+    is_question = sentence.endswith(("?", "？", ":")) or re.match(_ASKS_ABOUT, text)
     return _QUESTION if is_question else _STATEMENT
 
 
@@ -301,7 +301,7 @@ def _asks_for(clause: str) -> int:
         return _ASKS_TO_LOOK
     if verb in _CHANGE_VERBS:
         return _ASKS_TO_CHANGE
-    if not _ASKS_ABOUT.match(rest) and re.search(r"\w (?:should|must|needs? to|has to) ", rest):
+    if not re.match(_ASKS_ABOUT, rest) and re.search(r"\w (?:should|must|needs? to|has to) ", rest):
         return 0 if verb in _POINTERS else _REQUIRES
     was_asked = re.search(f"(?i){_ASKING}", clause[: len(clause) - len(rest)])
     return _ASKS_TO_LOOK if was_asked else 0
@@ -311,7 +311,7 @@ def _has_subject(clause: str) -> bool:
     """Return whether it names a thing, beyond its verb."""
     rest = _without_opening(clause)
     words = _words_of(rest)
-    if _PROCEDURE.match(rest):
+    if re.match(_PROCEDURE, rest):
         return False
     for before, word in pairwise(["", *words]):
         is_verb = word in _VERBS and re.fullmatch(_BEFORE_A_VERB, before)
@@ -321,20 +321,20 @@ def _has_subject(clause: str) -> bool:
 
 
 def _is_a_rule(clause: str) -> bool:
-    return bool(_RULE.match(_without_opening(clause)))
+    return bool(re.match(_RULE, _without_opening(clause)))
 
 
 def _leans_on(lead: str, clause: str) -> bool:
     """Return whether a clause that asks says too little without the one that leads up to it."""
     words = _words_of(_without_opening(clause))
-    if _SETS_THE_SCENE.match(_without_opening(lead)):
+    if re.match(_SETS_THE_SCENE, _without_opening(lead)):
         return len(lead + clause) <= _COMFORTABLE
     return any(word in _POINTERS for word in words[1:3])
 
 
 def _without_opening(text: str) -> str:
     text = text.lstrip(" ,;:—–-")
-    opening = _OPENING.match(text)
+    opening = re.match(_OPENING, text)
     return text[opening.end() if opening else 0 :]
 
 

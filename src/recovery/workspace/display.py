@@ -16,7 +16,7 @@ STILL_STORED = (
 )
 # The state's fields that hold an event's words or paths, under the event's key or their own.
 _WORDS = {*keys_holding("Text"), "goal", "cause", "file", "files", "path", "folder", "missed_files"}
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+-]+")
+_TIMESTAMP = r"\d{4}-\d\d-\d\dT[\d:.+-]+"
 
 
 def for_display(view: StoreView, warn: Callable[[str], None]) -> StoreView:
@@ -44,6 +44,6 @@ def _rewritten(value: object, hide: Callable[[str], str], is_words: bool = False
         return [_rewritten(inner, hide, is_words) for inner in value]
     return (
         hide(value)
-        if is_words and isinstance(value, str) and not _TIMESTAMP.fullmatch(value)
+        if is_words and isinstance(value, str) and not re.fullmatch(_TIMESTAMP, value)
         else value
     )

@@ -13,7 +13,7 @@ from recovery.text import escape_markdown
 
 _REPEAT_A_CHECK = ("checks", "command")
 _SHORTEST_PART = 8
-_CUT = re.compile(r"(\s?…\s?)")
+_CUT = r"(\s?…\s?)"
 
 
 @lean_dataclass()
@@ -101,7 +101,7 @@ class Eraser:
 
     def _at_cuts(self, text: str) -> str:
         """Erase the part of a text that is left where recover shortened a reply or a command."""
-        parts = _CUT.split(text)
+        parts = re.split(_CUT, text)
         for index in range(1, len(parts), 2):
             for spelling in self.spellings:
                 if size := _overlap(parts[index - 1], spelling):

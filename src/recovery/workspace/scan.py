@@ -6,7 +6,6 @@ import zlib
 from contextlib import suppress
 from dataclasses import field
 
-from recovery.core.changes import AMENDED, commit_key
 from recovery.git import GitUnavailable
 from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
@@ -14,7 +13,7 @@ from recovery.store.layout import ProjectRoot
 from recovery.text import storable
 from recovery.worktree import LEFT_BY_TOOLS, LISTED_FILES, Worktree, WorktreeStatus
 
-_HUNK = re.compile(r"(?m)^@@ -(\S+) \+(\d+)\S* @@.*\n((?:[-+\\].*\n)*)")
+_HUNK = r"(?m)^@@ -(\S+) \+(\d+)\S* @@.*\n((?:[-+\\].*\n)*)"
 _MAKES_A_COMMIT = ("commit", "cherry-pick", "revert", "am:")
 _MOST_DIFFED = 50
 _LARGEST_DIFFED = 1_000_000
@@ -108,7 +107,7 @@ def _hunks(
         if named := re.search(r"(?m)^\+\+\+ (.*?)\t?$", section):
             hunks[_unquoted(named[1])] = {
                 zlib.crc32(f"{named[1]} {old} {text}".encode()): max(1, int(line))
-                for old, line, text in _HUNK.findall(section)
+                for old, line, text in re.findall(_HUNK, section)
             }
     return hunks
 
@@ -132,13 +131,16 @@ def _commits_since(
         moves = _MOST_COMMITS if now.head != before.head else 0
     else:
         moves = min(added.count(b"\n"), _MOST_COMMITS)
+    if not moves:
+        return [], set()
+    from recovery.core.changes import AMENDED, commit_key
+
     output = ""
     with suppress(GitUnavailable):
         layout = ("--format=%x01%gd%x02%gs%x02%at%x02%s", "--date=unix", "--encoding=UTF-8")
         listing = ("-z", "--name-only", "--no-renames", "--no-show-signature", *layout)
-        if moves:
-            git = worktree.git()
-            output = storable(git.ask("log", "-g", f"-{moves}", *listing, "HEAD", "--") or "")
+        git = worktree.git()
+        output = storable(git.ask("log", "-g", f"-{moves}", *listing, "HEAD", "--") or "")
     keys, paths = [], set[str]()
     for entry in reversed(output.split("\x01")[1:]):
         header, *names = entry.split("\0")
