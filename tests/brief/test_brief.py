@@ -137,6 +137,15 @@ def test_reasons_are_cut_before_rules_and_the_cut_is_named(project):
     assert "shortened (recover constraint list)" in brief
 
 
+@pytest.mark.parametrize(("number", "rest"), [(3, ""), (4, " and 1 more")])
+def test_status_counts_the_uncommitted_files_that_it_does_not_name(project, number, rest):
+    project.commit("Set up")
+    for name in "abcd"[:number]:
+        project.write(f"{name}.py", "new")
+    expected = f"- {number} uncommitted: a.py, b.py, c.py{rest}"
+    assert expected in project.run("status").splitlines()
+
+
 def test_status_is_ten_lines_at_most(project):
     project.clock_shift = -2 * DAY
     project.run("goal", "Ship\nit")

@@ -62,7 +62,7 @@ def status_of(brief: Brief) -> Status:
             if drift.kind not in (*_URGENT_DRIFT, "changed", "uncommitted")
         ),
         *(
-            f"{len(drift.paths):,} uncommitted: {one_line(', '.join(drift.paths[:3]), 100)}"
+            f"{len(drift.paths):,} uncommitted: {_first_three(drift.paths)}"
             for drift in brief.drift
             if drift.kind == "uncommitted"
         ),
@@ -92,6 +92,11 @@ def status_text(brief: Brief) -> str:
         is_noted = status.next and status.next.has_noted_step
         steps = [*steps, hint] if is_noted else [f"at {one_line(at, 150)}: {hint}" if at else hint]
     return "\n".join([*lines, f"Next: {'; '.join(steps) or NOT_RECORDED}"])
+
+
+def _first_three(paths: list[str]) -> str:
+    more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
+    return one_line(", ".join(paths[:3]), 100) + more
 
 
 def _is_todo(task: Json) -> bool:
