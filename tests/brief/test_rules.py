@@ -1,7 +1,10 @@
 """The user's standing rules: which sentences are rules, and how long each lasts."""
 
+import re
+
 import pytest
 
+from recovery.core import standing
 from recovery.core.standing import Rule, not_lifted, standing_in
 from tests.support.agent import Agent
 
@@ -184,3 +187,28 @@ def test_rule_that_is_repeated_pushes_no_other_out(project, agent):
     for number in range(21):
         agent.prompt(f"Do part {number} now. Always run the tests.")
     assert rules(project) == ["Always run the tests.", "Never touch the production database."]
+
+
+ONE_OF_EACH_FORM = (
+    *("Never push.", "Do not push.", "Don’t push.", "Dont push.", "Always lint."),
+    *("I don't want you to push.", "You are not allowed to push.", "Only edit src."),
+    *("Before each commit, lint.", "After every edit, lint.", "Avoid using mocks.", "Stop asking."),
+    *("Stick to pip.", "Prefer uv over pip.", "Use uv, not pip.", "Use uv, never pip."),
+    *("No new files.", "No more mocks.", "Ask me first.", "Check with me first."),
+    *("Whenever you push, lint.", "Each time you push, lint.", "Keep the API as is."),
+    *("Leave db alone.", "Keep your answers short.", "Lint before pushing.", "Write tests first."),
+    *("Stay on this branch.", "Use a worktree.", "Commit as you go.", "Make small commits."),
+    *("Всегда запускай тесты.", "Не трогай миграции.", "Впредь пиши тесты."),
+    *("From now on, lint.", "From here on, lint.", "Going forward, lint.", "As a rule, lint."),
+    *("Use tabs in future.", "Hands off db."),
+)
+
+
+@pytest.mark.parametrize("sentence", ONE_OF_EACH_FORM)
+def test_each_form_of_order_has_a_cue_that_lets_it_through(sentence):
+    assert standing_in(sentence) == [sentence]
+
+
+@pytest.mark.parametrize("form", standing._ORDERS)
+def test_each_form_of_order_has_an_example(form):
+    assert any(re.match(form, sentence, re.IGNORECASE) for sentence in ONE_OF_EACH_FORM)

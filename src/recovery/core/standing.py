@@ -41,25 +41,32 @@ _CONDUCT = (
 )
 _FORBIDDING = r"(?:never|do not|don't|dont|must not|mustn't|should not|shouldn't|not to)"
 _MAKE_SURE = r"(?:(?:make sure|be sure)(?: that)?(?: you| to)? |(?:you|we)(?: should| must)? )?"
-_ORDERS = (
-    rf"{_MAKE_SURE}(?:{_FORBIDDING}|always) (?:ever |directly )?{_CONDUCT}",
-    rf"(?:i don't want you|you(?:'re| are) not allowed) to {_CONDUCT}|only (?:edit|touch|change) ",
-    rf"(?:before|after) (?:each|every) (?:commit|push|change|edit), {_CONDUCT}|hands off ",
-    r"(?:avoid|stop) (?:us|add|mak|writ|ask|creat|chang|put|touch|commit|push)\w*ing\b",
-    r"stick (?:to|with) |prefer .+ (?:over|to) ",
-    r"use only |only use |use \S+(?: \S+)?,? (?:not|never) ",
-    r"no (?:new|more) (?:dep|librar|packag|file|comment|emoji|mock)",
-    r"(?:ask|check with) me (?:before|first|if|when)",
-    r"(?:whenever|every time|each time|any time) you ",
-    r"keep .+ (?:unchanged|untouched|as is|compatible)|leave .+ (?:alone|untouched|as is)",
-    r"keep (?:every|each|all|the|your) (?:commit|test|diff|pr|answer|repl)\w* ",
+_ABSOLUTES = ("never", "not ", "n't ", "dont ", "always")
+_BEFORE_OR_AFTER, _CEASING = ("before ", "after "), ("avoid ", "stop ")
+# Each form of order, with its cues: every text that it matches holds one of them, in lower case.
+_ORDERS = {
+    rf"{_MAKE_SURE}(?:{_FORBIDDING}|always) (?:ever |directly )?{_CONDUCT}": _ABSOLUTES,
+    rf"(?:i don't want you|you(?:'re| are) not allowed) to {_CONDUCT}": ("n't ", "not "),
+    r"only (?:edit|touch|change) |use only |only use ": ("only",),
+    rf"(?:before|after) (?:each|every) (?:commit|push|change|edit), {_CONDUCT}": _BEFORE_OR_AFTER,
+    r"hands off ": ("hands off",),
+    r"(?:avoid|stop) (?:us|add|mak|writ|ask|creat|chang|put|touch|commit|push)\w*ing\b": _CEASING,
+    r"stick (?:to|with) |prefer .+ (?:over|to) ": ("stick ", "prefer"),
+    r"use \S+(?: \S+)?,? (?:not|never) ": (" not", "never"),
+    r"no (?:new|more) (?:dep|librar|packag|file|comment|emoji|mock)": ("no new", "no more"),
+    r"(?:ask|check with) me (?:before|first|if|when)": ("ask me", "with me"),
+    r"(?:whenever|every time|each time|any time) you ": ("whenever", "time you"),
+    r"keep .+ (?:unchanged|untouched|as is|compatible)": ("keep",),
+    r"leave .+ (?:alone|untouched|as is)": ("leave",),
+    r"keep (?:every|each|all|the|your) (?:commit|test|diff|pr|answer|repl)\w* ": ("keep",),
     r"(?:run|commit|test|update|bump|check|lint|ask)\b.* (?:before|after) "
-    r"(?:each|every|any|you|pushing|committing|merging)\b",
-    r"(?:write|do) (?:a |the )?(?:failing )?tests? first\b|stay on (?:this|the|that) \S* ?branch",
-    r"commit\b.{0,40} (?:as you go|on the go|along the way|atomically)",
-    r"(?:do|make|use) (?:\w+, )?(?:meaningful|atomic|small|conventional) commits|use a worktree",
-    r"(?:никогда не|всегда) \w+(?:й|и|йте|ите)\b|не \w+[аяу]й(?:те)?\b",
-)
+    r"(?:each|every|any|you|pushing|committing|merging)\b": _BEFORE_OR_AFTER,
+    r"(?:write|do) (?:a |the )?(?:failing )?tests? first\b": (" first",),
+    r"stay on (?:this|the|that) \S* ?branch|use a worktree": ("stay on", "worktree"),
+    r"commit\b.{0,40} (?:as you go|on the go|along the way|atomically)": ("commit",),
+    r"(?:do|make|use) (?:\w+, )?(?:meaningful|atomic|small|conventional) commits": ("commit",),
+    r"(?:никогда не|всегда) \w+(?:й|и|йте|ите)\b|не \w+[аяу]й(?:те)?\b": ("не ", "всегда"),
+}
 _FROM_NOW = r"(?:from now on|from here on|going forward|in (?:the )?future|as a rule)"
 # "From now on the API returns dates" is about the program.
 _OPENS_FROM_NOW = rf"{_FROM_NOW},? (?:please |only |always |you |{_FORBIDDING} |{_CONDUCT})|впредь"
@@ -69,6 +76,10 @@ _ORDER = (
     rf"(?i){_CLAUSE_START}(?P<rule>(?:please |pls )?"
     rf"(?:{'|'.join(_ORDERS)}|{_OPENS_FROM_NOW}|{_ENDS_FROM_NOW}))"
 )
+_CUES = {
+    *(cue for cues in _ORDERS.values() for cue in cues),
+    *("from now on", "from here on", "going forward", "future", "as a rule", "впредь"),
+}
 _LASTING_WORDS = (
     *("never", "always", "from now on", "from here on", "going forward", "whenever"),
     *("t ever ", "in future", "in the future", "as a rule"),
@@ -121,13 +132,21 @@ def may_last(text: str) -> bool:
 
 def standing_in(request: str) -> list[str]:
     """Return the rules in one prompt, as typed, each from the start of its clause."""
-    return list(filter(None, map(_rule_in, _typed_sentences(request))))
+    if not _has_a_cue(request):
+        return []
+    return list(filter(None, map(_rule_in, filter(_has_a_cue, _typed_sentences(request)))))
 
 
 def not_lifted(rules: list[Rule], request: str) -> list[Rule]:
     """Return the rules that still stand once the user has sent that request."""
     sentences = _typed_sentences(request) if rules else []
     return [rule for rule in rules if not any(_lifts(one, rule) for one in sentences)]
+
+
+def _has_a_cue(text: str) -> bool:
+    """Return whether it may hold an order. That is far quicker to tell than whether it does."""
+    plain = " ".join(text.replace("’", "'").replace("**", " ").lower().split())
+    return any(map(f"{plain} ".__contains__, _CUES))
 
 
 def _typed_sentences(request: str) -> list[str]:
@@ -149,10 +168,8 @@ def _bare(sentence: str) -> str:
 
 def _rule_in(sentence: str) -> str | None:
     bare = _bare(sentence)
-    if "?" in bare or any(re.search(kind, bare) for kind in (_PASSING, _TAKING_BACK, _PERMISSION)):
-        return None
-    found = re.search(_ORDER, bare)
-    if found is None:
+    found = None if "?" in bare else re.search(_ORDER, bare)
+    if found is None or any(re.search(one, bare) for one in (_PASSING, _TAKING_BACK, _PERMISSION)):
         return None
     # "When the schema changes, never edit old migrations" says little without its condition.
     has_condition = re.match(r"(?i)\W*(?:if|when|while|unless|in|for|on|before|after)\b", bare)

@@ -30,8 +30,9 @@ RUNNING, HELD, PAUSED, OVER = "running", "held", "paused", "over"
 # Who began it. CONTINUE is `recover continue`, and NO_PROMPT is a turn whose prompt was not seen.
 USER, HOST, CONTINUE, NO_PROMPT = "user", "host", "continue", "none"
 
-_LIST_ITEM = re.compile(r"[*_>\s]*(?:[-*+•]|\(?(?:\d{1,2}|[A-Fa-f])[.):]|Option \w\b)")
-_ASKS = re.compile(r"""[?？؟][\s*_"'”’)）\]]*(?:\([^()]{0,80}\)\.?)?$""")
+_LIST_ITEM = r"[*_>\s]*(?:[-*+•]|\(?(?:\d{1,2}|[A-Fa-f])[.):]|Option \w\b)"
+_QUESTION_MARKS = "?？؟"
+_ASKS = rf"""[{_QUESTION_MARKS}][\s*_"'”’)）\]]*(?:\([^()]{{0,80}}\)\.?)?$"""
 _KEPT_RECENT, _KEPT_JOINED = 3, 12
 
 
@@ -268,15 +269,17 @@ def recent(turns: list[Turn]) -> list[Turn]:
 
 def question_in(reply: str) -> str | None:
     """Return the question that a reply ends on. A list of options, or one sentence, may follow."""
+    if not any(map(reply.__contains__, _QUESTION_MARKS)):
+        return None
     lines = re.sub(r"(?s)```.*?(?:```|\Z)", "", reply[-4000:]).rstrip().split("\n")
     while len(lines) > 1 and _is_an_option(lines[-1]):
         lines.pop()
-    asked = [words for words in sentences_of("\n".join(lines))[-2:] if _ASKS.search(words)]
+    asked = [words for words in sentences_of("\n".join(lines))[-2:] if re.search(_ASKS, words)]
     return " ".join(asked) or None
 
 
 def _is_an_option(line: str) -> bool:
-    return not line.strip() or (bool(_LIST_ITEM.match(line)) and not _ASKS.search(line))
+    return not line.strip() or (bool(re.match(_LIST_ITEM, line)) and not re.search(_ASKS, line))
 
 
 def _begin(turns: list[Turn], event: Event, begun_by: str) -> Turn:

@@ -40,24 +40,23 @@ def status_lines(state: State, redact: Callable[[str], str]) -> dict[str, str]:
 
     NO_SESSION is for a caller that names none, and OTHER_SESSION for one with no task of its own.
     """
-    lines = {
-        NO_SESSION: _status_line(state, NOBODY, redact),
-        OTHER_SESSION: _status_line(state, _NEWCOMER, redact),
-    }
     at_work = {key for task in state.tasks.values() for key in task.sessions}
+    actors = {NO_SESSION: NOBODY, OTHER_SESSION: _NEWCOMER}
     for key, session in state.sessions.items():
         if session.id and key in at_work:
-            lines[session.id] = _status_line(state, Actor(session.host, session.id), redact)
-    return lines
+            actors[session.id] = Actor(session.host, session.id)
+    counts = Counter([task.status for task in state.tasks.values() if not task.is_todo])
+    return {name: _status_line(state, actor, counts, redact) for name, actor in actors.items()}
 
 
-def _status_line(state: State, actor: Actor, redact: Callable[[str], str]) -> str:
-    """Return the actor's current task and a count of the others."""
+def _status_line(
+    state: State, actor: Actor, counts: Counter[str], redact: Callable[[str], str]
+) -> str:
+    """Return the actor's current task and a count of the others. `counts` has all, by state."""
     task = state.current_task(actor)
     task = None if task and is_anothers(task, actor) else task
-    counts = Counter(
-        one.status for one in state.tasks.values() if one is not task and not one.is_todo
-    )
+    if task and not task.is_todo:
+        counts = counts - Counter([task.status])
     words = {IN_PROGRESS: "more in progress", BLOCKED: "blocked", PLANNING: "planned"}
     current = (
         f"task {task.id} {one_line(redact(task.title), 50)}" if task else "no task in progress"

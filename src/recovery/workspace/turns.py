@@ -29,8 +29,9 @@ def turns_in(events: list[Event]) -> list[Turn]:
     """Return the turns that one session's events make."""
     turns: list[Turn] = []
     for event in events:
-        if event.payload.replayed or not event.payload.imported:
-            add_event(turns, event, event.payload)
+        about = event.payload
+        if about.replayed or not about.imported:
+            add_event(turns, event, about)
     return turns
 
 
