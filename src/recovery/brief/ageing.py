@@ -5,7 +5,8 @@ from dataclasses import field
 
 from recovery import clock
 from recovery.brief.model import Observed, Standing
-from recovery.brief.observed import SessionRecord
+from recovery.brief.observed import story_of
+from recovery.brief.record import SessionRecord
 from recovery.brief.rules import standing_rules
 from recovery.core.actor import Actor
 from recovery.core.carry_on import is_bare_carry_on, subject_to_carry_on
@@ -125,7 +126,7 @@ def _told(
 ) -> Observed:
     asked = next((r for r in reversed([*chain, record]) if not _has_no_request(r)), record)
     is_own = record.actor.key == actor.key
-    observed = record.observed(is_own, asked.prompts[-1], chain, changed_at)
+    observed = story_of(record, is_own, asked.prompts[-1], chain, changed_at)
     if asked is not record:
         _take_over(observed, _told(chain[-1], chain[:-1], actor, changed_at))
     elif chain:

@@ -1,7 +1,9 @@
 """Building the brief's data, for `resume`, `status`, `handoff` and the start hook."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 from recovery import clock
 from recovery.brief.ageing import ONLY_TALKED, RecentWork, recent_work
@@ -59,6 +61,7 @@ def build_brief(
     task_id = current.id if current else None
     tree_status, elsewhere = view.worktree().status(), other_views(view)
     constraints = binding_constraints(view, elsewhere)
+    subject = cache(partial(_subject, view))
 
     def quoted(prompts: list[Prompt]) -> list[Json]:
         others = [p for p in prompts if (p.at, p.session) != (hook_at, actor.session)]
@@ -95,7 +98,7 @@ def build_brief(
         remaining=[task_json(task) for task in tasks],
         done=list(map(task_json, done)),
         done_total=state.archived.get(COMPLETED, 0) - len(state.recently_done) + len(done),
-        evidence=_evidence(view, tree_status, work.observed),
+        evidence=_evidence(view, tree_status, work.observed, subject),
         decisions=summaries.latest("decision", task_id, about, _MOST_RECORDS, shareable),
         hypotheses=items("hypothesis"),
         issues=items("issue"),
@@ -104,7 +107,7 @@ def build_brief(
         failures=summaries.latest("failure", task_id, about, _MOST_RECORDS, shareable),
         recent_prompts=quoted(recent)[:3],
         drift=find_drift(
-            view, tree_status, summaries.citing_specs(), constraints, work.files_taken_back
+            view, tree_status, summaries.citing_specs(), constraints, work.files_taken_back, subject
         ),
         observed=work.observed,
         standing=work.standing,
@@ -206,7 +209,12 @@ def _last_turn(session: Session) -> str | None:
     return prompt_outcome(session.turn) if is_continuation and session.turn else None
 
 
-def _evidence(view: StoreView, tree_status: WorktreeStatus, told: list[Observed]) -> list[Json]:
+def _evidence(
+    view: StoreView,
+    tree_status: WorktreeStatus,
+    told: list[Observed],
+    subject_of: Callable[[str], str | None],
+) -> list[Json]:
     state, redact = view.state, view.settings.redact
     latest = {(*check.tasks[:1], check.name): check for check in state.checks}
     checks = sorted(latest.values(), key=lambda check: check.seq, reverse=True)
@@ -217,7 +225,7 @@ def _evidence(view: StoreView, tree_status: WorktreeStatus, told: list[Observed]
     if tree_status.head:
         branch = tree_status.branch and redact(tree_status.branch)
         has_committed = any(has_run(session, "git commit") for session in told)
-        subject = _subject(view, tree_status.head) if has_committed else None
+        subject = subject_of(tree_status.head) if has_committed else None
         head = {"commit": tree_status.head, "branch": branch, "subject": subject}
         evidence.append({"kind": "commit", **head})
     cited = (task for task in (*state.tasks.values(), *state.recently_done) if task.at)

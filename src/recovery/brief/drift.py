@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from recovery.brief.model import Drift
 from recovery.changes.spec_references import dead_reference
@@ -40,10 +39,12 @@ def find_drift(
     decisions: list[RecordSummary],
     constraints: list[Item],
     taken_back: set[str],
+    subject_of: Callable[[str], str | None],
 ) -> list[Drift]:
     """Return each difference between the record and the project, the most pressing first.
 
     `taken_back` are the files of turns that the user rewound, whose loss was meant.
+    `subject_of` gives a commit's subject, redacted.
     """
     state, store = view.state, view.store
     worktree = view.worktree(_GIT_SECONDS)
@@ -60,7 +61,7 @@ def find_drift(
             raise GitUnavailable(tree_status.problem)
         branch = tree_status.branch and worktree.redact(tree_status.branch)
         git = Git(store.root, _GIT_SECONDS)
-        drift += _history(git, state.snapshot, replace(tree_status, branch=branch), worktree.redact)
+        drift += _history(git, state.snapshot, tree_status.head, branch, subject_of)
         drift += _task_branches(state, branch)
         drift += _files(worktree, tree_status, changed)
         drift += _unpushed(git, tree_status)
@@ -108,31 +109,32 @@ def _constrained(
 
 
 def _history(
-    git: Git, last: Snapshot | None, tree_status: WorktreeStatus, redact: Callable[[str], str]
+    git: Git,
+    last: Snapshot | None,
+    head: str | None,
+    branch: str | None,
+    subject_of: Callable[[str], str | None],
 ) -> Iterator[Drift]:
     if last is None:
         return
-    if last.branch != tree_status.branch and (last.branch or last.head):
+    if last.branch != branch and (last.branch or last.head):
         now, then = (
-            f"branch {name}" if name else "a detached HEAD"
-            for name in (tree_status.branch, last.branch)
+            f"branch {name}" if name else "a detached HEAD" for name in (branch, last.branch)
         )
         yield Drift("branch", f"now on {now}; the record was made on {then}")
-    if tree_status.head is None or last.head == tree_status.head:
+    if head is None or last.head == head:
         return
-    if last.head and git.ask("merge-base", "--is-ancestor", last.head, tree_status.head) is None:
-        how = "history was rewritten or reset: " if last.branch == tree_status.branch else ""
+    if last.head and git.ask("merge-base", "--is-ancestor", last.head, head) is None:
+        how = "history was rewritten or reset: " if last.branch == branch else ""
         yield Drift(
             "rewritten" if how else "branch",
             f"{how}the recorded commit {last.head[:7]} is not in HEAD's history",
         )
         return
-    span = f"{last.head}..{tree_status.head}" if last.head else tree_status.head
+    span = f"{last.head}..{head}" if last.head else head
     number = int(git.require("rev-list", "--count", span))
-    latest = "".join(
-        f", latest {c.hash[:7]} {one_line(redact(c.subject), 60)}"
-        for c in git.commits("-1", tree_status.head)
-    )
+    subject = subject_of(head)
+    latest = "" if subject is None else f", latest {head[:7]} {one_line(subject, 60)}"
     yield Drift("commits", f"{counted(number, 'new commit')} since the last record{latest}")
 
 

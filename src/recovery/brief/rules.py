@@ -1,8 +1,9 @@
 """Choosing the user's rules that still stand."""
 
 from recovery import clock
+from recovery.activity import stream
 from recovery.brief.model import Standing
-from recovery.brief.observed import SessionRecord
+from recovery.brief.record import SessionRecord
 from recovery.core.carry_on import is_bare_carry_on
 from recovery.core.standing import Rule, not_lifted, standing_in
 from recovery.core.turns import Turn
@@ -27,13 +28,19 @@ def standing_rules(view: StoreView, records: list[SessionRecord]) -> list[Standi
 
 def _for_a_job(records: list[SessionRecord]) -> list[Rule]:
     """Return the rules that the state does not keep. It has the lasting ones of every prompt."""
-    spoken = [words for record in records for words in record.users_words()]
+    spoken = [(words, record.actor.key) for record in records for words in _users_words(record)]
     rules: list[Rule] = []
-    for words in sorted(spoken, key=lambda words: clock.epoch(words.at)):
-        found = [Rule(text, words.at, words.seq, words.session) for text in standing_in(words.text)]
-        rules = not_lifted(rules[-_MOST:], words.text)
+    for (at, seq, said), key in sorted(spoken, key=lambda pair: clock.epoch(pair[0][0])):
+        found = [Rule(text, at, seq, key) for text in standing_in(said)]
+        rules = not_lifted(rules[-_MOST:], said)
         rules += [rule for rule in found if not (rule.is_lasting and rule.seq)]
     return rules
+
+
+def _users_words(record: SessionRecord) -> list[tuple[str, int, str]]:
+    """Return the time, `seq` and text of each prompt and refusal. A refusal's `seq` is 0."""
+    prompts = [(prompt.at, prompt.seq, prompt.text) for prompt in record.prompts]
+    return prompts + [(row.at, 0, row.text) for row in record.rows if row.kind == stream.REJECTION]
 
 
 def _job_is_over(view: StoreView, rule: Rule, worked: list[tuple[Turn, SessionRecord]]) -> bool:

@@ -152,8 +152,12 @@ def _short_story(session: Observed) -> Iterator[Entry]:
 def _earlier_requests(session: Observed) -> Iterator[Entry]:
     if session.carries_on:
         yield Entry(partial(_request, "It carries on from", session.carries_on), 150, 400, rank=1)
-    earlier, main, first = _worth_quoting(session), _main_requests(session), _first_request(session)
-    usual, needs_steps = _usual_requests(session), asks_for_more_of_a_plan(session.request)
+    earlier = _worth_quoting(session)
+    main, first = _main_requests(earlier, session.request), _first_request(earlier)
+    usual, needs_steps = (
+        [first, *main, *_news_in(earlier)],
+        asks_for_more_of_a_plan(session.request),
+    )
     for age, request in zip(range(len(earlier), 0, -1), earlier, strict=True):
         if request.context and age <= 2:
             offer = partial(_reply, "The agent had offered", request.context, True)
@@ -169,13 +173,10 @@ def _earlier_requests(session: Observed) -> Iterator[Entry]:
         )
 
 
-def _usual_requests(session: Observed) -> list[Request]:
-    """Return the earlier requests that an agent is told of."""
-    earlier = _worth_quoting(session)
+def _news_in(earlier: list[Request]) -> list[Request]:
+    """Return those that failed, and the latest that are not settled."""
     failed = [one for one in earlier if (one.outcome or "").startswith(FAILED)]
-    latest = [one for one in earlier[-_USUAL_REQUESTS:] if not _is_settled(one)]
-    kept = [_first_request(session), *_main_requests(session), *failed, *latest]
-    return [one for one in earlier if one in kept]
+    return failed + [one for one in earlier[-_USUAL_REQUESTS:] if not _is_settled(one)]
 
 
 def _is_settled(request: Request) -> bool:
@@ -185,19 +186,17 @@ def _is_settled(request: Request) -> bool:
     return refers_back(request.text) or request.text.endswith("?")
 
 
-def _first_request(session: Observed) -> Request | None:
+def _first_request(earlier: list[Request]) -> Request | None:
     """Return the one that says what the session is about."""
-    earlier = _worth_quoting(session)
     return next((one for one in earlier if one.text[0] == "/" or not needs_context(one.text)), None)
 
 
-def _main_requests(session: Observed) -> list[Request]:
+def _main_requests(earlier: list[Request], last: str) -> list[Request]:
     """Return those that are still open, and the one that a short last request is about."""
-    earlier = _worth_quoting(session)
     standalone = [request for request in earlier if not needs_context(request.text)]
     of_open_tasks = [one for one in earlier if one.task and not one.evidence]
     unanswered = [request for request in earlier if request.outcome == STILL_OPEN]
-    subject = standalone[-1:] if needs_context(session.request) else []
+    subject = standalone[-1:] if needs_context(last) else []
     return [*of_open_tasks[:1], *unanswered[:1], *unanswered[-1:], *subject]
 
 
@@ -235,9 +234,12 @@ def _worth_quoting(session: Observed) -> list[Request]:
 
 def _is_reworded(request: str, later: str) -> bool:
     """Return whether the later request says all of it again, as one that was sent too soon does."""
+    if later.startswith(request):
+        return True
+    if later[:20] != request[:20]:
+        return False
     said = stems(request)
-    has_it_all = len(said) > 3 and len(said & stems(later)) >= 0.85 * len(said)
-    return later.startswith(request) or (has_it_all and later[:20] == request[:20])
+    return len(said) > 3 and len(said & stems(later)) >= 0.85 * len(said)
 
 
 def _activity_entries(session: Observed, since_request: bool) -> Iterator[Entry]:

@@ -1,0 +1,136 @@
+"""What the log, the activity and the transcript hold of one session, less what was taken back."""
+
+from functools import cached_property
+from itertools import pairwise
+
+from recovery import clock
+from recovery.activity import stream
+from recovery.core import schema, turns
+from recovery.core.actor import Actor
+from recovery.core.checks import Run, Standing, standing
+from recovery.core.events import ERASED
+from recovery.core.observed import PASSED
+from recovery.core.prompts import is_from_host, request_in
+from recovery.core.sessions import Prompt, Session
+from recovery.store.settings import Settings
+from recovery.text import excerpt
+from recovery.workspace.transcript import SessionTranscript
+from recovery.workspace.turns import MOST_EVENTS, session_events, turns_in
+from recovery.workspace.view import StoreView
+
+_LONGEST_REQUEST = 20_000
+
+
+class SessionRecord:
+    """What is known of a session since `oldest`. `hook_at` is the time of a prompt to leave out."""
+
+    def __init__(
+        self, view: StoreView, session: Session, oldest: float, hook_at: str | None = None
+    ) -> None:
+        self.view = view
+        self.session = session
+        self.actor = Actor(session.host, session.id)
+        self.events = session_events(view, session)
+        self.prompts = [
+            Prompt(
+                event.seq,
+                event.at,
+                event.host,
+                event.session,
+                excerpt(request_in(sent.text), _LONGEST_REQUEST),
+            )
+            for event in self.events
+            if isinstance(sent := event.payload, schema.PromptSent)
+            and (
+                event.seq == session.continued_seq
+                or (sent.origin == "user" and not is_from_host(sent.text))
+            )
+            and not (sent.lacks_its_turn or event.at == hook_at)
+            and clock.epoch(event.at) >= oldest
+        ]
+        # True if `recover continue` began it. Its first prompt then has no text.
+        self.is_continuation = any(p.seq == session.continued_seq for p in self.prompts[:1])
+        self.all_rows = view.past_rows.get(self.actor.key) or []
+        if view.settings.activity_days and not session.is_past:
+            self.all_rows = stream.recent_rows(view.store, self.actor)
+        for row in self.all_rows if view.log.rewrite else ():
+            row.rewrite_text(view.shown)
+        self.transcript = SessionTranscript(view.store, self.actor, self.all_rows)
+        # What came before a dismissal, or too long ago, is left out with its prompts.
+        is_whole = len(self.prompts) == session.prompts or not self.prompts
+        began = (
+            oldest
+            if is_whole or len(self.events) == MOST_EVENTS
+            else clock.epoch(self.prompts[0].at)
+        )
+        self.turns = [turn for turn in turns_in(self.events) if clock.epoch(turn.at) >= began]
+        self.turns = [turn for turn in self.turns if turn.at != hook_at] or self.turns
+        self.rows = [
+            row for row in self.all_rows if row.moment >= began and row.kind != stream.ERASURE
+        ]
+        self.taken_back: set[int] = set()
+        self.files_taken_back: set[str] = set()
+        if len(self.prompts) > 1:
+            self._leave_out(self.transcript.taken_back(self.prompts[:-1]))
+
+    def _leave_out(self, taken_back: list[Prompt]) -> None:
+        """Drop the prompts that a rewind took back, with their turns."""
+        for prompt, following in pairwise(self.prompts):
+            if prompt in taken_back:
+                gone = [turn for turn in self.turns if prompt.seq <= turn.seq < following.seq]
+                began, ended = clock.epoch(prompt.at), clock.epoch(following.at)
+                self.taken_back.add(prompt.seq)
+                self.files_taken_back.update(path for turn in gone for path in turn.files)
+                self.turns = [turn for turn in self.turns if turn not in gone]
+                self.rows = [row for row in self.rows if not began <= row.moment < ended]
+        self.prompts = [prompt for prompt in self.prompts if prompt.seq not in self.taken_back]
+
+    @cached_property
+    def last_heard(self) -> str:
+        """When it last did any work. Closing or reopening it is none."""
+        times = (
+            self.session.turn_at,
+            *(turn.ended_at for turn in self.turns[-1:]),
+            *(row.at for row in self.rows[-1:]),
+        )
+        return max(filter(None, times), key=clock.epoch, default=self.session.last_at)
+
+    @cached_property
+    def files(self) -> set[str]:
+        return {path for turn in self.turns for path in turn.files}
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return [run for turn in self.turns for run in turn.runs]
+
+    @property
+    def has_failing_check(self) -> bool:
+        return bool(self.standing_of(self.runs).failures)
+
+    @property
+    def question(self) -> str | None:
+        asking = turns.open_question(self.turns)
+        return asking.question if asking else None
+
+    @property
+    def is_running(self) -> bool | None:
+        return self.view.is_running(self.actor.key)
+
+    @cached_property
+    def replies(self) -> dict[int, str]:
+        """Each turn's reply by the `seq` of its event, whole where the activity still has it."""
+        whole = {row.at: row.text for row in self.all_rows if row.kind == stream.END}
+        times = {event.seq: event.at for event in self.events}
+        texts = {t.reply_seq: whole.get(times.get(t.reply_seq, "")) or t.reply for t in self.turns}
+        return {seq: text for seq, text in texts.items() if text and text != ERASED}
+
+    @cached_property
+    def settings(self) -> Settings:
+        """What redacts the text of its transcript."""
+        return self.view.settings.of_session(self.actor)
+
+    def standing_of(self, runs: list[Run]) -> Standing:
+        """Return the runs that stand, given also what a person has run with `recover run`."""
+        by_hand = [run for run in self.view.state.checks if run.is_by_a_person]
+        passes = [run for run in by_hand if run.outcome == PASSED]
+        return standing(sorted([*runs, *passes], key=lambda run: run.seq))
