@@ -11,7 +11,7 @@ from recovery.activity.stream import parse_row
 from recovery.audit.check import check_report
 from recovery.board.task_file import read_task_file
 from recovery.brief.observed import observed_commands
-from recovery.brief.story_commands import command_line
+from recovery.brief.story import command_line
 from recovery.config import Config, default_config, read_config
 from recovery.core import rules
 from recovery.core.actor import Actor

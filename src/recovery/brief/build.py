@@ -10,7 +10,7 @@ from recovery.brief.ageing import ONLY_TALKED, RecentWork, recent_work
 from recovery.brief.drift import find_drift
 from recovery.brief.model import Brief, Next, Observed, Unfinished
 from recovery.brief.position import position_now
-from recovery.brief.story_commands import has_run
+from recovery.brief.story import has_run
 from recovery.brief.switching import resume_command
 from recovery.brief.worktrees import open_work_elsewhere, other_views
 from recovery.core.actor import Actor

@@ -7,11 +7,10 @@ from typing import TypeVar
 
 from recovery import clock
 from recovery.brief.ageing import KEPT_DAYS
-from recovery.brief.model import Brief, Next
+from recovery.brief.model import Brief, Drift, Next, Observed
 from recovery.brief.next_step import observed_next
 from recovery.brief.section import Entry, Section, fixed
-from recovery.brief.story import lead_session, stories
-from recovery.brief.story_commands import failed_checks
+from recovery.brief.story import failed_checks, has_run, lead_session, stories
 from recovery.brief.switching import switch_offer
 from recovery.brief.wording import (
     RULE_WIDTH,
@@ -27,19 +26,20 @@ from recovery.brief.wording import (
     remaining_line,
     stale_warning,
 )
-from recovery.brief.work_tree import git_entries, untold_drift
 from recovery.brief.worktrees import worktree_line
 from recovery.core.sessions import ANSWERED
 from recovery.core.standing import may_last
 from recovery.core.tasks import BLOCKED, MAKE_PASS
 from recovery.jsonio import Json
-from recovery.text import one_line, quoted
+from recovery.text import counted, listed, one_line, quoted
 
 Listed = TypeVar("Listed")
 _MOST_LISTED = 25
 _MOST_DONE = 3
 # A request of this length is always quoted whole.
 _SHORT_REQUEST = 240
+# Each of these has a line of its own.
+_TOLD_APART = ("discarded", "uncommitted")
 
 
 def opening(brief: Brief) -> list[str]:
@@ -107,14 +107,14 @@ def sections(brief: Brief) -> list[Section]:
         Section("Discarded", discarded, "recover restore --list"),
         _listing(
             "Drift",
-            untold_drift(brief),
+            _untold_drift(brief),
             lambda found, width: one_line(found.text, 2 * width),
             "resume --json",
             1,
         ),
         _listing("Remaining", others, remaining_line, "task list", 1),
         _listing("Open in other worktrees", brief.worktrees, worktree_line, "resume --json", 1),
-        Section("Git", [] if is_idle else git_entries(brief), "recover resume --json"),
+        Section("Git", [] if is_idle else _git_entries(brief), "recover resume --json"),
         _done(brief),
         Section("Evidence", [] if is_idle else _evidence(brief, now), "recover resume --json"),
         Section(
@@ -235,3 +235,54 @@ def _evidence(brief: Brief, now: float) -> list[Entry]:
         if proof["kind"] == "check" and not (proof["observed"] and is_told)
     ]
     return [Entry(partial(check_line, one, now), rank=2 + n) for n, one in enumerate(checks[:4])]
+
+
+def _untold_drift(brief: Brief) -> list[Drift]:
+    """Return the drift, less what the told sessions did themselves."""
+    edited = {edit.file for session in brief.observed for edit in session.edits}
+    found = []
+    for drift in brief.drift:
+        if drift.kind == "changed":
+            others = [path for path in drift.paths if path not in edited]
+            text = f"changed since the last record: {listed(others)}"
+            found += [replace(drift, text=text)] if others else []
+        elif not _is_told(drift, lead_session(brief)):
+            found.append(drift)
+    return found
+
+
+def _is_told(drift: Drift, lead: Observed | None) -> bool:
+    if drift.kind in _TOLD_APART:
+        return True
+    if lead is None:
+        return False
+    if drift.kind == "check":
+        return "is stale" in drift.text and any(check.stale for check in lead.checks)
+    if drift.kind == "commits":
+        return has_run(lead, "git commit")
+    return drift.kind == "branch" and has_run(lead, "git checkout", "git switch")
+
+
+def _git_entries(brief: Brief) -> list[Entry]:
+    """Return one line with the branch, the commit and what is uncommitted."""
+    return [Entry(partial(_git_line, brief), 80, 80, rank=1)] if _git_line(brief, 80) else []
+
+
+def _git_line(brief: Brief, width: int) -> str:
+    sentences = []
+    for head in (proof for proof in brief.evidence if proof["kind"] == "commit"):
+        subject = f" {quoted(one_line(head['subject'], width))}" if head["subject"] else ""
+        branch = one_line(head["branch"] or "a detached HEAD", 60)
+        sentences.append(f"on {branch}, at {head['commit'][:7]}{subject}.")
+    paths = [path for drift in brief.drift if drift.kind == "uncommitted" for path in drift.paths]
+    lead = lead_session(brief)
+    edited = {edit.file for edit in lead.edits} if lead else set()
+    if paths and set(paths) == edited:
+        every = {1: "The edited file is", 2: "Both edited files are"}
+        sentences.append(f"{every.get(len(paths), 'All edited files are')} uncommitted.")
+    elif paths:
+        names = one_line(listed(paths, max(2, width // 40)), 3 * width)
+        sentences.append(f"{counted(len(paths), 'uncommitted file')}: {names}")
+    elif sentences and edited and all(drift.kind != "unknown" for drift in brief.drift):
+        sentences.append("Nothing is uncommitted.")
+    return " ".join(sentences)

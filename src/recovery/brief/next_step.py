@@ -1,8 +1,14 @@
 """What comes next, by what the sessions left open."""
 
 from recovery.brief.model import STILL_OPEN, Brief, Observed
-from recovery.brief.story import is_at_work, lead_session, open_todos
-from recovery.brief.story_commands import command_name, failed_checks, failing_test
+from recovery.brief.story import (
+    command_name,
+    failed_checks,
+    failing_test,
+    is_at_work,
+    lead_session,
+    open_todos,
+)
 from recovery.core.prompts import needs_context, refers_back
 from recovery.core.turns import FAILED
 from recovery.likeness import is_alike

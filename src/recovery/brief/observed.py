@@ -98,7 +98,7 @@ def story_of(
             ObservedEdit(change.path, change.line, change.ended >= asked_at)
             for change in changes[-_MOST_LISTED:]
         ],
-        commands=_commands(rows, asked_at, changed_at),
+        commands=observed_commands(rows, asked_at, changed_at),
         checks=checks,
         question=record.question,
         running=record.is_running,
@@ -269,7 +269,7 @@ def _check(run: Run, asked_at: float, changed_at: float, worked: list[Turn]) -> 
     )
 
 
-def _commands(rows: list[Row], asked_at: float, changed_at: float) -> list[ObservedCommand]:
+def observed_commands(rows: list[Row], asked_at: float, changed_at: float) -> list[ObservedCommand]:
     """Return the last commands, and the latest run of each recent check however long ago."""
     of_commands = (row for row in rows if row.kind == stream.COMMAND)
     lines = groupby(of_commands, lambda row: (row.at, row.text))

@@ -1,11 +1,15 @@
-"""What a turn's end means for its session's automatic task, and what comes next in that task."""
+"""How an automatic task follows its session: its turns' ends, its checks and its todo list."""
 
 import re
 
+from recovery.core import schema
 from recovery.core.checks import standing
-from recovery.core.tasks import BLOCKED, COMPLETED, IN_PROGRESS, MAKE_PASS, PLANNING, Task
+from recovery.core.observed import DONE, PENDING, STARTED, Todo
+from recovery.core.recorder import Recorder
+from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, MAKE_PASS, PLANNING, Task
 from recovery.core.turns import ANSWERED, CONTINUE, FAILED, USER, Turn, with_joined
 from recovery.lean_dataclass import lean_dataclass
+from recovery.likeness import is_alike
 from recovery.text import one_line
 
 _LONGEST_COMMAND, _LONGEST_FAILURE = 80, 200
@@ -93,3 +97,43 @@ def _is_left_unfinished(task: Task, todos: list[Task], turns: list[Turn]) -> boo
     if task.step_seq > began or (todos and task.todos_seq > began):
         return True
     return any(run.seq > began for run in standing(task.runs).failures)
+
+
+def news_in(before: list[Todo], after: list[Todo]) -> list[Todo]:
+    """Return the todos that are new or have moved. A list outlives the task that it was for."""
+    known = {(todo.text, todo.status) for todo in before}
+    return [todo for todo in after if (todo.text, todo.status) not in known]
+
+
+def follow_todos(recorder: Recorder, parent: Task, before: list[Todo], after: list[Todo]) -> None:
+    """Apply a change of the list to the task's subtasks."""
+    listed, had = {todo.text for todo in after}, {todo.id: todo.text for todo in before}
+    subtasks = {task.title: task for task in recorder.state.todos_of(parent)}
+    for todo in news_in(before, after):
+        text, former = todo.text or "", had.get(todo.id) or ""
+        if text not in subtasks and former in subtasks.keys() - listed and is_alike(former, text):
+            subtasks[text] = subtasks.pop(former)
+            recorder.record(schema.TaskEdited(task=subtasks[text].id, title=text))
+        was_done = todo.status == DONE and text in parent.todos_done
+        if text not in subtasks and not was_done:
+            subtasks[text] = _add(recorder, parent, text)
+        if text in subtasks:
+            _move(recorder, subtasks[text], todo.status or PENDING)
+    for task in recorder.state.todos_of(parent):
+        if task.title not in listed:
+            reason = "taken off the agent's list"
+            recorder.record(schema.TaskMoved(task=task.id, status=DROPPED, reason=reason))
+
+
+def _add(recorder: Recorder, parent: Task, text: str) -> Task:
+    task_id = recorder.state.next_task_id(parent.id)
+    recorder.record(schema.TaskAdded(task=task_id, title=text, parent=parent.id, automatic=True))
+    return recorder.state.tasks[task_id]
+
+
+def _move(recorder: Recorder, task: Task, status: str) -> None:
+    """Move a subtask alone: its parent starts with the first edit, and has the evidence."""
+    if task.status == PLANNING and status in (STARTED, DONE):
+        recorder.record(schema.TaskMoved(task=task.id, status=IN_PROGRESS))
+    if task.id in recorder.state.tasks and status == DONE:
+        recorder.record(schema.TaskMoved(task=task.id, status=COMPLETED))

@@ -12,14 +12,16 @@ from recovery.core.tasks import IN_PROGRESS
 from recovery.core.turns import work_since_last_end
 from recovery.hook.context import HookContext
 from recovery.lean_dataclass import lean_dataclass
+from recovery.store.layout import ProjectRoot
+from recovery.store.worktrees import usable_store
 from recovery.text import clip, listed, one_line
 from recovery.workspace.constraints import binding_constraints
 from recovery.workspace.liveness import is_headless
 from recovery.workspace.outside_changes import altered_since
 from recovery.workspace.snapshots import breaches, changed_since, touched_after, unreported
-from recovery.workspace.visited_tree import work_in_visited_tree
+from recovery.workspace.view import StoreView, read_without_lock
 from recovery.workspace.workspace import Workspace
-from recovery.worktree import WorktreeStatus
+from recovery.worktree import Worktree, WorktreeStatus
 
 _LONGEST_REASON = 2000
 
@@ -65,7 +67,7 @@ def check_turn(
     ]
     has_task_changed = state.last_task_seq >= session.turn_seq
     if context.visited:
-        visit = work_in_visited_tree(workspace.view(), context.visited, session, constraints)
+        visit = _work_in_visited_tree(workspace.view(), context.visited, session, constraints)
         changed, breached = list(dict.fromkeys(changed + visit.changed)), breached + visit.breached
         has_task_changed = has_task_changed or visit.has_board_changed
     reports = _guard_rail_reports(workspace, constraints, breached, session.turn_at)
@@ -129,4 +131,37 @@ def _update_request(context: HookContext, workspace: Workspace, changed: list[st
     return (
         f"Files changed in this turn ({listed(changed)}) and no task did. Update the board, "
         f"then stop: {how}"
+    )
+
+
+@lean_dataclass()
+class _VisitedWork:
+    """The paths are from the top of the turn's own work tree."""
+
+    changed: list[str]
+    breached: list[tuple[str, str]]
+    has_board_changed: bool
+
+
+def _work_in_visited_tree(
+    view: StoreView, visited: ProjectRoot, session: Session, constraints: list[Item]
+) -> _VisitedWork:
+    """Return the files that are uncommitted or newly committed there, and touched in the turn.
+
+    That tree may be younger than the turn, so there is no snapshot to compare with.
+    """
+    since = session.turn_at or session.last_at
+    worktree, baseline = Worktree(visited.root, 2), session.baseline or view.state.snapshot
+    tree_status = worktree.status()
+    paths = set(tree_status.paths)
+    if baseline and baseline.head:
+        paths |= worktree.committed_by_user(baseline.head, clock.epoch(since)) - {""}
+    changed = touched_after(worktree, sorted(paths), since)
+    breached = breaches(worktree, constraints, tree_status, changed, None)
+    store, way = usable_store(visited), view.store.way_to(visited.root)
+    updated = store and read_without_lock(store).state.updated
+    return _VisitedWork(
+        [f"{way}/{path}" for path in changed],
+        [(item_id, f"{way}/{path}") for item_id, path in breached],
+        bool(updated and clock.epoch(updated) >= clock.epoch(since)),
     )

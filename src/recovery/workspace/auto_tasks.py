@@ -20,7 +20,6 @@ from recovery.core.ownership import (
 )
 from recovery.core.prompts import refers_back
 from recovery.core.tasks import BLOCKED, BY_AUTO, COMPLETED, IN_PROGRESS, PLANNING, Task
-from recovery.core.todos import follow_todos, news_in
 from recovery.core.turns import turn_at
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
@@ -70,7 +69,7 @@ class AutoTasks:
         earlier = [row for row in known if row.moment < new[0].moment]
         before, after = current_todos(earlier), current_todos(earlier + new)
         has_plan = any(row.kind == stream.PLAN for row in new)
-        if has_plan or any(todo.status != DONE for todo in news_in(before, after)):
+        if has_plan or any(todo.status != DONE for todo in auto_tasks.news_in(before, after)):
             task = self._task_for([], new[0].at)
         else:
             task = automatic_task(self.state, self.actor)
@@ -79,8 +78,8 @@ class AutoTasks:
         with self.workspace.acting_as(self.actor, BY_AUTO, new[-1].at):
             if has_plan and not (task.files or task.has_given_title):
                 self._rename(task, name_task(self.workspace, self.actor, new[-1].at))
-            if news_in(before, after) or len(before) != len(after):
-                follow_todos(self.workspace, task, before, after)
+            if auto_tasks.news_in(before, after) or len(before) != len(after):
+                auto_tasks.follow_todos(self.workspace, task, before, after)
 
     def catch_up(self, changes: list[schema.TurnWorked]) -> None:
         """Bring the task's position and next step level with the work that was just logged."""

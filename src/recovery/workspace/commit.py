@@ -26,10 +26,10 @@ from recovery.store.worktrees import removed_logs
 from recovery.text import counted
 from recovery.workspace.auto_tasks import complete_committed
 from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board
+from recovery.workspace.constraints import note_taken_in, take_in_constraints
 from recovery.workspace.eraser import Erased
 from recovery.workspace.ignored_files import start_watching
 from recovery.workspace.reminder import guards, reminders, status_lines, task_at_prompt
-from recovery.workspace.removed_worktrees import note_taken_in, take_in_constraints
 from recovery.workspace.session_work import add_turn_end, record_observed_work
 from recovery.workspace.shared_files import note_shared_files
 from recovery.workspace.task_file_changes import apply_task_files
