@@ -111,7 +111,8 @@ def story_of(
 def _tasks(record: SessionRecord) -> list[Task]:
     """Return the tasks that it worked on, the completed ones first."""
     known = (*record.view.state.recently_done, *record.view.state.tasks.values())
-    return [task for task in known if record.actor.key in task.sessions and not task.is_todo]
+    key = record.actor.key
+    return [task for task in known if key in task.sessions and not task.is_todo]
 
 
 def _subagents(record: SessionRecord, ended: str, asked_at: float) -> list[ObservedSubagent]:

@@ -8,7 +8,7 @@ from recovery.activity import stream
 from recovery.core import schema, turns
 from recovery.core.actor import Actor
 from recovery.core.checks import Run, Standing, standing
-from recovery.core.events import ERASED
+from recovery.core.events import ERASED, Event
 from recovery.core.observed import PASSED
 from recovery.core.prompts import is_from_host, request_in
 from recovery.core.sessions import Prompt, Session
@@ -31,22 +31,12 @@ class SessionRecord:
         self.session = session
         self.actor = Actor(session.host, session.id)
         self.events = session_events(view, session)
+        asked = (event for event in self.events if event.type == schema.PromptSent.event_type)
         self.prompts = [
-            Prompt(
-                event.seq,
-                event.at,
-                event.host,
-                event.session,
-                excerpt(request_in(sent.text), _LONGEST_REQUEST),
-            )
-            for event in self.events
-            if isinstance(sent := event.payload, schema.PromptSent)
-            and (
-                event.seq == session.continued_seq
-                or (sent.origin == "user" and not is_from_host(sent.text))
-            )
-            and not (sent.lacks_its_turn or event.at == hook_at)
-            and clock.epoch(event.at) >= oldest
+            prompt
+            for event in asked
+            if event.at != hook_at and clock.epoch(event.at) >= oldest
+            if (prompt := _request_in(event, session))
         ]
         # True if `recover continue` began it. Its first prompt then has no text.
         self.is_continuation = any(p.seq == session.continued_seq for p in self.prompts[:1])
@@ -134,3 +124,15 @@ class SessionRecord:
         by_hand = [run for run in self.view.state.checks if run.is_by_a_person]
         passes = [run for run in by_hand if run.outcome == PASSED]
         return standing(sorted([*runs, *passes], key=lambda run: run.seq))
+
+
+def _request_in(event: Event, session: Session) -> Prompt | None:
+    """Return the user's prompt, or the one with which `recover continue` began the session."""
+    sent = event.payload
+    if not isinstance(sent, schema.PromptSent) or sent.lacks_its_turn:
+        return None
+    is_users = sent.origin == "user" and not is_from_host(sent.text)
+    if not is_users and event.seq != session.continued_seq:
+        return None
+    text = excerpt(request_in(sent.text), _LONGEST_REQUEST)
+    return Prompt(event.seq, event.at, event.host, event.session, text)

@@ -1,18 +1,22 @@
 """Tasks, checks and items as `--json` gives them. These keys are part of the interface."""
 
+from operator import attrgetter
+
 from recovery.core.checks import IMPORTED, OBSERVED, Run
 from recovery.core.items import Item
 from recovery.core.observed import PASSED
 from recovery.core.tasks import Task
 from recovery.jsonio import Json
 
+_OF_A_TASK = (
+    *("id", "title", "status", "parent", "at", "next", "note", "spec", "done_when", "reason"),
+    *("decides", "continues", "interrupts", "evidence", "created", "updated", "branch"),
+)
+_values_of = attrgetter(*_OF_A_TASK)
+
 
 def task_json(task: Task) -> Json:
-    names = (
-        *("id", "title", "status", "parent", "at", "next", "note", "spec", "done_when", "reason"),
-        *("decides", "continues", "interrupts", "evidence", "created", "updated", "branch"),
-    )
-    return {name: getattr(task, name) for name in names} | {
+    return dict(zip(_OF_A_TASK, _values_of(task), strict=True)) | {
         "side": task.is_side,
         "automatic": task.is_automatic,
         "imported": task.imported is not None,

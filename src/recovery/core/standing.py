@@ -146,7 +146,7 @@ def not_lifted(rules: list[Rule], request: str) -> list[Rule]:
 def _has_a_cue(text: str) -> bool:
     """Return whether it may hold an order. That is far quicker to tell than whether it does."""
     plain = " ".join(text.replace("’", "'").replace("**", " ").lower().split())
-    return any(map(f"{plain} ".__contains__, _CUES))
+    return any(cue in plain for cue in _CUES)
 
 
 def _typed_sentences(request: str) -> list[str]:

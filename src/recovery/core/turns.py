@@ -269,7 +269,7 @@ def recent(turns: list[Turn]) -> list[Turn]:
 
 def question_in(reply: str) -> str | None:
     """Return the question that a reply ends on. A list of options, or one sentence, may follow."""
-    if not any(map(reply.__contains__, _QUESTION_MARKS)):
+    if not any(mark in reply for mark in _QUESTION_MARKS):
         return None
     lines = re.sub(r"(?s)```.*?(?:```|\Z)", "", reply[-4000:]).rstrip().split("\n")
     while len(lines) > 1 and _is_an_option(lines[-1]):
@@ -384,7 +384,9 @@ def _add_summary(turn: Turn, event: Event, ended: schema.TurnEnd) -> None:
 
 def _add_usage(turn: Turn, ended: schema.TurnEnd) -> None:
     turn.model = turn.model or (ended.model and intern(ended.model))
-    counts = [ended.tokens_in or "", ended.tokens_out or "0", ended.tokens_cached or "0"]
+    if not ended.tokens_in:
+        return
+    counts = [ended.tokens_in, ended.tokens_out or "0", ended.tokens_cached or "0"]
     if all(count.isdecimal() and len(count) < 16 for count in counts):
         before = turn.tokens or [0, 0, 0]
         turn.tokens = [known + int(count) for known, count in zip(before, counts, strict=True)]

@@ -4,7 +4,6 @@ import math
 import os
 
 from recovery import clock
-from recovery.board.render import Rendering, render
 from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.schema import PromptSent, TurnEnd
@@ -120,10 +119,8 @@ class Transaction(Workspace):
         """Append what was recorded, then write the board, the state cache and the checkpoint."""
         for _ in range(_RACING_EDITS):
             self.writer.append()
-            if (
-                self._rendered_rev == self.state.rev
-                or (late := self._write_board(render(self.state))) is None
-            ):
+            late = None if self._rendered_rev == self.state.rev else self._write_board()
+            if late is None:
                 break
             self._apply_board_edit(late)
             self._board = read_board(self.store)
@@ -200,8 +197,11 @@ class Transaction(Workspace):
         else:
             self.add(event)
 
-    def _write_board(self, rendering: Rendering) -> bytes | None:
+    def _write_board(self) -> bytes | None:
         """Write the board and the backlog. Return an edit that arrived meanwhile, if one did."""
+        from recovery.board.render import render
+
+        rendering = render(self.state)
         if kept := replace_backlog(self.store, self.checkpoint, self.settings, rendering.backlog):
             self.notify(
                 f"{BACKLOG} is read-only, so its edits were not taken in; they are in {kept}. "

@@ -21,7 +21,7 @@ def session_events(view: StoreView, session: Session) -> list[Event]:
     logged = view.log.of_session(session.host, session.id, session.first_prompt_seq)
     since_first = takewhile(lambda event: event.seq >= session.first_prompt_seq, logged)
     began = clock.epoch(session.turn_at or session.last_at)
-    in_order = (e for e in since_first if not (e.payload.merged and clock.epoch(e.at) < began))
+    in_order = (e for e in since_first if not (e.data.get("merged") and clock.epoch(e.at) < began))
     return list(islice(in_order, MOST_EVENTS))[::-1] + _unlogged_events(view, session)
 
 
