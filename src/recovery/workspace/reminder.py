@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from recovery.core.actor import NOBODY, Actor
 from recovery.core.state import State, is_anothers
-from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
+from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING, Task
 from recovery.store.checkpoint import NO_SESSION, OTHER_SESSION
 from recovery.store.settings import Settings
 from recovery.text import clip, listed, one_line
@@ -31,7 +31,10 @@ def reminders(state: State, settings: Settings) -> dict[str, list[str]]:
 
 def task_at_prompt(state: State, actor: Actor) -> str | None:
     """Return the session's recorded task. An automatic one has only the turns that work on it."""
-    task = state.current_task(actor)
+    return _if_recorded_and_own(state.current_task(actor), actor)
+
+
+def _if_recorded_and_own(task: Task | None, actor: Actor) -> str | None:
     return task.id if task and not (task.is_automatic or is_anothers(task, actor)) else None
 
 
@@ -74,7 +77,8 @@ def guards(state: State) -> list[tuple[list[str], str]]:
 
 
 def _reminder(state: State, actor: Actor, asks_for_updates: bool) -> list[str]:
-    task, own = state.current_task(actor), task_at_prompt(state, actor) or ""
+    task = state.current_task(actor)
+    own = _if_recorded_and_own(task, actor) or ""
     if task and own and not asks_for_updates:
         return [own, f"recover: current task {own} ({task.status}): {one_line(task.title, 90)}."]
     if not asks_for_updates:
