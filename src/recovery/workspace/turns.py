@@ -1,7 +1,5 @@
 """A session's turns since the first prompt that a brief may show."""
 
-from itertools import islice, takewhile
-
 from recovery import clock
 from recovery.core.actor import Actor
 from recovery.core.events import Event
@@ -18,11 +16,15 @@ def session_events(view: StoreView, session: Session) -> list[Event]:
 
     What was merged from a diverged log comes last in the log, and is left out if it is older.
     """
-    logged = view.log.of_session(session.host, session.id, session.first_prompt_seq)
-    since_first = takewhile(lambda event: event.seq >= session.first_prompt_seq, logged)
-    began = clock.epoch(session.turn_at or session.last_at)
-    in_order = (e for e in since_first if not (e.data.get("merged") and clock.epoch(e.at) < began))
-    return list(islice(in_order, MOST_EVENTS))[::-1] + _unlogged_events(view, session)
+    first, began = session.first_prompt_seq, clock.epoch(session.turn_at or session.last_at)
+    events = []
+    for event in view.log.of_session(session.host, session.id, first):
+        is_out_of_order = event.data.get("merged") and clock.epoch(event.at) < began
+        if event.seq >= first and not is_out_of_order:
+            events.append(event)
+        if event.seq <= first or len(events) == MOST_EVENTS:
+            break
+    return events[::-1] + _unlogged_events(view, session)
 
 
 def turns_in(events: list[Event]) -> list[Turn]:
