@@ -23,7 +23,8 @@ def storable(text: str) -> str:
 
 def visible(text: str) -> str:
     """Spell out control characters, so that they are shown and never acted on."""
-    if text.replace("\n", " ").isprintable():  # Many times quicker than `translate`.
+    # Many times quicker than `translate`.
+    if text.isprintable() or text.replace("\n", " ").isprintable():
         return text
     return text.replace("\r\n", "\n").translate(_SPELLED_OUT)
 
@@ -33,7 +34,8 @@ def clip(text: str, limit: int) -> str:
 
 
 def one_line(text: str, limit: int | None = None) -> str:
-    line = visible(" ".join(text.split()))
+    is_plain = text.isprintable() and "  " not in text  # Then its only white space is spaces.
+    line = text.strip() if is_plain else visible(" ".join(text.split()))
     return line if limit is None else clip(line, limit)
 
 
@@ -90,13 +92,18 @@ def can_be_a_path(text: str) -> bool:
         return False
 
 
-def without_home(text: str) -> str:
-    """Return the text with the home folder written `~`, in any of its spellings."""
+def home_parts() -> list[str]:
+    """Return the names on the way to the home folder; none if it is too short to look for."""
     home = os.path.expanduser("~").rstrip("/\\")
-    if len(home) < 4 or os.path.basename(home) not in text:
+    return home.replace("\\", "/").split("/") if len(home) >= 4 else []
+
+
+def without_home(text: str, home: list[str]) -> str:
+    """Return the text with the home folder written `~`, in any of its spellings."""
+    if not home or home[-1] not in text:
         return text
     import re
 
-    parts = (re.escape(part) for part in re.split(r"[/\\]", home))
+    parts = map(re.escape, home)
     spelled = r"(?:/|\\{1,2})".join(parts)
     return re.sub(rf"(?:(?<=file://)|(?<![\w.~-])){spelled}(?![\w-]|\.\w)", "~", text)

@@ -1,26 +1,56 @@
 """Compiling events into a report's sections. It is pure, so that `verify` can repeat it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, replace
 from sys import intern
-from typing import Any
+from typing import Any, cast
 
 from recovery import clock
 from recovery.audit import phrases
-from recovery.audit.model import Earlier, Entry, Kind, Scope, Span, Summary, TaskReport, Turn
-from recovery.audit.overview import OverviewBuilder, TaskKey
-from recovery.audit.turns import reported_run, reported_turns, usage_of
+from recovery.audit.model import (
+    Blocker,
+    Breach,
+    Completion,
+    Constraint,
+    Earlier,
+    Ending,
+    Entry,
+    Kind,
+    Overview,
+    Scope,
+    Span,
+    Summary,
+    TaskReport,
+    Todo,
+    Tokens,
+    Turn,
+    TurnRun,
+    Usage,
+)
 from recovery.core import schema
 from recovery.core.changes import Change, paths_of
-from recovery.core.checks import VERIFIED, run_in, runs_in_summary
+from recovery.core.checks import VERIFIED, Run, run_in, runs_in_summary, standing, summary_lines
 from recovery.core.events import Event
 from recovery.core.observed import UNKNOWN
-from recovery.core.tasks import BLOCKED, BY_AUTO, CLOSED, COMPLETED, DROPPED, IN_PROGRESS, PLANNING
-from recovery.core.turns import CUT_OFF, FAILED, Turns, is_observed_work
+from recovery.core.tasks import (
+    BLOCKED,
+    BY_AUTO,
+    CLOSED,
+    COMPLETED,
+    DROPPED,
+    IN_PROGRESS,
+    LEFT_UNDONE,
+    PLANNING,
+    Task,
+    task_uid,
+)
+from recovery.core.turns import CUT_OFF, FAILED, Turns, is_observed_work, is_outdated, open_question
 
 # One prompt can create a thousand tasks, so only the first of them holds a long one whole.
 _LONGEST_REPEAT = 2000
+TaskKey = tuple[str | None, str]
+_RUN_FIELDS = [one.name for one in fields(Run)]
 
 
 class Compiler:
@@ -56,8 +86,8 @@ class Compiler:
         self._unfiled: dict[int, Entry] = {}
         # How each task stood when a turn first had it, in case no other event is about it.
         self._when_current: dict[str, Earlier | None] = {}
-        # The title of each todo, and the task that took each replaced one's place.
-        self._todos: dict[str, str] = {}
+        # Each todo, and the task that took each replaced one's place.
+        self._todos: dict[str, Todo] = {}
         self._heirs: dict[str, str] = {}
         turns = Turns()
         for event in events:
@@ -66,7 +96,7 @@ class Compiler:
                 self._redactions.update({k: n for k, n in redacted.items() if isinstance(n, int)})
             if event.host and event.type != "erasure":
                 self._sessions.add((event.host, event.session))
-            turns.add(event)
+            turns.add(event, about)
             self._add(event, about)
         for turn in reported_turns(turns, worktree):
             self._file_turn(turn, turns.by_seq[turn.seq].end_seq)
@@ -88,6 +118,7 @@ class Compiler:
             earlier,
         )
         if earlier:
+            task.uid = earlier.uid
             task.spans.append(Span(earlier.status, earlier.since, earlier.since, 0))
         return self.tasks.setdefault((worktree, task_id), task)
 
@@ -135,7 +166,13 @@ class Compiler:
             for task_id in turn.tasks:
                 by_task[turn.worktree, task_id].append(turn)
         for key, turns in by_task.items():
-            self.tasks[key].usage = usage_of(turns)
+            task = self.tasks[key]
+            task.usage = usage_of(turns)
+            runs = (run for turn in turns for run in turn.runs)
+            task.runs += [run for run in runs if task.id in run.tasks or not run.tasks]
+        for task in (task for task in self.tasks.values() if task.runs):
+            in_order = sorted(task.runs, key=lambda run: run.seq)
+            task.runs = cast(list[TurnRun], standing(in_order).runs)
         return {
             "overview": self.overview.finish(self.tasks, self.end, usage_of(self.turns)),
             "summary": summary,
@@ -148,7 +185,14 @@ class Compiler:
         }
 
     def _add(self, event: Event, about: schema.Payload) -> None:
-        if isinstance(about, schema.TaskEvent) and self._is_todo(about):
+        if isinstance(about, schema.TurnEnd):
+            if isinstance(about, schema.TurnEnded) and about.missing == "prompt":
+                self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, about.reply))
+            return
+        if isinstance(about, schema.PromptSent):
+            self._prompt(event, about)
+            return
+        if isinstance(about, schema.TaskEvent) and self._is_todo(event, about):
             self._todo(event, about)
             return
         if isinstance(about, schema.TaskMoved) and about.replaced_by:
@@ -156,23 +200,31 @@ class Compiler:
             return
         if isinstance(about, schema.TaskEvent):
             self._task_of(event, about.task)  # If it was blocked earlier, that comes first.
-        elif (task_id := event.task) and task_id not in self._when_current:
-            self._when_current[task_id] = self._earlier(task_id, event.seq)
+        else:
+            self._note_current(event.task, event.seq)
         if isinstance(about, schema.TaskEvent) and about.automatic is not None:
             self._task_of(event, about.task).automatic = about.automatic
         self.overview.add(self._worktree, event, about)
         self._add_entry(event, about)
 
-    def _is_todo(self, about: schema.TaskEvent) -> bool:
+    def _note_current(self, task_id: str | None, seq: int) -> None:
+        if task_id and task_id not in self._when_current:
+            self._when_current[task_id] = self._earlier(task_id, seq)
+
+    def _is_todo(self, event: Event, about: schema.TaskEvent) -> bool:
         if isinstance(about, schema.TaskAdded) and about.parent and about.automatic:
-            self._todos[about.task] = about.title or ""
+            todo = self._todos[about.task] = Todo("", PLANNING)
+            self._task_of(event, about.parent).todos.append(todo)
         return about.task in self._todos or (about.by == BY_AUTO and "." in about.task)
 
     def _todo(self, event: Event, about: schema.TaskEvent) -> None:
         """Note under its parent what became of a todo. It is no task of the report's."""
-        title = self._todos[about.task] = about.title or self._todos.get(about.task, about.task)
+        todo = self._todos.setdefault(about.task, Todo(about.task, PLANNING))
+        todo.title, todo.status = about.title or todo.title, about.status or todo.status
+        if about.reason == LEFT_UNDONE:
+            todo.status = LEFT_UNDONE
         if about.status in CLOSED:
-            text = phrases.todo_closed(title, about.status == COMPLETED, about.reason)
+            text = phrases.todo_closed(todo.title, about.status == COMPLETED, about.reason)
             parent = self._task_of(event, about.task.rpartition(".")[0])
             parent.entries.append(self._entry(event, "note", text))
 
@@ -185,10 +237,6 @@ class Compiler:
 
     def _add_entry(self, event: Event, about: schema.Payload) -> None:
         match about:
-            case schema.PromptSent():
-                self._prompt(event, about)
-            case schema.TurnEnded(missing="prompt"):
-                self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, about.reply))
             case schema.TaskEnteredState():
                 self._transition(event, about)
             case schema.TaskEvent():
@@ -215,6 +263,7 @@ class Compiler:
                 self.gaps.append(self._entry(event, "gap", phrases.ERASURE, detail))
 
     def _prompt(self, event: Event, sent: schema.PromptSent) -> None:
+        self._note_current(sent.task, event.seq)
         entry = self._entry(event, "prompt", sent.text, phrases.IMPORTED if sent.imported else None)
         if sent.origin != "user":
             self.host_prompts.append(entry)
@@ -236,8 +285,9 @@ class Compiler:
             self.gaps.append(Entry(seq, at, "gap", phrases.FAILED_TURN, turn.cause, None, *where))
         elif turn.ended == CUT_OFF and self.scope.task is None:
             self.gaps.append(Entry(turn.seq, turn.at, "gap", phrases.CUT_OFF, None, None, *where))
-        named = (self._heirs.get(task, task) for task in turn.tasks if task not in self._todos)
-        turn.tasks = tuple(filter(self.scope.has_task, dict.fromkeys(named)))
+        if turn.tasks:
+            named = (self._heirs.get(task, task) for task in turn.tasks if task not in self._todos)
+            turn.tasks = tuple(filter(self.scope.has_task, dict.fromkeys(named)))
         prompt = self._unfiled.get(turn.seq)
         if prompt and not turn.tasks:
             self.unassigned.append(prompt)
@@ -259,12 +309,15 @@ class Compiler:
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
         task = self._task_of(event, about.task)
         task.title = about.title or task.title
+        task.has_given_title |= bool(about.title) and about.by != BY_AUTO
         if about.by != BY_AUTO and (text := phrases.task_changes(about.note, vars(about))):
             task.entries.append(self._entry(event, "note", text))
 
     def _transition(self, event: Event, entered: schema.TaskEnteredState) -> None:
         task = self._task_of(event, entered.task)
         task.title = entered.title or task.title
+        if isinstance(entered, schema.TaskAdded):
+            task.uid = uid_of(entered, event.at)
         self._close_span(task, event.at)
         spent = task.spans and phrases.time_spent(task.spans[-1].seconds, task.status)
         task.status, task.evidence = entered.status or PLANNING, entered.evidence
@@ -297,6 +350,8 @@ class Compiler:
         is_for_a_task = event.task is not None and self.scope.has_task(event.task)
         if is_observed_work(about) and (run.outcome == UNKNOWN or not is_for_a_task):
             return  # Its turn has it.
+        if event.host is None and is_for_a_task:  # Run by hand, so no turn has it.
+            self._task_of(event, str(event.task)).runs.append(reported_run(run))
         entry = self._open_checks.pop(about.check, None)
         if entry is None:
             entry = self._entry(event, "check", run.name, phrases.CHECK_STARTED)
@@ -329,6 +384,10 @@ class Compiler:
             span.end, span.seconds = at, max(0, int(clock.epoch(at) - clock.epoch(span.start)))
 
 
+def uid_of(added: schema.TaskAdded, at: str) -> str | None:
+    return task_uid(Task(added.task, "", PLANNING, at, at, imported=added.imported, uid=added.uid))
+
+
 def _in_order(entry: Entry) -> tuple[float, int, str]:
     return clock.epoch(entry.at), entry.seq or 0, entry.text
 
@@ -339,3 +398,164 @@ def _task_order(task: TaskReport) -> tuple[str, bool, list[str]]:
         task.id.startswith("0."),
         [part.zfill(9) for part in task.id.split(".")],
     )
+
+
+class OverviewBuilder:
+    """Takes the events of each work tree's log in order."""
+
+    def __init__(self) -> None:
+        self._blockers: list[Blocker] = []
+        self._blocked: dict[TaskKey, Blocker] = {}
+        self._completions: dict[TaskKey, Completion] = {}
+        self._last_checks: dict[TaskKey, schema.CheckEvent] = {}
+        self._constraints: dict[TaskKey, Constraint] = {}
+        self._breaches: list[tuple[str | None, str, Breach]] = []
+
+    def add(self, worktree: str | None, event: Event, about: schema.Payload) -> None:
+        match about:
+            case schema.TaskEnteredState():
+                self._transition((worktree, about.task), event.at, about)
+            case schema.TaskEvent() if blocker := self._blocked.get((worktree, about.task)):
+                blocker.reason = about.reason or blocker.reason
+                blocker.decides = about.decides or blocker.decides
+            case schema.TaskConcluded() if done := self._completions.get((worktree, about.task)):
+                done.closing = about.closing
+            case schema.CheckEvent(task=str(task_id)):
+                self._last_checks[worktree, task_id] = about
+            case schema.ItemAdded(kind="constraint"):
+                paths = list(map(str, about.paths or ()))
+                added = Constraint(about.id, worktree, about.text, about.why, paths, added=event.at)
+                self._constraints[worktree, about.id] = added
+            case schema.ItemEdited() if item := self._constraints.get((worktree, about.id)):
+                item.text, item.why = about.text, None
+            case schema.ItemClosed() if item := self._constraints.get((worktree, about.id)):
+                item.lifted = event.at
+            case schema.SnapshotTaken(breached=list(breached)):
+                self._breaches += [
+                    (worktree, item_id, Breach(event.at, path, event.task, worktree))
+                    for item_id, path in breached
+                ]
+
+    def add_earlier_constraint(self, stated: Constraint) -> None:
+        """Add a constraint as it is stated. Call it before its log's events, which overrule it."""
+        known = replace(stated, earlier=True, breaches=[])
+        self._constraints.setdefault((stated.worktree, stated.id), known)
+
+    def block(self, key: TaskKey, since: str, reason: str | None, decides: str | None) -> None:
+        self._blocked[key] = Blocker(key[1], key[0], "", reason, decides, since)
+        self._blockers.append(self._blocked[key])
+
+    def unblock(self, key: TaskKey, at: str) -> None:
+        if blocker := self._blocked.pop(key, None):
+            blocker.until = at
+
+    def forget(self, key: TaskKey) -> None:
+        """Leave out a task that another has replaced."""
+        self._blocked.pop(key, None)
+        self._blockers = [one for one in self._blockers if (one.worktree, one.task) != key]
+
+    def finish(self, tasks: dict[TaskKey, TaskReport], end: str, usage: Usage) -> Overview:
+        completions = list(self._completions.values())
+        titled: list[Blocker | Completion] = [*self._blockers, *completions]
+        for about in titled:
+            about.title = tasks[about.worktree, about.task].title
+        for blocker in self._blockers:
+            elapsed = clock.epoch(blocker.until or end) - clock.epoch(blocker.since)
+            blocker.seconds = max(0, int(elapsed))
+        for worktree, item_id, breach in self._breaches:
+            self._constraint_named(worktree, item_id).breaches.append(breach)
+        return Overview(
+            sorted(self._blockers, key=_blocker_order),
+            [done for done in completions if done.evidence == VERIFIED],
+            [done for done in completions if done.evidence != VERIFIED],
+            sorted(self._constraints.values(), key=_constraint_order),
+            usage,
+        )
+
+    def _transition(self, key: TaskKey, at: str, entered: schema.TaskEnteredState) -> None:
+        self.unblock(key, at)
+        if entered.status == BLOCKED:
+            self.block(key, at, entered.reason, entered.decides)
+        elif entered.status == COMPLETED:
+            done = Completion(key[1], key[0], "", at, entered.evidence, entered.command)
+            if isinstance(entered, schema.TaskMoved) and entered.outcome:
+                done.observed = entered.command is not None and entered.check is None
+            elif check := self._last_checks.get(key):  # Release 0.2.0 named no run here.
+                done.check = done.check or check.command
+                done.observed = isinstance(check, schema.CheckObserved)
+            if isinstance(entered, schema.TaskMoved):
+                done.result, done.closing = entered.result, entered.closing
+                done.passed, done.failed = entered.passed or 0, entered.failed or 0
+            self._completions[key] = done
+
+    def _constraint_named(self, worktree: str | None, item_id: str) -> Constraint:
+        """Return the constraint that a breach names. `C1@side` is another work tree's."""
+        if known := self._constraints.get((worktree, item_id)):
+            return known
+        number, is_elsewhere, tree = item_id.partition("@")
+        others = [
+            item
+            for item in self._constraints.values()
+            if is_elsewhere and item.id == number and item.worktree != worktree
+        ]
+        named = [item for item in others if (item.worktree or "").startswith(f"{tree} (")]
+        if len(named or others) == 1:
+            return (named or others)[0]
+        return self._constraints.setdefault((worktree, item_id), Constraint(item_id, worktree, ""))
+
+
+def _blocker_order(blocker: Blocker) -> tuple[bool, int, str, str]:
+    return blocker.until is not None, -blocker.seconds, blocker.worktree or "", blocker.task
+
+
+def _constraint_order(item: Constraint) -> tuple[bool, str, str]:
+    return not item.breaches, item.worktree or "", item.id.zfill(9)
+
+
+def reported_turns(log: Turns, worktree: str | None) -> Iterator[Turn]:
+    """Yield a log's turns in order."""
+    asking, last_to_change = set(), {}
+    for session in log.by_session.values():
+        asking.update([turn.seq] if (turn := open_question(session)) else [])
+        for changing in (turn for turn in session if turn.changes):
+            last_to_change[changing.host, changing.session] = [changing]
+    for turn in log.by_seq.values():
+        shown = Turn(turn.seq, turn.at, turn.host, turn.session, worktree, turn.branch)
+        shown.tasks, shown.continues = tuple(turn.tasks), turn.continues
+        shown.ended, shown.ended_at, shown.cause = (
+            cast(Ending, turn.ending),
+            turn.ended_at,
+            turn.cause,
+        )
+        shown.closing, shown.question = turn.reply, turn.question if turn.seq in asking else None
+        shown.model, shown.tokens = turn.model, Tokens(*turn.tokens) if turn.tokens else None
+        shown.files, shown.has_work = tuple(turn.files) if turn.changes else (), turn.has_work
+        shown.pull_requests = tuple(turn.pull_requests)
+        if turn.runs:
+            later = last_to_change.get((turn.host, turn.session), [])
+            runs = standing(turn.runs).runs
+            shown.runs = tuple(reported_run(run, is_outdated(run, later)) for run in runs)
+            shown.checks = tuple(summary_lines(runs))
+        yield shown
+
+
+def reported_run(run: Run, is_stale: bool = False) -> TurnRun:
+    return TurnRun(**{name: getattr(run, name) for name in _RUN_FIELDS}, stale=is_stale)
+
+
+def usage_of(reported: Iterable[Turn]) -> Usage:
+    usage, models = Usage(), set()
+    for turn in reported:
+        usage.turns += 1
+        if turn.model:
+            models.add(turn.model)
+        if turn.tokens:
+            usage.reported += 1
+            usage.shared += len(turn.tasks) > 1
+            usage.tokens = _summed(usage.tokens or Tokens(), turn.tokens)
+    usage.models = sorted(models)
+    return usage
+
+
+def _summed(one: Tokens, other: Tokens) -> Tokens:
+    return Tokens(one.input + other.input, one.output + other.output, one.cached + other.cached)

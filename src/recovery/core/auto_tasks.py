@@ -1,7 +1,5 @@
 """How an automatic task follows its session: its turns' ends, its checks and its todo list."""
 
-import re
-
 from recovery.core import schema
 from recovery.core.checks import standing
 from recovery.core.observed import DONE, PENDING, STARTED, Todo
@@ -13,7 +11,6 @@ from recovery.likeness import is_alike
 from recovery.text import one_line
 
 _LONGEST_COMMAND, _LONGEST_FAILURE = 80, 200
-_A_COUNT = r"\b\d+ fail(?:ed|ing|ures?)?\b|\((?:failures|errors)=\d"
 
 
 @lean_dataclass(frozen=True)
@@ -68,9 +65,8 @@ def next_step(task: Task) -> str:
     """Return what a standing failure calls for; nothing if none stands."""
     for run in standing(task.runs).failures[-1:]:
         step = f"{MAKE_PASS}{one_line(run.name, _LONGEST_COMMAND)}` pass"
-        lines = (run.failure or "").splitlines()
-        named = " | ".join([line for line in lines if not re.search(_A_COUNT, line)][:2])
-        return f"{step}: {one_line(named, _LONGEST_FAILURE)}" if named else step
+        named = one_line(run.what_failed, _LONGEST_FAILURE)
+        return f"{step}: {named}" if named else step
     return ""
 
 

@@ -2,21 +2,21 @@
 
 import json
 import os
+import tomllib
 from collections.abc import Iterator
 
 from recovery import clock
 from recovery.hosts import GENERIC
 from recovery.hosts.base import POST_TOOL, PRE_TOOL, PROMPT, TOOL_FAILED, TURN_FAILED
+from recovery.hosts.switches import DisabledList, OffVariable, Switch
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, PluginFile, SharedJson
-from recovery.install.commands import events_in
+from recovery.install.commands import events_in, hook_commands_in
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import fitted, has_our_entries
 from recovery.install.probe import misfit, probe, probe_plugin
-from recovery.install.switched_off import switched_off
-from recovery.install.targets import Target, read_config, read_settings
-from recovery.install.versions import client_version, spelled
-from recovery.jsonio import dig, parse_object
+from recovery.install.targets import Target, client_version, read_config, read_settings, spelled
+from recovery.jsonio import dig, list_at, parse_object
 from recovery.store.faults import last_fired
 from recovery.store.layout import ProjectRoot, Store
 from recovery.text import listed
@@ -42,12 +42,8 @@ def check_host(
         return  # Another generation of it is.
     if not scopes and not (target.variant is None and any(fired.values())):
         if target.is_in_use(project.root):
-            yield Finding(
-                NOTE,
-                target.name,
-                "It seems to be in use, but is not wired.",
-                f"recover init --host {target.name}",
-            )
+            fix = f"recover init --host {target.name}"
+            yield Finding(NOTE, target.name, "It seems to be in use, but is not wired.", fix)
         return
     findings = list(_obstacles(project, target, scopes, has_fired=fired[PROMPT] is not None))
     for scope in scopes:
@@ -83,19 +79,11 @@ def _firing(
         f"{event} {clock.ago(at, now) if at else 'never'}" for event, at in fired.items()
     )
     if fired[PROMPT] is None and host.name != GENERIC:
-        yield Finding(
-            NOTE,
-            target.name,
-            f"No prompt has come through it yet. Last fired: {times}.",
-            host.installation.next_step,
-        )
+        text = f"No prompt has come through it yet. Last fired: {times}."
+        yield Finding(NOTE, target.name, text, host.installation.next_step)
     elif not scopes:
-        yield Finding(
-            NOTE,
-            target.name,
-            "No config of recover's wires it now; a plugin or another host's hooks may. "
-            f"Last fired: {times}.",
-        )
+        text = "No config of recover's wires it now; a plugin or another host's hooks may."
+        yield Finding(NOTE, target.name, f"{text} Last fired: {times}.")
     elif host.installation.needs_approval and _changed_since(
         project, target, scopes, fired[PROMPT]
     ):
@@ -129,10 +117,8 @@ def _unreadable(target: Target, name: str, error: Exception) -> Finding:
 
 
 def _wiring(project: ProjectRoot, target: Target, scope: str) -> Iterator[Finding]:
-    wanted, wiring = (
-        target.files_for_client(scope, project.root),
-        target.wiring(scope, project.root),
-    )
+    wanted = target.files_for_client(scope, project.root)
+    wiring = target.wiring(scope, project.root)
     fix = f"recover init --host {target.name} --scope {scope}"
     name = os.path.relpath(wanted[0].path, project.root) if scope != "user" else wanted[0].path
     try:
@@ -190,10 +176,9 @@ def _flaw_in(file: ConfigFile, target: Target) -> tuple[str, str | None] | None:
             f"{name} is not strict JSON, so {target.host.title} may ignore all of it.",
             "Remove its comments and trailing commas.",
         )
-    entries = dig(settings, "hooks")
-    if any(
-        dig(e, "enabled") is False for e in (entries if isinstance(entries, list) else [settings])
-    ):
+    hooks = dig(settings, "hooks")
+    entries = hooks if isinstance(hooks, list) else [settings]
+    if any(dig(entry, "enabled") is False for entry in entries):
         return f"{name} turns the hooks off.", "Turn them on again there."
     missing = _missing_events(file, settings)
     return (f"{name} lacks the hook for {listed(sorted(missing))}.", None) if missing else None
@@ -211,3 +196,40 @@ def _missing_events(file: ConfigFile, settings: object) -> set[str]:
     # Several hooks of a host can feed a tool event, and one of them is enough.
     fed = {PRE_TOOL, POST_TOOL} & events_in(settings)
     return missing - fed - {TOOL_FAILED, TURN_FAILED}
+
+
+def switched_off(target: Target, root: str, scopes: list[str]) -> Iterator[Finding]:
+    """Yield a problem for each file or variable that turns off the hooks of those scopes."""
+    found: dict[str, str] = {}
+    for scope in scopes or ["local"]:
+        for switch in target.off_switches(scope, root):
+            if isinstance(switch, OffVariable):
+                if os.environ.get(switch.name, "").lower() in ("1", "true", "yes", "on"):
+                    found[f"{switch.name} turns the hooks off."] = "Unset it."
+            elif isinstance(switch, DisabledList):
+                for path in switch.paths:
+                    if any(hook_commands_in(list_at(_settings(path), *switch.keys))):
+                        fix = f"Take recover's out of {'.'.join(switch.keys)} there."
+                        found[f"{path} turns some of the hooks off."] = fix
+            elif turned_off_in := _deciding_file(switch):
+                fix = f"Turn them on again there: see {'.'.join(switch.keys)}."
+                found[f"{turned_off_in} turns the hooks off."] = fix
+    for text, fix in found.items():
+        yield Finding(PROBLEM, target.name, text, fix)
+
+
+def _deciding_file(switch: Switch) -> str | None:
+    """Return the file that sets the switch to off, unless an earlier one sets it to on."""
+    for path in switch.paths:
+        if isinstance(value := dig(_settings(path), *switch.keys), bool):
+            return path if value is switch.off else None
+    return None
+
+
+def _settings(path: str) -> object:
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(read_config(path) or "")
+        return read_settings(path)
+    except (Unparsable, OSError, tomllib.TOMLDecodeError):
+        return None

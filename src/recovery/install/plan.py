@@ -1,29 +1,83 @@
 """Working out every change to hosts' config first, so that a refusal changes no byte."""
 
+import difflib
 import os
 import re
+import stat
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile
-from recovery.install.blocks import block_lines, without_block
-from recovery.install.change import Change, check_writable, write
 from recovery.install.jsonc import Unparsable
 from recovery.install.merge import (
+    block_lines,
     has_our_entries,
     receipt_for,
     with_our_entries,
+    without_block,
     without_our_entries,
 )
 from recovery.install.receipts import Receipt, Receipts
 from recovery.install.targets import Target, read_config
 from recovery.jsonio import parse_object
+from recovery.store import files
 from recovery.store.layout import ProjectRoot, relative_to
 
 _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
+
+
+@dataclass
+class Change:
+    path: str
+    before: str | None
+    after: str | None
+
+    @property
+    def verb(self) -> str:
+        return "created" if self.before is None else "removed" if self.after is None else "changed"
+
+    def diff(self, name: str) -> str:
+        old, new = ((text or "").splitlines() for text in (self.before, self.after))
+        return "\n".join(difflib.unified_diff(old, new, name, name, lineterm="", n=2))
+
+
+def _check_writable(path: str) -> None:
+    place = os.path.realpath(path)
+    while not os.path.exists(place):
+        place = os.path.dirname(place)
+    is_blocked = place != os.path.realpath(path) and not os.path.isdir(place)
+    if is_blocked or not os.access(place, os.W_OK):
+        raise Refusal(
+            f"{place} is {'not a folder' if is_blocked else 'not writable'}, "
+            "so no config was changed. Correct that, then try again."
+        )
+
+
+def _write(change: Change) -> None:
+    """Write or remove the file, through links, keeping its mode, owner and hard links."""
+    path = os.path.realpath(change.path)
+    if change.after is None:
+        files.remove(path)
+        return
+    content = change.after.encode("utf-8", "surrogateescape")
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    status = os.stat(path) if change.before is not None else None
+    staged = files.stage(path, content, sync=True, mode=files.PRIVATE if status else files.SHARED)
+    fresh = os.stat(staged)
+    if status and (
+        status.st_nlink > 1 or (status.st_uid, status.st_gid) != (fresh.st_uid, fresh.st_gid)
+    ):
+        with open(path, "r+b") as file:
+            file.write(content)
+            file.truncate()
+        files.remove(staged)
+        return
+    if status:
+        os.chmod(staged, stat.S_IMODE(status.st_mode))
+    files.move(staged, path)
 
 
 class Plan:
@@ -95,12 +149,8 @@ class Plan:
             is_private = scope == "local" and (not receipt.existed or ".local." in file.path)
             is_tracked = is_tracked_by_git(self.project, file.path)
             self._exclude(file.path, is_private and not is_tracked)
-            if (
-                scope == "local"
-                and (is_tracked or not is_private)
-                and self.project.git_dir
-                and not file.path.endswith(".md")
-            ):
+            may_be_committed = self.project.git_dir and (is_tracked or not is_private)
+            if scope == "local" and may_be_committed and not file.path.endswith(".md"):
                 self.warnings.append(
                     f"{self.name_of(file.path)} now holds a path of this machine. "
                     f"Before you commit it: recover init --scope project --host {target.name}"
@@ -119,7 +169,8 @@ class Plan:
         """Put back the project-scope hooks that HEAD has, and return whether it has any."""
         wanted, is_committed = target.files("project", self.project.root), False
         for file in wanted:
-            committed = self._committed_text(file.path)
+            name = self.name_of(file.path)
+            committed = _ask_git(self.project, "cat-file", "--filters", f"HEAD:{name}")
             is_committed = is_committed or (file is wanted[0] and "--via project" in committed)
             if is_committed and has_our_entries(file, committed):
                 change = self._change(file.path)
@@ -129,18 +180,9 @@ class Plan:
                 change.after = committed if is_same else with_our_entries(file, had)
         return is_committed
 
-    def _committed_text(self, path: str) -> str:
-        try:
-            shown = Git(self.project.root, 5).ask(
-                "cat-file", "--filters", f"HEAD:{self.name_of(path)}"
-            )
-        except GitUnavailable:
-            return ""
-        return shown or ""
-
     def check_writable(self) -> None:
         for change in self.changes:
-            check_writable(change.path)
+            _check_writable(change.path)
 
     def apply(self) -> None:
         self.check_writable()
@@ -148,7 +190,7 @@ class Plan:
         for receipts in self._receipts.values():
             receipts.save()
         for change in self.changes:
-            write(change)
+            _write(change)
         folders = set()
         for is_user, path in self._discarded:
             folders.update(self._receipts[is_user].discard(path))
@@ -231,10 +273,7 @@ class Plan:
 
     @cached_property
     def _others(self) -> list[str]:
-        try:
-            listing = Git(self.project.root, 5).ask("worktree", "list", "--porcelain") or ""
-        except GitUnavailable:
-            return []
+        listing = _ask_git(self.project, "worktree", "list", "--porcelain")
         roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listing))
         return [root for root in roots if root != self.project.root]
 
@@ -246,9 +285,12 @@ class Plan:
 
 
 def is_tracked_by_git(project: ProjectRoot, path: str) -> bool:
+    return project.git_dir is not None and bool(_ask_git(project, "ls-files", "--", path))
+
+
+def _ask_git(project: ProjectRoot, *question: str) -> str:
+    """Return git's answer; an empty one if it gives none."""
     try:
-        return project.git_dir is not None and bool(
-            Git(project.root, 5).ask("ls-files", "--", path)
-        )
+        return Git(project.root, 5).ask(*question) or ""
     except GitUnavailable:
-        return False
+        return ""

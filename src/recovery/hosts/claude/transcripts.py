@@ -1,7 +1,8 @@
 """Reading Claude Code's session files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from recovery.core.observed import (
@@ -14,13 +15,12 @@ from recovery.core.observed import (
     Prompt,
     Usage,
 )
-from recovery.core.prompts import request_in
-from recovery.hosts.claude.queue import Queue
-from recovery.hosts.claude.tools import call_in, rejection_in
+from recovery.core.prompts import is_from_host, request_in
+from recovery.hosts.claude.tools import observe, rejection_in
 from recovery.hosts.transcripts import (
     UNKNOWN_FORM,
     Reading,
-    SessionFile,
+    Session,
     Transcripts,
     UnreadableSession,
     count_at,
@@ -49,6 +49,8 @@ _BOOKKEEPING = ("system", "attachment", "progress", "queue-operation")
 
 
 class ClaudeTranscripts(Transcripts):
+    """A session can move between projects, so each of its prompts names its folder."""
+
     usage_mark = b'"usage"'
     # An interrupt fires no hook, and only leaves a row with one of these.
     interrupt_marks = (
@@ -60,18 +62,6 @@ class ClaudeTranscripts(Transcripts):
         # The host counts in UTF-16, where a character such as an emoji is two.
         name = re.sub(r"[^A-Za-z0-9]", lambda found: "--" if found[0] > "\uffff" else "-", root)
         return [f"projects/{name[:200]}*/*.jsonl"]
-
-    def session_in(self, file: SessionFile, reading: Reading) -> str | None:
-        """A session can move between projects, so each of its prompts names its folder."""
-        return file.path.stem
-
-    def events(self, rows: Iterable[Json]) -> Iterator[Observed]:
-        session = _Session()
-        for row in rows:
-            for seen in session.read(row):
-                seen.cwd = session.folder or ""
-                yield seen
-        yield from session.finish()
 
     def outliving_prompts(self, home: Path, reading: Reading) -> Iterator[Prompt]:
         """A command is left out, since this list cannot tell which ones send a prompt."""
@@ -98,18 +88,13 @@ class ClaudeTranscripts(Transcripts):
         return list(path.with_suffix("").glob("subagents/**/agent-*.jsonl"))
 
 
-TRANSCRIPTS = ClaudeTranscripts()
-
-
-class _Session:
-    """Takes a session's rows in order."""
-
+class _Session(Session):
     def __init__(self) -> None:
-        self.folder: str | None = None
+        super().__init__(observe)
+        self.folder = ""  # Until a row names one, nothing is this project's.
         self._first_folder: str | None = None
-        self._queue = Queue()
-        # The calls that have no result yet, by their ids, and what a schedule is about to send.
-        self._calls: dict[str | None, object] = {}
+        self._queue = _Queue()
+        # What a schedule is about to send.
         self._scheduled: str | None = None
         # The user's prompts that stand, each under its session and the row that it follows.
         self._prompts: dict[tuple[str | None, str | None], Prompt] = {}
@@ -136,14 +121,7 @@ class _Session:
     def finish(self) -> Iterator[Observed]:
         """Yield how the last turn stands, and the queued prompts that got no row of their own."""
         yield from self._unmarked_end()
-        for call in self._calls.values():
-            yield from call_in(
-                {
-                    "tool_name": dig(call, "name"),
-                    "tool_input": dig(call, "input"),
-                    "error": "cut off",
-                }
-            )
+        yield from self.unfinished()
         queued = self._queue.without_a_row()
         if self._has_conversation and not (self._has_known_row or (queued and self.folder)):
             raise UnreadableSession(UNKNOWN_FORM)
@@ -171,7 +149,9 @@ class _Session:
         text = joined_text(dig(row, "message", "content"))
         yield Failure(text) if row.get("isApiErrorMessage") else AgentReply(text)
         calls = [p for p in list_at(row, "message", "content") if dig(p, "type") == "tool_use"]
-        self._calls |= {first_text(call, "id"): call for call in calls}
+        for call in calls:
+            named = {"tool_name": dig(call, "name"), "tool_input": dig(call, "input")}
+            self.calls[first_text(call, "id")] = named
         reason = first_text(row.get("message"), "stop_reason")
         is_words = bool(text.strip()) and not (calls or row.get("isApiErrorMessage"))
         self._marks_ends = self._marks_ends or reason == "end_turn"
@@ -191,13 +171,13 @@ class _Session:
             yield Compaction(_outlook_in(joined_text(_content(row))))
         elif (text := _prompt_text(row)) is not None:
             if "attachment" not in row:  # That is one which the running turn takes in.
-                self._calls.clear()
+                self.calls.clear()
                 yield from self._unmarked_end()
-            prompt = prompt_of(text, _id_of(row, text))
+            is_typed = _is_from_a_person(row) and text != self._scheduled
+            prompt = prompt_of(text, _id_of(row, text), is_typed)
             # An accepted plan is the request of the session that it is sent on to.
             prompt.session = first_text(row, "sessionId")
             prompt.is_plan = bool(row.get("planContent"))
-            prompt.is_users &= _is_from_a_person(row) and text != self._scheduled
             self._scheduled = None
             if prompt.is_users and "parentUuid" in row and "attachment" not in row:
                 self._note_rewind((prompt.session, first_text(row, "parentUuid")), prompt)
@@ -212,19 +192,16 @@ class _Session:
         self._prompts[parent] = prompt
 
     def _result(self, part: object, details: object) -> Iterator[Observed]:
-        call = self._calls.pop(first_text(part, "tool_use_id"), None)
-        tool, given, text = (
-            first_text(call, "name"),
-            dig(call, "input"),
-            joined_text(dig(part, "content")),
-        )
+        call = self.calls.pop(first_text(part, "tool_use_id"), {})
+        text = joined_text(dig(part, "content"))
+        tool, given = first_text(call, "tool_name"), call.get("tool_input")
         if refusals := list(rejection_in(tool, given, text)):
             yield from refusals
         elif dig(part, "is_error") is True:
-            yield from call_in({"tool_name": tool, "tool_input": given, "error": text or "failed"})
+            yield from self.observe(call | {"error": text or "failed"})
         else:
             result = details if isinstance(details, dict) else {"stdout": text}
-            yield from call_in({"tool_name": tool, "tool_input": given, "tool_response": result})
+            yield from self.observe(call | {"tool_response": result})
 
 
 def _outlook_in(summary: str) -> str:
@@ -306,3 +283,75 @@ def _without_added_blocks(content: object) -> str:
         content = [part for part in content if not joined_text([part]).startswith(_ADDED_BLOCKS)]
     text = joined_text(content)
     return request_in(text) if text.startswith(_ADDED_BLOCKS) else text
+
+
+@dataclass(eq=False)
+class _Queued:
+    """A message in the queue. Its row names no folder, so `folder` is that of the rows before."""
+
+    row: Json
+    text: str
+    folder: str | None
+
+    @property
+    def is_prompt(self) -> bool:
+        """A slash command is none: if it does send a prompt, that has a row."""
+        return not (is_from_host(self.text) or re.match(r"/[\w:-]+(\s|$)", self.text))
+
+
+class _Queue:
+    """Follows the messages that were sent while a turn was running.
+
+    A queued message usually gets a row of its own once it is delivered. Some versions write none
+    for one that the running turn takes in, so there the queue's rows are its only record.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: list[_Queued] = []
+        self._taken_in: list[_Queued] = []
+        # Since the agent last wrote: what left the queue to start a turn, and whether any left.
+        self._starting: list[_Queued] = []
+        self._has_moved = False
+
+    def note_operation(self, row: Json, folder: str | None) -> None:
+        operation, text = row.get("operation"), joined_text(row.get("content"))
+        if operation == "enqueue":
+            self._waiting.append(_Queued(row, text, folder))
+        elif operation == "popAll" and not text:  # All went back to the input box, unsent.
+            self._waiting.clear()
+        else:
+            self._has_moved = True
+            leaving = self._take_next(text)
+            if operation == "dequeue":
+                self._starting += leaving
+            elif operation == "remove" and "absorbed" in (first_text(row, "reason") or "absorbed"):
+                self._taken_in += leaving
+
+    def note_reply(self) -> None:
+        self._starting, self._has_moved = [], False
+
+    def note_delivered(self, text: str, is_mid_turn: bool) -> None:
+        """Drop the queued message that this row records. Several may be joined into one row.
+
+        One that an earlier turn took in stays, for the same words may be typed again.
+        """
+        places = [self._taken_in, self._waiting] if is_mid_turn else [self._starting, self._waiting]
+        lines = f"\n{text.strip()}\n"
+        for place in places + [self._taken_in] * self._has_moved:
+            if same := [queued for queued in place if f"\n{queued.text.strip()}\n" in lines]:
+                place.remove(same[0])
+                return
+
+    def without_a_row(self) -> list[_Queued]:
+        """Return the prompts that a turn took in, and those that waited when the file ended."""
+        return [queued for queued in self._taken_in + self._waiting if queued.is_prompt]
+
+    def _take_next(self, text: str) -> list[_Queued]:
+        """Take out the message with that text. With no text, prompts go before the host's own."""
+        candidates = [queued for queued in self._waiting if not text or queued.text == text]
+        leaving = sorted(candidates, key=lambda queued: not queued.is_prompt)[:1]
+        self._waiting = [queued for queued in self._waiting if queued not in leaving]
+        return leaving
+
+
+TRANSCRIPTS = ClaudeTranscripts(_Session)

@@ -2,20 +2,10 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import (
-    AgentReply,
-    Command,
-    Observed,
-    Todo,
-    Todos,
-)
+from recovery.core.observed import AgentReply, Command, Observed, Todo, Todos
 from recovery.hosts.base import HookInput
 from recovery.hosts.cursor import HOST
-from recovery.hosts.tool_calls import (
-    both_streams,
-    edits_in,
-    exit_code_at,
-)
+from recovery.hosts.tool_calls import both_streams, edits_in, exit_code_at
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
 
 TYPE_CHECKING = False
@@ -49,13 +39,9 @@ def observe(
             edit.may_be_repeat = True
             yield edit
     elif tool == "TodoWrite" and not error:
-        items = [
-            Todo(
-                first_text(todo, "id") or str(number),
-                first_text(todo, "content"),
-                first_text(todo, "status"),
-            )
-            for number, todo in enumerate(list_at(given, "todos"), 1)
-        ]
+        items = []
+        for number, todo in enumerate(list_at(given, "todos"), 1):
+            key = first_text(todo, "id") or str(number)
+            items.append(Todo(key, first_text(todo, "content"), first_text(todo, "status")))
         if items:
             yield Todos(items, is_whole=dig(given, "merge") is not True)

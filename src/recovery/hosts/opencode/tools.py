@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from recovery.core.observed import AgentReply, Answer, Command, Observed, Rejection, Todo
 from recovery.hosts.base import HookInput
 from recovery.hosts.opencode import HOST, tool_arguments
@@ -15,6 +13,7 @@ from recovery.hosts.tool_calls import (
     whole_todo_list,
 )
 from recovery.jsonio import Json, first_text, list_at
+from recovery.quick_start import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,11 +25,6 @@ _FEEDBACK = "rejected permission to use this specific tool call with the followi
 def observe(
     payload: Json, hook_input: HookInput, _todos: Callable[[], list[Todo]]
 ) -> Iterator[Observed]:
-    return call_in(payload, hook_input.is_subagent)
-
-
-def call_in(payload: Json, is_subagent: bool) -> Iterator[Observed]:
-    """Yield what a call did, given as the plugin sends it."""
     tool, given = first_text(payload, "tool_name"), tool_arguments(payload)
     result = payload.get("tool_response")
     if error := first_text(payload, "tool_error"):
@@ -48,7 +42,7 @@ def call_in(payload: Json, is_subagent: bool) -> Iterator[Observed]:
         for asked, choice in zip(list_at(given, "questions"), answers, strict=False):
             if chosen := choice_text(choice):
                 yield Answer(first_text(asked, "question") or "", chosen)
-    elif is_subagent:  # Its todos and its words are for the agent that started it.
+    elif hook_input.is_subagent:  # Its todos and its words are for the agent that started it.
         return
     elif tool == "todowrite":
         yield whole_todo_list(list_at(given, "todos"), "content")
