@@ -7,6 +7,7 @@ import os
 from recovery import clock
 from recovery.core.actor import Actor
 from recovery.jsonio import Json, compact, parse_object
+from recovery.quick_start import re
 from recovery.store import files
 from recovery.store.layout import Store
 
@@ -46,6 +47,7 @@ _OF_THE_DELIVERY = {"via": "", "at": "", "millis": 0}
 _KEPT_COMMANDS, _KEPT_OF_EACH = 40, 8
 # What tells a row's kind before it is parsed.
 _IS_EDIT, _IS_COMMAND, _IS_END = (f'"kind":"{kind}"'.encode() for kind in (EDIT, COMMAND, END))
+_IS_NO_WORK = f'"kind":"(?!{EDIT}"|{COMMAND}")'.encode()
 _BOUNDS = [f'"kind":"{kind}"'.encode() for kind in (PROMPT, END, ERASURE)]
 _TEXTS = ("text", "path", "output", "check", "folder", "failure", "id", "question")
 
@@ -240,6 +242,19 @@ def recent_rows(store: Store, actor: Actor) -> list[Row]:
     return _each_once(kept[::-1])
 
 
+def outline_rows(store: Store, actor: Actor) -> list[Row]:
+    """Return its last few rows, after all the earlier ones that are no edit and no command."""
+    rows = []
+    for content in map(_content_of, stream_files(store, actor)):
+        tail = content.rsplit(b"\n", 2 * _LOOK_BACK)
+        earlier = tail.pop(0) if len(tail) > 2 * _LOOK_BACK else b""
+        for found in re.finditer(_IS_NO_WORK, earlier):
+            start, end = earlier.rfind(b"\n", 0, found.start()), earlier.find(b"\n", found.end())
+            rows.append(earlier[start + 1 : end if end > 0 else None])
+        rows += filter(None, tail)
+    return _each_once(rows)
+
+
 def _member(line: bytes, opening: bytes) -> bytes:
     """Return a key of a row with its text, unparsed."""
     start = line.find(opening)
@@ -260,11 +275,16 @@ def _lines_of(store: Store, actor: Actor) -> list[bytes]:
 
 
 def _lines_in(path: str) -> list[bytes]:
+    content = _content_of(path)
+    return content.removesuffix(b"\n").split(b"\n") if content else []
+
+
+def _content_of(path: str) -> bytes:
     """An unreadable file has none."""
     try:
-        return (files.read(path, size=8 * LARGEST_HALF) or b"").splitlines()
+        return files.read(path, size=min(files.size_of(path), 8 * LARGEST_HALF)) or b""
     except OSError:
-        return []
+        return b""
 
 
 def _each_once(lines: list[bytes]) -> list[Row]:

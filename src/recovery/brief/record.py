@@ -1,10 +1,12 @@
 """What the log, the activity and the transcript hold of one session, less what was taken back."""
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 
 from recovery import clock
 from recovery.activity import stream
+from recovery.activity.stream import Row
 from recovery.core import schema, turns
 from recovery.core.actor import Actor
 from recovery.core.checks import Run, Standing, standing
@@ -12,6 +14,7 @@ from recovery.core.events import ERASED, Event
 from recovery.core.observed import PASSED
 from recovery.core.prompts import is_from_host, request_in
 from recovery.core.sessions import Prompt, Session
+from recovery.store.layout import Store
 from recovery.store.settings import Settings
 from recovery.text import excerpt
 from recovery.workspace.transcript import SessionTranscript
@@ -40,12 +43,9 @@ class SessionRecord:
         ]
         # True if `recover continue` began it. Its first prompt then has no text.
         self.is_continuation = any(p.seq == session.continued_seq for p in self.prompts[:1])
-        self.all_rows = view.past_rows.get(self.actor.key) or []
-        if view.settings.activity_days and not session.is_past:
-            self.all_rows = stream.recent_rows(view.store, self.actor)
-        for row in self.all_rows if view.log.rewrite else ():
-            row.rewrite_text(view.shown)
-        self.transcript = SessionTranscript(view.store, self.actor, self.all_rows)
+        # Most sessions are only compared with others, which their edits and commands are not for.
+        self._outline = self._read(stream.outline_rows)
+        self.transcript = SessionTranscript(view.store, self.actor, self._outline)
         # What came before a dismissal, or too long ago, is left out with its prompts.
         is_whole = len(self.prompts) == session.prompts or not self.prompts
         began = (
@@ -55,9 +55,8 @@ class SessionRecord:
         )
         self.turns = [turn for turn in turns_in(self.events) if clock.epoch(turn.at) >= began]
         self.turns = [turn for turn in self.turns if turn.at != hook_at] or self.turns
-        self.rows = [
-            row for row in self.all_rows if row.moment >= began and row.kind != stream.ERASURE
-        ]
+        self._began = began
+        self._spans_taken_back: list[tuple[float, float]] = []
         self.taken_back: set[int] = set()
         self.files_taken_back: set[str] = set()
         if len(self.prompts) > 1:
@@ -72,8 +71,34 @@ class SessionRecord:
                 self.taken_back.add(prompt.seq)
                 self.files_taken_back.update(path for turn in gone for path in turn.files)
                 self.turns = [turn for turn in self.turns if turn not in gone]
-                self.rows = [row for row in self.rows if not began <= row.moment < ended]
+                self._spans_taken_back.append((began, ended))
         self.prompts = [prompt for prompt in self.prompts if prompt.seq not in self.taken_back]
+
+    def _read(self, reader: Callable[[Store, Actor], list[Row]]) -> list[Row]:
+        rows = self.view.past_rows.get(self.actor.key) or []
+        if self.view.settings.activity_days and not self.session.is_past:
+            rows = reader(self.view.store, self.actor)
+        for row in rows if self.view.log.rewrite else ():
+            row.rewrite_text(self.view.shown)
+        return rows
+
+    def _counts(self, row: Row) -> bool:
+        moment = row.moment
+        was_taken_back = any(began <= moment < ended for began, ended in self._spans_taken_back)
+        return moment >= self._began and row.kind != stream.ERASURE and not was_taken_back
+
+    @cached_property
+    def outline(self) -> list[Row]:
+        """Its rows, without any edit or command but the last few."""
+        return list(filter(self._counts, self._outline))
+
+    @cached_property
+    def all_rows(self) -> list[Row]:
+        return self._read(stream.recent_rows)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return list(filter(self._counts, self.all_rows))
 
     @cached_property
     def last_heard(self) -> str:
@@ -81,7 +106,7 @@ class SessionRecord:
         times = (
             self.session.turn_at,
             *(turn.ended_at for turn in self.turns[-1:]),
-            *(row.at for row in self.rows[-1:]),
+            *(row.at for row in self.outline[-1:]),
         )
         return max(filter(None, times), key=clock.epoch, default=self.session.last_at)
 
@@ -109,7 +134,7 @@ class SessionRecord:
     @cached_property
     def replies(self) -> dict[int, str]:
         """Each turn's reply by the `seq` of its event, whole where the activity still has it."""
-        whole = {row.at: row.text for row in self.all_rows if row.kind == stream.END}
+        whole = {row.at: row.text for row in self._outline if row.kind == stream.END}
         times = {event.seq: event.at for event in self.events}
         texts = {t.reply_seq: whole.get(times.get(t.reply_seq, "")) or t.reply for t in self.turns}
         return {seq: text for seq, text in texts.items() if text and text != ERASED}

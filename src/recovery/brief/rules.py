@@ -40,7 +40,8 @@ def _for_a_job(records: list[SessionRecord]) -> list[Rule]:
 def _users_words(record: SessionRecord) -> list[tuple[str, int, str]]:
     """Return the time, `seq` and text of each prompt and refusal. A refusal's `seq` is 0."""
     prompts = [(prompt.at, prompt.seq, prompt.text) for prompt in record.prompts]
-    return prompts + [(row.at, 0, row.text) for row in record.rows if row.kind == stream.REJECTION]
+    refusals = (row for row in record.outline if row.kind == stream.REJECTION)
+    return prompts + [(row.at, 0, row.text) for row in refusals]
 
 
 def _job_is_over(view: StoreView, rule: Rule, worked: list[tuple[Turn, SessionRecord]]) -> bool:
