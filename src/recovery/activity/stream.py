@@ -47,7 +47,8 @@ _OF_THE_DELIVERY = {"via": "", "at": "", "millis": 0}
 _KEPT_COMMANDS, _KEPT_OF_EACH = 40, 8
 # What tells a row's kind before it is parsed.
 _IS_EDIT, _IS_COMMAND, _IS_END = (f'"kind":"{kind}"'.encode() for kind in (EDIT, COMMAND, END))
-_IS_NO_WORK = f'"kind":"(?!{EDIT}"|{COMMAND}")'.encode()
+_IS_UNSEEN = f'"kind":"{UNSEEN}"'.encode()
+_IS_NO_WORK = f'"kind":"(?!{EDIT}"|{COMMAND}"|{UNSEEN}")'.encode()
 _BOUNDS = [f'"kind":"{kind}"'.encode() for kind in (PROMPT, END, ERASURE)]
 _TEXTS = ("text", "path", "output", "check", "folder", "failure", "id", "question")
 
@@ -233,6 +234,8 @@ def recent_rows(store: Store, actor: Actor) -> list[Row]:
             subject, room = _member(line, b'"check":"'), _KEPT_COMMANDS
         elif _IS_COMMAND in line:
             subject, room = b"", _KEPT_COMMANDS
+        elif _IS_UNSEEN in line:
+            subject, room = _IS_UNSEEN, _KEPT_OF_EACH
         else:
             kept.append(line)
             continue
@@ -243,7 +246,7 @@ def recent_rows(store: Store, actor: Actor) -> list[Row]:
 
 
 def outline_rows(store: Store, actor: Actor) -> list[Row]:
-    """Return its last few rows, after all the earlier ones that are no edit and no command."""
+    """Return its last few rows, after all the earlier ones that tell of no tool call's work."""
     rows = []
     for content in map(_content_of, stream_files(store, actor)):
         tail = content.rsplit(b"\n", 2 * _LOOK_BACK)
