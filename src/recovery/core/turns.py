@@ -7,7 +7,7 @@ its session's at the prompt, unless it starts another.
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from sys import intern
 
 from recovery import clock
@@ -18,6 +18,7 @@ from recovery.core.checks import Run, run_in, runs_in_summary
 from recovery.core.events import Event
 from recovery.core.prompts import STOP_CHECK, is_continuation, is_from_host, refers_back, request_in
 from recovery.core.tasks import BLOCKED, BY_AUTO, COMPLETED, IN_PROGRESS
+from recovery.lean_dataclass import lean_dataclass
 from recovery.sentences import sentences_of
 
 # How a turn ended. JOINED means that another prompt came first, and IMPORTED that nobody knows.
@@ -29,12 +30,13 @@ RUNNING, HELD, PAUSED, OVER = "running", "held", "paused", "over"
 # Who began it. CONTINUE is `recover continue`, and NO_PROMPT is a turn whose prompt was not seen.
 USER, HOST, CONTINUE, NO_PROMPT = "user", "host", "continue", "none"
 
-_LIST_ITEM = re.compile(r"[*_>\s]*(?:[-*+•]|\(?(?:\d{1,2}|[A-Fa-f])[.):]|Option \w\b)")
-_ASKS = re.compile(r"""[?？؟][\s*_"'”’)）\]]*(?:\([^()]{0,80}\)\.?)?$""")
+_LIST_ITEM = r"[*_>\s]*(?:[-*+•]|\(?(?:\d{1,2}|[A-Fa-f])[.):]|Option \w\b)"
+_QUESTION_MARKS = "?？؟"
+_ASKS = rf"""[{_QUESTION_MARKS}][\s*_"'”’)）\]]*(?:\([^()]{{0,80}}\)\.?)?$"""
 _KEPT_RECENT, _KEPT_JOINED = 3, 12
 
 
-@dataclass(slots=True)
+@lean_dataclass(slots=True)
 class Turn:
     """`seq` and `at` are those of the event that began it."""
 
@@ -276,17 +278,17 @@ def recent(turns: list[Turn]) -> list[Turn]:
 
 def question_in(reply: str) -> str | None:
     """Return the question that a reply ends on. A list of options, or one sentence, may follow."""
-    if "?" not in reply and "？" not in reply and "؟" not in reply:
+    if not any(mark in reply for mark in _QUESTION_MARKS):
         return None
     lines = re.sub(r"(?s)```.*?(?:```|\Z)", "", reply[-4000:]).rstrip().split("\n")
     while len(lines) > 1 and _is_an_option(lines[-1]):
         lines.pop()
-    asked = [words for words in sentences_of("\n".join(lines))[-2:] if _ASKS.search(words)]
+    asked = [words for words in sentences_of("\n".join(lines))[-2:] if re.search(_ASKS, words)]
     return " ".join(asked) or None
 
 
 def _is_an_option(line: str) -> bool:
-    return not line.strip() or (bool(_LIST_ITEM.match(line)) and not _ASKS.search(line))
+    return not line.strip() or (bool(re.match(_LIST_ITEM, line)) and not re.search(_ASKS, line))
 
 
 def _begin(turns: list[Turn], event: Event, begun_by: str) -> Turn:

@@ -1,21 +1,22 @@
 """What `forget` looks for, and erasing it from a text, an event or a file's bytes."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.core import schema
 from recovery.core.events import ERASED, Event, new_salt
 from recovery.decoding import Undecodable, decode, rewrite_bytes
 from recovery.jsonio import Json, compact, first_text, list_at
+from recovery.lean_dataclass import lean_dataclass
 from recovery.likeness import stems
 from recovery.text import escape_markdown
 
 _REPEAT_A_CHECK = ("checks", "command")
 _SHORTEST_PART = 8
-_CUT = re.compile(r"(\s?…\s?)")
+_CUT = r"(\s?…\s?)"
 
 
-@dataclass
+@lean_dataclass()
 class Erased:
     events: int = 0
     files: list[str] = field(default_factory=list)
@@ -100,7 +101,7 @@ class Eraser:
 
     def _at_cuts(self, text: str) -> str:
         """Erase the part of a text that is left where recover shortened a reply or a command."""
-        parts = _CUT.split(text)
+        parts = re.split(_CUT, text)
         for index in range(1, len(parts), 2):
             for spelling in self.spellings:
                 if size := _overlap(parts[index - 1], spelling):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from recovery.core.actor import NOBODY, Actor
 from recovery.core.state import State, is_anothers
-from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING
+from recovery.core.tasks import BLOCKED, IN_PROGRESS, PLANNING, Task
 from recovery.store.checkpoint import NO_SESSION, OTHER_SESSION
 from recovery.store.settings import Settings
 from recovery.text import clip, listed, one_line
@@ -31,7 +31,10 @@ def reminders(state: State, settings: Settings) -> dict[str, list[str]]:
 
 def task_at_prompt(state: State, actor: Actor) -> str | None:
     """Return the session's recorded task. An automatic one has only the turns that work on it."""
-    task = state.current_task(actor)
+    return _if_recorded_and_own(state.current_task(actor), actor)
+
+
+def _if_recorded_and_own(task: Task | None, actor: Actor) -> str | None:
     return task.id if task and not (task.is_automatic or is_anothers(task, actor)) else None
 
 
@@ -40,24 +43,23 @@ def status_lines(state: State, redact: Callable[[str], str]) -> dict[str, str]:
 
     NO_SESSION is for a caller that names none, and OTHER_SESSION for one with no task of its own.
     """
-    lines = {
-        NO_SESSION: _status_line(state, NOBODY, redact),
-        OTHER_SESSION: _status_line(state, _NEWCOMER, redact),
-    }
     at_work = {key for task in state.tasks.values() for key in task.sessions}
+    actors = {NO_SESSION: NOBODY, OTHER_SESSION: _NEWCOMER}
     for key, session in state.sessions.items():
         if session.id and key in at_work:
-            lines[session.id] = _status_line(state, Actor(session.host, session.id), redact)
-    return lines
+            actors[session.id] = Actor(session.host, session.id)
+    counts = Counter([task.status for task in state.tasks.values() if not task.is_todo])
+    return {name: _status_line(state, actor, counts, redact) for name, actor in actors.items()}
 
 
-def _status_line(state: State, actor: Actor, redact: Callable[[str], str]) -> str:
-    """Return the actor's current task and a count of the others."""
+def _status_line(
+    state: State, actor: Actor, counts: Counter[str], redact: Callable[[str], str]
+) -> str:
+    """Return the actor's current task and a count of the others. `counts` has all, by state."""
     task = state.current_task(actor)
     task = None if task and is_anothers(task, actor) else task
-    counts = Counter(
-        one.status for one in state.tasks.values() if one is not task and not one.is_todo
-    )
+    if task and not task.is_todo:
+        counts = counts - Counter([task.status])
     words = {IN_PROGRESS: "more in progress", BLOCKED: "blocked", PLANNING: "planned"}
     current = (
         f"task {task.id} {one_line(redact(task.title), 50)}" if task else "no task in progress"
@@ -75,7 +77,8 @@ def guards(state: State) -> list[tuple[list[str], str]]:
 
 
 def _reminder(state: State, actor: Actor, asks_for_updates: bool) -> list[str]:
-    task, own = state.current_task(actor), task_at_prompt(state, actor) or ""
+    task = state.current_task(actor)
+    own = _if_recorded_and_own(task, actor) or ""
     if task and own and not asks_for_updates:
         return [own, f"recover: current task {own} ({task.status}): {one_line(task.title, 90)}."]
     if not asks_for_updates:
