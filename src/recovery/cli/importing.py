@@ -6,7 +6,7 @@ import click
 
 from recovery.cli.context import access
 from recovery.cli.output import json_option, progress_bar, show
-from recovery.hosts.past_sessions import READABLE_HOSTS
+from recovery.hosts.past_sessions import readable_hosts
 from recovery.importers.history import import_history
 from recovery.importers.tasks import ImportedTasks
 from recovery.operations.imports import (
@@ -18,6 +18,7 @@ from recovery.operations.imports import (
 from recovery.text import counted, one_line
 
 _LISTED = 15
+READABLE_HOSTS = readable_hosts()
 
 
 def _known_encoding(

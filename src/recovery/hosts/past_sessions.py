@@ -1,7 +1,7 @@
 """Finding a project's sessions among the hosts' own files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,6 @@ from recovery.hosts.transcript import events_in
 from recovery.hosts.transcripts import Reading, SessionFile, Transcripts, UnreadableSession
 from recovery.store import files
 
-READABLE_HOSTS = sorted(name for name in HOST_NAMES if transcripts_of(name))
 # Before a file's tail, prompts are looked for in at most this many times its size.
 _FURTHER = 3
 _ENOUGH_PROMPTS = 2
@@ -72,7 +71,11 @@ class Candidate:
         return list(events_in(self.transcripts, self.file, reading, start, end))
 
 
-def candidates(root: str, hosts: list[str] = READABLE_HOSTS) -> list[Candidate]:
+def readable_hosts() -> list[str]:
+    return sorted(name for name in HOST_NAMES if transcripts_of(name))
+
+
+def candidates(root: str, hosts: Iterable[str] = HOST_NAMES) -> list[Candidate]:
     """Return the hosts' sessions that may be this project's, the newest first."""
     found = [
         Candidate(name, transcripts, file)
@@ -89,11 +92,12 @@ def outliving_prompts(hosts: list[str], reading: Reading) -> Iterator[tuple[str,
             yield from ((name, prompt) for prompt in transcripts.outliving_prompts(home, reading))
 
 
-def _homes(hosts: list[str]) -> Iterator[tuple[str, Transcripts, Path]]:
+def _homes(hosts: Iterable[str]) -> Iterator[tuple[str, Transcripts, Path]]:
     """Yield each folder that may hold session files, with its host and their reader."""
     for name in hosts:
-        if transcripts := transcripts_of(name):
-            for home in host_named(name).session_folders(os.environ):
+        for home in host_named(name).session_folders(os.environ):
+            # A reader is slow to load, and most people use one or two hosts.
+            if os.path.isdir(home) and (transcripts := transcripts_of(name)):
                 yield name, transcripts, Path(home)
 
 

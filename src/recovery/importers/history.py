@@ -16,7 +16,7 @@ from recovery.core.observed import Prompt
 from recovery.core.schema import PromptSent
 from recovery.core.tasks import BY_AUTO, DROPPED
 from recovery.errors import Busy, describe
-from recovery.hosts.past_sessions import READABLE_HOSTS, Candidate, candidates, outliving_prompts
+from recovery.hosts.past_sessions import Candidate, candidates, outliving_prompts, readable_hosts
 from recovery.hosts.transcripts import Reading, UnreadableSession
 from recovery.store.history import LAYOUT
 from recovery.store.lock import Lock
@@ -139,7 +139,7 @@ def _outliving(found: list[_Found], hosts: list[str], reading: Reading) -> list[
 def hosts_with_past_prompts(root: str) -> list[str]:
     """Return the hosts for which a quick look finds a prompt."""
     reading, found = Reading(root), []
-    for host in READABLE_HOSTS:
+    for host in readable_hosts():
         deadline = time.monotonic() + _LOOK_SECONDS
         for source in candidates(root, [host]):
             with suppress(OSError, UnreadableSession):
