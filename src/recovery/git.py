@@ -5,7 +5,7 @@ import subprocess
 import time
 
 from recovery.errors import Refusal
-from recovery.lean_dataclass import lean_dataclass
+from recovery.fields import Fields
 from recovery.nested_repositories import GIT_REDIRECTS
 from recovery.text import storable
 
@@ -14,8 +14,7 @@ class GitUnavailable(Refusal):
     """git is missing, too slow, or will not read this repository."""
 
 
-@lean_dataclass(frozen=True)
-class Commit:
+class Commit(Fields):
     hash: str
     parent: str | None
     email: str
@@ -69,7 +68,13 @@ class Git:
         )
         rows = (line.split("\0") for line in (output or "").split("\n") if line)
         return [
-            Commit(name, parents.partition(" ")[0] or None, email, int(made), storable(subject))
+            Commit(
+                hash=name,
+                parent=parents.partition(" ")[0] or None,
+                email=email,
+                authored=int(made),
+                subject=storable(subject),
+            )
             for name, parents, email, made, subject in rows
         ]
 

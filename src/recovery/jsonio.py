@@ -20,6 +20,8 @@ canonical = json_encoder(sort_keys=True)
 
 def parse_object(raw: bytes | bytearray | str) -> Json | None:
     """Return the JSON object in `raw`, or None if it holds anything else."""
+    if not raw:  # As from a missing file. Failing to parse it would import `json`.
+        return None
     try:
         value = parse_json(raw)
     except (ValueError, RecursionError):

@@ -5,12 +5,10 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import field
-from typing import NamedTuple
 
+from recovery.fields import Fields
 from recovery.fingerprint import blob_id, fingerprint
 from recovery.git import Git, GitUnavailable, filterless_git
-from recovery.lean_dataclass import lean_dataclass
 from recovery.nested_repositories import is_linked_worktree, is_repository, submodule_of
 from recovery.redact import MARK
 from recovery.text import storable
@@ -31,11 +29,7 @@ LEFT_BY_TOOLS = re.compile(
 )
 
 
-def _now() -> float:
-    return time.time()
-
-
-class Entry(NamedTuple):
+class Entry(Fields):
     """How git's index stands to an uncommitted file. `indexed` is the id of what it has for it."""
 
     indexed: str = ""
@@ -46,26 +40,33 @@ class Entry(NamedTuple):
     is_as_indexed: bool = False
 
 
-@lean_dataclass()
 class WorktreeStatus:
     """The commit, the branch and the uncommitted files.
 
     `files` maps each uncommitted path (without git, each path) to an id of its content.
     """
 
-    head: str | None = None
-    branch: str | None = None
-    files: dict[str, str] = field(default_factory=dict)
-    unlisted: list[str] = field(default_factory=list)
-    untracked: set[str] = field(default_factory=set)
-    upstream: str | None = None
-    ahead: int = 0
-    problem: str | None = None
-    moment: float = field(default_factory=_now)
-    # Every uncommitted file by its exact name, those of the repositories inside this one too.
-    entries: dict[str, Entry] = field(default_factory=dict)
-    # The commit of each of those repositories, by its path with a slash.
-    inner_heads: dict[str, str | None] = field(default_factory=dict)
+    def __init__(self, problem: str | None = None) -> None:
+        self.problem = problem
+        self.moment = time.time()
+        self.head: str | None = None
+        self.branch: str | None = None
+        self.upstream: str | None = None
+        self.ahead = 0
+        self.files: dict[str, str] = {}
+        self.unlisted: list[str] = []
+        self.untracked: set[str] = set()
+        # Every uncommitted file by its exact name, those of the repositories inside this one too.
+        self.entries: dict[str, Entry] = {}
+        # The commit of each of those repositories, by its path with a slash.
+        self.inner_heads: dict[str, str | None] = {}
+
+    def copy(self) -> "WorktreeStatus":
+        same = WorktreeStatus()
+        vars(same).update(
+            vars(self), entries=dict(self.entries), inner_heads=dict(self.inner_heads)
+        )
+        return same
 
     def include(self, folder: str, inner: "WorktreeStatus") -> None:
         """Add the entries and commits of a repository that lies in that folder."""
@@ -345,7 +346,13 @@ def _entry(fields: list[str]) -> Entry:
         return Entry(is_tracked=fields[0] == "u")
     in_index, in_tree = fields[1][0], fields[1][1]
     indexed = fields[7] if fields[7].strip("0") else ""
-    return Entry(indexed, int(fields[4], 8), True, in_index != ".", in_tree == ".")
+    return Entry(
+        indexed=indexed,
+        mode=int(fields[4], 8),
+        is_tracked=True,
+        has_staged=in_index != ".",
+        is_as_indexed=in_tree == ".",
+    )
 
 
 def _read_header(tree_status: WorktreeStatus, row: str) -> None:

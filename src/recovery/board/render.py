@@ -1,13 +1,12 @@
 """The state as the board, which always fits, and as the backlog, which takes the rest."""
 
-from dataclasses import dataclass
-
 from recovery import clock
 from recovery.core.actor import NOBODY
 from recovery.core.events import FORMAT
 from recovery.core.items import KINDS, Item
 from recovery.core.state import State
 from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, PLANNING, Task
+from recovery.lean_dataclass import lean_dataclass
 from recovery.text import one_line
 
 MOST_LINES = 149
@@ -39,7 +38,7 @@ _FRESH_ITEMS = 15
 _OLD_ITEM, _PLAN, _DETAIL, _ITEM, _BLOCKED_TASK, _ACTIVE_TASK, _HACK, _CONSTRAINT = range(8)
 
 
-@dataclass
+@lean_dataclass()
 class Entry:
     section: str
     line: str
@@ -53,7 +52,7 @@ class Entry:
         return [self.line, *self.details]
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Rendering:
     header: str
     body: str

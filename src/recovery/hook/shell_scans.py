@@ -82,9 +82,9 @@ def _load(path: str) -> Scan | None:
     try:
         fields = parse_object(files.read(path) or b"")
         files.remove(path)
-        return Scan(**fields) if fields else None
-    except (OSError, TypeError):
+    except OSError:
         return None
+    return Scan(**fields) if fields and fields.keys() == Scan.__annotations__.keys() else None
 
 
 def _is_of_this_turn(context: HookContext, found: Scan) -> bool:

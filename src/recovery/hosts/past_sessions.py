@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from recovery.core.actor import Actor, plain_id
@@ -11,6 +10,7 @@ from recovery.core.observed import Observed, Prompt
 from recovery.hosts import HOST_NAMES, host_named, transcripts_of
 from recovery.hosts.transcript import events_in
 from recovery.hosts.transcripts import Reading, SessionFile, Transcripts, UnreadableSession
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 
 # Before a file's tail, prompts are looked for in at most this many times its size.
@@ -19,7 +19,7 @@ _ENOUGH_PROMPTS = 2
 _LONG_WAY, _LONGEST_LINE, _MOST_LOOKED_INTO = 100_000, 20_000, 500
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Candidate:
     """A session of a host's that may be this project's."""
 

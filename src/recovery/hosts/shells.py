@@ -5,9 +5,9 @@ A stored form must stay recognised: before changing one, copy it to `install/com
 
 import re
 import shlex
-from dataclasses import dataclass
 
 from recovery.hosts.base import CMD, POWERSHELL, SH
+from recovery.lean_dataclass import lean_dataclass
 
 # The keys under which hosts hold a hook's command, in the order that each system prefers.
 COMMAND_KEYS_ON_WINDOWS = ("commandWindows", "powershell", "command")
@@ -25,7 +25,7 @@ _VARIABLE = re.compile(r"\$(?=[\w{])")
 SH_HALF = "<#`; recover_hook() "
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Call:
     """`program` is None where no path of this machine may be stored."""
 

@@ -2,13 +2,14 @@
 
 import os
 import sys
-from dataclasses import dataclass
+
+from recovery.lean_dataclass import lean_dataclass
 
 # Where an administrator's files are, outside Windows.
 SYSTEM_ROOT = "/"
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Switch:
     """A setting in JSON or TOML files. The first of `paths` that has it decides."""
 
@@ -17,7 +18,7 @@ class Switch:
     off: bool
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class DisabledList:
     """A list of single hooks that do not run, by name or command. Those of all files add up."""
 
@@ -25,7 +26,7 @@ class DisabledList:
     keys: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class OffVariable:
     """An environment variable that turns the hooks off."""
 

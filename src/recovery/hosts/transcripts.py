@@ -7,7 +7,6 @@ passed over.
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from recovery import clock
@@ -15,6 +14,7 @@ from recovery.core.observed import REMOVED, Command, Observed, Prompt, Todo, Tod
 from recovery.core.prompts import is_from_host
 from recovery.hosts.base import HookInput
 from recovery.jsonio import Json, dig, first_text, parse_object
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.layout import find_project
 from recovery.windows_paths import is_same_path, native_path
 
@@ -28,7 +28,7 @@ class UnreadableSession(Exception):
     """A session file may be this project's, and cannot be read. The message says why."""
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class SessionFile:
     """Where a host keeps one session. `key` picks it out of a file that holds many."""
 

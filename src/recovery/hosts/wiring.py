@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.hosts import host_module
 from recovery.hosts.base import POWERSHELL, PRE_TOOL, SH, Host
@@ -11,11 +11,12 @@ from recovery.hosts.mcp_tools import matcher_for
 from recovery.hosts.shells import Call
 from recovery.hosts.switches import OffSwitch
 from recovery.jsonio import Json
+from recovery.lean_dataclass import lean_dataclass
 
 TIMEOUT_SECONDS = 20
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class OwnFile:
     """A file that holds nothing but ours."""
 
@@ -23,12 +24,12 @@ class OwnFile:
     text: str
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class PluginFile(OwnFile):
     """Code that a host loads, and that starts recover itself. `plugins.py` reads its settings."""
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class SharedJson:
     """A JSON file that others write to as well. Each entry goes into the array at its keys."""
 
@@ -43,7 +44,7 @@ class SharedJson:
     withheld: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class MarkedBlock:
     """Some lines of ours, between markers, in someone's text file."""
 
@@ -52,7 +53,7 @@ class MarkedBlock:
     markers: tuple[str, str] = ("<!-- recover:begin -->", "<!-- recover:end -->")
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Concern:
     """Something in a project that `init` and `doctor` point out, with what to do about it."""
 
@@ -64,7 +65,7 @@ class Concern:
 ConfigFile = OwnFile | SharedJson | MarkedBlock
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class HostConfig:
     """What a host's `config.py` offers, as `CONFIG`."""
 
@@ -79,7 +80,7 @@ def config_of(host: Host) -> HostConfig:
     return config
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Wiring:
     """One host in one scope. `program` is None where `recover` is to be found on PATH."""
 

@@ -4,7 +4,6 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import CMD, EVENTS, POWERSHELL, SH
@@ -15,6 +14,7 @@ from recovery.hosts.shells import (
     Call,
 )
 from recovery.jsonio import Json, first_text
+from recovery.lean_dataclass import lean_dataclass
 
 HOOK_COMMAND = re.compile(
     rf"""(?<![\w-])recover(?:y|\.exe)?['")]* hook (?:{"|".join(HOST_NAMES)}) """
@@ -25,7 +25,7 @@ COMMAND_KEYS = tuple(dict.fromkeys(COMMAND_KEYS_ON_WINDOWS + COMMAND_KEYS_ELSEWH
 _AS_A_MODULE = ("-P", "-m", "recovery")
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Form:
     """Where a command works. `is_spliced` is as in `Call.for_shells`."""
 
@@ -33,7 +33,7 @@ class Form:
     is_spliced: bool = False
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Installed:
     """A command that `init` wrote, taken apart."""
 

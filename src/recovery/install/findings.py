@@ -1,11 +1,11 @@
 """One line of `doctor`: its level, subject, text and fix."""
 
-from dataclasses import dataclass
+from recovery.lean_dataclass import lean_dataclass
 
 OK, NOTE, PROBLEM = "ok", "note", "problem"
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Finding:
     level: str
     subject: str

@@ -10,7 +10,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.errors import Refusal, describe
 from recovery.hosts.wiring import MarkedBlock
@@ -29,6 +29,7 @@ from recovery.install.packers import (
     turn_off_linters_in_store,
 )
 from recovery.install.plan import Plan
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.layout import FOLDER, ProjectRoot, relative_to
 from recovery.text import listed
 
@@ -36,7 +37,7 @@ _MARKERS = ("# recover:begin (files of the recover tool that stay here)", "# rec
 _SUBJECT = "ignore rules"
 
 
-@dataclass
+@lean_dataclass()
 class PlannedRules:
     """The rules that a plan adds, those that are there already, and those left to the user."""
 

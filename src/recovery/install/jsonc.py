@@ -5,9 +5,10 @@ No maintained Python library does that. Each `remove` undoes an `add` exactly.
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from recovery.errors import Refusal
+from recovery.lean_dataclass import lean_dataclass
 
 _BLANK = re.compile(r"(?:[ \t\r\n\ufeff]+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
 _REST_OF_LINE = re.compile(r"(?:[ \t]*/\*[^\n]*?\*/)*(?:[ \t]*//[^\r\n]*|[ \t]+(?=\r?\n))?")
@@ -20,7 +21,7 @@ class Unparsable(Refusal):
     """Not JSON, even allowing for comments and trailing commas."""
 
 
-@dataclass(eq=False)
+@lean_dataclass(eq=False)
 class Node:
     """A value's span. `head` is where its key starts, if it has one, and `comma` its comma."""
 

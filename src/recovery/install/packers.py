@@ -10,13 +10,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from recovery.decoding import decode
 from recovery.git import Git, GitUnavailable
 from recovery.jsonio import list_at, parse_object
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import FOLDER, INODE_FILE, PRIVATE_FOLDERS, ProjectRoot
 
@@ -37,7 +38,7 @@ _BELOW_THE_TOP = ("*ockerfile*", "*Containerfile*", "*compose*.y*ml", "*ignore")
 _GIT_SECONDS = 2
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Packer:
     """A tool, known by a file whose path matches a key of `signs`, and whose text the value.
 
@@ -101,7 +102,7 @@ PACKERS = (
 )
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Setting:
     """A setting, in a file that matches `path`, under which a tool reads no ignore file."""
 
@@ -150,7 +151,7 @@ _LINTER_SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Rule:
     """The patterns that a tool needs in a file, which is named from the project's top."""
 

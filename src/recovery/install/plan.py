@@ -5,7 +5,7 @@ import os
 import re
 import stat
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from recovery.errors import Refusal
@@ -23,13 +23,14 @@ from recovery.install.merge import (
 from recovery.install.receipts import Receipt, Receipts
 from recovery.install.targets import Target, read_config
 from recovery.jsonio import parse_object
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import ProjectRoot, relative_to
 
 _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
 
 
-@dataclass
+@lean_dataclass()
 class Change:
     path: str
     before: str | None

@@ -1,17 +1,18 @@
 """How each file was before `init`, kept so that `uninstall` can restore it byte for byte."""
 
 import os
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 
 import platformdirs
 
 from recovery.hosts.wiring import json_text
 from recovery.jsonio import parse_object
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import ProjectRoot, relative_to
 
 
-@dataclass
+@lean_dataclass()
 class Receipt:
     """How a file was before we came. The defaults serve where no receipt was kept."""
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from recovery.decoding import to_text, wide_encoding
@@ -18,6 +18,7 @@ from recovery.install.commands import HOOK_COMMAND, hook_commands_in, hooks_in
 from recovery.install.jsonc import Document, Unparsable
 from recovery.install.merge import has_our_entries, with_our_entries
 from recovery.install.receipts import Receipts
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store.layout import ProjectRoot, relative_to
 
 SCOPES = ("local", "project", "user")
@@ -26,7 +27,7 @@ Version = tuple[int, ...]
 _VERSION_WAIT = 10
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Target:
     """A host, or one older generation of it, that `init` can wire."""
 

@@ -1,10 +1,10 @@
 """Where memory is kept: in the project, and in the user's own folder."""
 
 import os
-from dataclasses import dataclass
 
 from recovery.decoding import decode, wide_encoding
 from recovery.errors import Refusal
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.kept_files import STASHED
 from recovery.store.layout import Store
@@ -14,7 +14,7 @@ JOURNALS = {"decision": "decisions", "failure": "failures", "idea": "ideas"}
 _MERGE_RULES = b"*.jsonl merge=union\nfacts/*.md merge=union\n"
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class MemoryFolder:
     """A folder of journals and facts: the project's, or the user's own."""
 

@@ -5,10 +5,10 @@ They are cached by the journals' sizes and times, so a session start seldom pays
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 
 from recovery.errors import Refusal
 from recovery.jsonio import Json, compact
+from recovery.lean_dataclass import lean_dataclass
 from recovery.likeness import stems
 from recovery.memory.folders import MemoryFolder, every_memory, project_memory
 from recovery.store import files
@@ -21,7 +21,7 @@ _CACHE = "memory"
 _KINDS = ("decision", "failure")
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class RecordSummary:
     id: str
     date: str | None

@@ -5,7 +5,6 @@ import stat
 import time
 from collections import Counter
 from contextlib import suppress
-from copy import copy
 
 from recovery.git import Git, GitUnavailable
 from recovery.nested_repositories import submodule_of
@@ -42,8 +41,7 @@ def completed(
     That is each ignored repository which holds a known file or one of `folders`; and, where the
     status took too long, the commit and the tracked files that changed.
     """
-    status = copy(status)
-    status.entries, status.inner_heads = dict(status.entries), dict(status.inner_heads)
+    status = status.copy()
     deadline = time.monotonic() + seconds
     if series.git_dir is None:
         return status

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from recovery.jsonio import compact
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.cache import load_cache, save_cache
 from recovery.store.layout import Store
@@ -23,7 +23,7 @@ _TASK = re.compile(rb'"task": ?"([\d.]+)"')
 _CLOSES = re.compile(rb'"status": ?"(?:COMPLETED|DROPPED)"')
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Summary:
     """A segment's last day and index.
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeVar
 
 from recovery import clock
@@ -11,6 +11,7 @@ from recovery.core.events import FORMAT, Event, is_linked, parse_event
 from recovery.core.schema import EVENT_TYPES, Payload
 from recovery.errors import StoreUnusable
 from recovery.jsonio import compact, parse_object
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.index import EVERY_TURN, Summary, summary_of
 from recovery.store.layout import Store, read_line
@@ -25,7 +26,7 @@ Progress = Callable[[int, int], None]
 _MANY_SEGMENTS = 3
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class Log:
     """A log, read up to `end`.
 

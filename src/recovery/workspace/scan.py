@@ -4,10 +4,9 @@ import os
 import re
 import zlib
 from contextlib import suppress
-from dataclasses import field
 
+from recovery.fields import Fields
 from recovery.git import GitUnavailable
-from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import ProjectRoot
 from recovery.text import storable
@@ -20,8 +19,7 @@ _LARGEST_DIFFED = 1_000_000
 _MOST_COMMITS = 50
 
 
-@lean_dataclass()
-class Scan:
+class Scan(Fields):
     """The work tree at one moment. It holds names and checksums, and no content."""
 
     moment: float
@@ -33,17 +31,17 @@ class Scan:
     reflog_size: int
 
 
-@lean_dataclass()
 class Difference:
     """What changed since a scan. `lines` has each path, with its first new line or 0."""
 
-    lines: dict[str, int] = field(default_factory=dict)
-    # The paths that are new and not tracked.
-    created: set[str] = field(default_factory=set)
-    # The keys of the commits that were made, oldest first.
-    commits: list[str] = field(default_factory=list)
-    # True if other content came in with a pull or a checkout. Those files are not in `lines`.
-    has_switched: bool = False
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}
+        # The paths that are new and not tracked.
+        self.created: set[str] = set()
+        # The keys of the commits that were made, oldest first.
+        self.commits: list[str] = []
+        # True if other content came in with a pull or a checkout. Those files are not in `lines`.
+        self.has_switched = False
 
     @property
     def rewritten(self) -> list[str]:
@@ -61,7 +59,14 @@ def scan(project: ProjectRoot, worktree: Worktree, now: WorktreeStatus) -> Scan 
         name = worktree.redact(path)  # Redaction can give two paths one name.
         named[name] = f"{named[name]} {content}" if name in named else content
     checksums = [checksum for found in hunks.values() for checksum in found]
-    return Scan(now.moment, now.head, named, bool(now.unlisted), checksums, _reflog_size(project))
+    return Scan(
+        moment=now.moment,
+        head=now.head,
+        files=named,
+        is_partial=bool(now.unlisted),
+        hunks=checksums,
+        reflog_size=_reflog_size(project),
+    )
 
 
 def difference(

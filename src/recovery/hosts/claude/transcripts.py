@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from recovery.core.observed import (
@@ -29,6 +28,7 @@ from recovery.hosts.transcripts import (
     prompt_of,
 )
 from recovery.jsonio import Json, dig, first_text, list_at
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 
 # What the host writes in the user's role. Older versions mark these rows in no other way.
@@ -285,7 +285,7 @@ def _without_added_blocks(content: object) -> str:
     return request_in(text) if text.startswith(_ADDED_BLOCKS) else text
 
 
-@dataclass(eq=False)
+@lean_dataclass(eq=False)
 class _Queued:
     """A message in the queue. Its row names no folder, so `folder` is that of the rows before."""
 
