@@ -224,3 +224,24 @@ def test_question_comes_before_the_open_todo_and_an_unread_run_stands_apart(proj
     agent.stop("Should it be an int?")
     assert 'the agent\'s question, then do the todo "Export it".' in project.run("status")
     assert "- Ran: `cargo test` (recover could not read its result)\n" in next_brief(project)
+
+
+def test_request_of_an_imported_session_outlives_the_one_that_continued_it(project):
+    past = ClaudeFile(project)
+    past.prompt("Make failed payments retry. Cap it at three tries, and log each one.")
+    past.edit("src/pay.py")
+    project.write("src/pay.py", "half done")
+    project.run("import", "history")
+    later = Agent(project, "later")
+    later.start()
+    later.prompt("continue")
+    later.write("src/pay.py")
+    assert "Cap it at three tries" in Agent(project, "next").start()
+
+
+def test_dismissal_says_what_it_ends(project):
+    agent = Agent(project)
+    agent.prompt("Add tax. Never push to main.")
+    agent.write("src/tax.py")
+    agent.hook("session-end")
+    assert "Dismissed 1 session, with 1 open task and 1 standing rule." in project.run("dismiss")

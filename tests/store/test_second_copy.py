@@ -127,7 +127,7 @@ def test_damaged_second_copy_is_reported_and_mended(project):
 def test_second_copy_that_cannot_be_written_is_reported_until_it_can(project):
     project.prompt("one")
     project.patches = [
-        "import recovery.store.mirror as m\n"
+        "import recovery.store.segments as m\n"
         "def full(*_): raise OSError(28, 'No space left on device')\n"
         "m._copy_segment = full"
     ]

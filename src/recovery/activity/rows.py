@@ -8,10 +8,9 @@ from recovery.activity import stream
 from recovery.activity.stream import Row
 from recovery.core import observed
 from recovery.store import files
-from recovery.store.layout import FOLDER, Store, relative_to
+from recovery.store.layout import FOLDER, Store, other_worktrees, relative_to
 from recovery.store.long_text import redact_both_ends
 from recovery.store.settings import Settings
-from recovery.store.worktrees import other_worktrees
 from recovery.text import clip, storable
 from recovery.windows_paths import native_path
 

@@ -22,8 +22,8 @@ from recovery.git import Git, GitUnavailable
 from recovery.jsonio import first_text, parse_object
 from recovery.memory.folders import project_memory
 from recovery.store import files
+from recovery.store.layout import stores_beside
 from recovery.store.reader import Progress, every_log
-from recovery.store.worktrees import stores_beside
 from recovery.text import storable
 from recovery.workspace.transaction import read
 from recovery.workspace.view import StoreView

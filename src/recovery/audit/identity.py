@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from recovery.git import Git
-from recovery.store.layout import Store
-from recovery.store.worktrees import worktrees
+from recovery.store.layout import Store, worktrees
 from recovery.text import storable
 
 

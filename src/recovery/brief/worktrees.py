@@ -11,7 +11,7 @@ from recovery.core.sessions import ANSWERED
 from recovery.core.state import State
 from recovery.errors import Refusal
 from recovery.store.checkpoint import load_checkpoint
-from recovery.store.worktrees import other_worktrees, stores_beside
+from recovery.store.layout import other_worktrees, stores_beside
 from recovery.text import listed, one_line, quoted, storable
 from recovery.workspace.transaction import read
 from recovery.workspace.view import StoreView, read_without_lock

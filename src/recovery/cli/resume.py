@@ -76,12 +76,17 @@ def dismiss(session: str | None, as_json: bool) -> None:
     unhooked = [one for one in access.read_for_brief().state.sessions.values() if one.is_past]
     with access.write(store) as workspace:
         is_a_rule = any(rule.ref == session for rule in workspace.state.rules)
+        tasks, rules = len(workspace.state.tasks), len(workspace.state.rules)
         dismissed = dismissal.dismiss(workspace, session, unhooked)
+        tasks, rules = tasks - len(workspace.state.tasks), rules - len(workspace.state.rules)
     if session is None:
         from recovery.operations.restore import dismiss_losses
 
         dismiss_losses(workspace.store)
     what = "that rule" if is_a_rule else counted(len(dismissed), "session")
+    ended = [counted(n, noun) for n, noun in ((tasks, "open task"), (rules, "standing rule")) if n]
+    if ended and not is_a_rule:
+        what += f", with {' and '.join(ended)}"
     show(
         as_json,
         {"dismissed": [{"host": one.host, "session": one.id} for one in dismissed]},

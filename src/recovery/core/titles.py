@@ -51,6 +51,7 @@ _VERBS = _CHANGE_VERBS | _LOOK_VERBS
 _EMPTY = {*_NO_SUBJECT.split(), *_COURTESY_OR_COMPLAINT.split()}
 _BEFORE_A_VERB = "(?:to|and|then|or|just|please|can|could|should|we|lets)?"
 _AFTER_A_NOUN = ("is", "are", "was", "fails", "failed", "has", "does", "doesn")
+_AFTER_FAILED = {"", "because", "since", "during", "today", "yesterday", *_NO_SUBJECT.split()}
 _POINTERS = ("it", "them", "this", "that", "these", "those", "ones")
 
 # "No tests run" and "Next button is dead" need their first word.
@@ -292,10 +293,10 @@ def _rank_of_remark(text: str, sentence: str) -> int:
 def _asks_for(clause: str) -> int:
     """Return the rank of a clause that asks for something, and 0 for any other."""
     rest = _without_opening(clause)
-    verb, *after = _words_of(rest)[:3] or [""]
+    verb, *after = _words_of(rest)[:4] or [""]
     if rest.startswith("(") or _is_a_rule(rest):
         return 0
-    if verb in _VERBS and any(word in _AFTER_A_NOUN for word in after):
+    if verb in _VERBS and _tells_of_a_noun(after):
         return 0  # "Build is failing"
     if verb in _LOOK_VERBS:
         return _ASKS_TO_LOOK
@@ -305,6 +306,18 @@ def _asks_for(clause: str) -> int:
         return 0 if verb in _POINTERS else _REQUIRES
     was_asked = re.search(f"(?i){_ASKING}", clause[: len(clause) - len(rest)])
     return _ASKS_TO_LOOK if was_asked else 0
+
+
+def _tells_of_a_noun(after: list[str]) -> bool:
+    """Return whether the words after a sentence's first make that a noun, as in "Build failed".
+
+    In "Retry failed payments" and "Fix the failed test", "failed" only describes a thing.
+    """
+    for word, following in pairwise([*after, ""][:3]):
+        describes = word == "failed" and following not in _AFTER_FAILED
+        if word in _AFTER_A_NOUN and not describes:
+            return True
+    return False
 
 
 def _has_subject(clause: str) -> bool:

@@ -6,8 +6,7 @@ from recovery.core.actor import Actor, plain_id
 from recovery.core.prompts import is_from_host
 from recovery.hosts.base import POST_TOOL, PRE_TOOL, PROMPT, START, TOOL_FAILED, HookInput, Host
 from recovery.store.checkpoint import load_checkpoint
-from recovery.store.layout import ProjectRoot, Store, find_project
-from recovery.store.worktrees import stores_beside, usable_store
+from recovery.store.layout import ProjectRoot, Store, find_project, stores_beside, usable_store
 
 
 class Location:

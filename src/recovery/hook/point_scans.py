@@ -23,8 +23,7 @@ from recovery.restore.points import (
 )
 from recovery.restore.trees import from_top, removed_series
 from recovery.store import files
-from recovery.store.layout import relative_to
-from recovery.store.worktrees import other_worktrees
+from recovery.store.layout import other_worktrees, relative_to
 from recovery.text import can_be_a_path
 from recovery.worktree import Worktree, WorktreeStatus
 

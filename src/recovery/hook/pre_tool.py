@@ -17,9 +17,11 @@ from recovery.store.layout import (
     ProjectRoot,
     Store,
     find_project,
+    other_worktrees,
     relative_to,
+    removed_logs,
+    usable_store,
 )
-from recovery.store.worktrees import other_worktrees, removed_logs, usable_store
 from recovery.text import can_be_a_path
 
 TYPE_CHECKING = False

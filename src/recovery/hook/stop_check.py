@@ -12,8 +12,7 @@ from recovery.core.tasks import IN_PROGRESS
 from recovery.core.turns import work_since_last_end
 from recovery.hook.context import HookContext
 from recovery.lean_dataclass import lean_dataclass
-from recovery.store.layout import ProjectRoot
-from recovery.store.worktrees import usable_store
+from recovery.store.layout import ProjectRoot, usable_store
 from recovery.text import clip, listed, one_line
 from recovery.workspace.constraints import binding_constraints
 from recovery.workspace.liveness import is_headless

@@ -12,7 +12,7 @@ from recovery.lean_dataclass import lean_dataclass
 from recovery.likeness import stems
 from recovery.memory.folders import MemoryFolder, every_memory, project_memory
 from recovery.store import files
-from recovery.store.cache import load_cache, save_cache
+from recovery.store.checkpoint import load_cache, save_cache
 from recovery.store.layout import Store
 from recovery.store.settings import Settings
 from recovery.text import one_line

@@ -4,7 +4,7 @@ from recovery.core import rules
 from recovery.core.typed_ids import item_id_in
 from recovery.errors import Refusal
 from recovery.operations.access import StoreAccess
-from recovery.store.worktrees import stores_beside, worktree_name
+from recovery.store.layout import stores_beside, worktree_name
 from recovery.text import listed
 from recovery.workspace.constraints import AT, binding_constraints
 

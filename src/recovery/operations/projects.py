@@ -13,9 +13,8 @@ from recovery.core.tasks import BLOCKED, PLANNING
 from recovery.errors import Refusal, describe
 from recovery.jsonio import Json
 from recovery.operations.access import StoreAccess
-from recovery.store.layout import Store, innermost_project
+from recovery.store.layout import Store, innermost_project, stores_beside, usable_store
 from recovery.store.project_list import drop_projects, listed_projects, remember_project
-from recovery.store.worktrees import stores_beside, usable_store
 from recovery.text import storable
 from recovery.workspace.display import for_display
 from recovery.workspace.view import read_without_lock

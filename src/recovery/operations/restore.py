@@ -37,9 +37,8 @@ from recovery.restore.trees import (
 )
 from recovery.restore.versions import Skipped, changed_paths, held_at, held_now
 from recovery.store.checkpoint import load_checkpoint
-from recovery.store.layout import ProjectRoot, relative_to
+from recovery.store.layout import ProjectRoot, other_worktrees, relative_to
 from recovery.store.settings import load_settings
-from recovery.store.worktrees import other_worktrees
 from recovery.text import storable
 from recovery.worktree import Worktree
 

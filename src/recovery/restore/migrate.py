@@ -10,8 +10,7 @@ from recovery.restore.home import Home, old_folder
 from recovery.restore.losses import Loss, load_losses, save_losses
 from recovery.restore.points import Copy, Point, Series, series_of
 from recovery.store import files
-from recovery.store.layout import ProjectRoot
-from recovery.store.worktrees import worktrees
+from recovery.store.layout import ProjectRoot, worktrees
 
 _KEPT_AS_IT_IS = ("reason", "heads", "just_made", "deleted", "skipped")
 

@@ -8,9 +8,8 @@ from recovery.restore.losses import Loss
 from recovery.restore.make import find_losses, status_now
 from recovery.restore.points import Series, all_series, series_name, series_of
 from recovery.restore.scan import completed
-from recovery.store.layout import ProjectRoot, read_line
+from recovery.store.layout import ProjectRoot, other_worktrees, read_line
 from recovery.store.lock import COMMAND_WAIT
-from recovery.store.worktrees import other_worktrees
 from recovery.worktree import WorktreeStatus
 
 

@@ -1,17 +1,44 @@
 """The checkpoint: how the last writer left things, and all that the light hook path needs.
 
 Nothing in it grows with history. It is written last, so a log that is ahead of it marks a
-transaction that was cut short.
+transaction that was cut short. Like each file in cache/, it is headed by a line that says who can
+use it.
 """
 
 import os
 
-from recovery.jsonio import Json, compact
+from recovery import __version__
+from recovery.jsonio import Json, compact, parse_object
 from recovery.store import files
-from recovery.store.cache import load_any_shape, save_cache
 from recovery.store.layout import BOARD, GITIGNORE, UNFINISHED, Store
-from recovery.store.mirror import is_behind_or_level
-from recovery.store.segments import Position, segment_path
+from recovery.store.segments import Position, is_behind_or_level, segment_path
+
+
+def save_cache(store: Store, name: str, shape: str, json_text: str) -> None:
+    """Replace a cache file. `shape` names its fields, so that other code does not trust it."""
+    body = json_text.encode()
+    header = f"{_shape_key(shape)} {store.id} {files.checksum(body)}\n"
+    files.save(store.path("cache", name), header.encode() + body)
+
+
+def load_cache(store: Store, name: str, shape: str) -> Json | None:
+    """Return a cache file's fields; None if it is missing, corrupt or of another shape."""
+    fields, has_shape = load_any_shape(store, name, shape)
+    return fields if has_shape else None
+
+
+def load_any_shape(store: Store, name: str, shape: str) -> tuple[Json | None, bool]:
+    """Return the fields of this store's intact cache file, and whether it has that shape."""
+    header, _, body = (files.read(store.path("cache", name)) or b"").partition(b"\n")
+    key, _, rest = header.partition(b" ")
+    if rest != f"{store.id} {files.checksum(body)}".encode():
+        return None, False
+    return parse_object(body), key == _shape_key(shape).encode()
+
+
+def _shape_key(shape: str) -> str:
+    return f"{__version__}+{files.checksum(shape.encode())}"
+
 
 LARGEST_BOARD = 2_000_000
 # In `changed_externally`, for a change that has been undone already.

@@ -8,9 +8,8 @@ from recovery.core.events import Event, is_linked, parse_event
 from recovery.store import files
 from recovery.store.best_copy import Ranks, event_lines, sound_events
 from recovery.store.layout import Store
-from recovery.store.mirror import unlike_segments
 from recovery.store.reader import Log, type_pattern
-from recovery.store.segments import segment_numbers, segment_path
+from recovery.store.segments import segment_numbers, segment_path, unlike_segments
 
 # Half of a write; lines that fail their hash; sound events of another chain.
 TORN, DAMAGED, DIVERGED = ".torn", ".damaged", ".diverged"

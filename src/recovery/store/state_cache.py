@@ -3,7 +3,7 @@
 from recovery.core.fold import apply
 from recovery.core.state import State
 from recovery.store import files
-from recovery.store.cache import load_cache, save_cache
+from recovery.store.checkpoint import load_cache, save_cache
 from recovery.store.dataclass_json import decoder_for, encode, shape_of
 from recovery.store.layout import Store
 from recovery.store.reader import Log

@@ -13,9 +13,8 @@ from recovery.store.checkpoint import KEPT, Checkpoint, load_checkpoint
 from recovery.store.history import history_entry
 from recovery.store.layout import Store, ViewEntry
 from recovery.store.lock import HOOK_WAIT, Lock
-from recovery.store.mirror import copy_new_bytes
 from recovery.store.safe_event import SafeEvent, redact_for_spool
-from recovery.store.segments import SEGMENT_SIZE, Position, segment_path
+from recovery.store.segments import SEGMENT_SIZE, Position, copy_new_bytes, segment_path
 from recovery.store.settings import Settings
 
 TYPE_CHECKING = False

@@ -8,10 +8,9 @@ from recovery.store import spool
 from recovery.store.checkpoint import MENDED_LOG, Checkpoint
 from recovery.store.kept_files import take_back_newer_files
 from recovery.store.layout import Store
-from recovery.store.mirror import unlike_segments
 from recovery.store.reader import Log, find_end, lines_of
 from recovery.store.repair import cut_torn_tail, restore_segments
-from recovery.store.segments import log_contains
+from recovery.store.segments import log_contains, unlike_segments
 from recovery.store.set_aside import stray_events
 from recovery.store.settings import Settings
 from recovery.store.state_cache import drop_state

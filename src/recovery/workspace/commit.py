@@ -14,14 +14,13 @@ from recovery.errors import describe
 from recovery.store import files, spool
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.kept_files import keep_uncommitted_files
-from recovery.store.layout import BACKLOG, BOARD, GITIGNORE, Store
+from recovery.store.layout import BACKLOG, BOARD, GITIGNORE, Store, removed_logs
 from recovery.store.reader import find_end
 from recovery.store.safe_event import redact_spooled
 from recovery.store.segments import segment_numbers
 from recovery.store.settings import load_settings
 from recovery.store.state_cache import LoadedState, save_state
 from recovery.store.views import Staging, Views, views_on_disk
-from recovery.store.worktrees import removed_logs
 from recovery.text import counted
 from recovery.workspace.auto_tasks import complete_committed
 from recovery.workspace.board_file import late_saves, read_board, replace_backlog, replace_board

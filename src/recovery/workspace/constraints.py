@@ -14,9 +14,8 @@ from recovery.core.state import State
 from recovery.core.tasks import BY_AUTO
 from recovery.errors import Refusal
 from recovery.store import files
-from recovery.store.layout import Store
+from recovery.store.layout import TAKEN_IN, Store, stores_beside, worktree_name
 from recovery.store.reader import Log, find_end
-from recovery.store.worktrees import TAKEN_IN, stores_beside, worktree_name
 from recovery.text import one_line
 from recovery.workspace.view import StoreView, read_without_lock
 from recovery.workspace.workspace import Workspace

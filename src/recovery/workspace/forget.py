@@ -14,11 +14,10 @@ from recovery.core.events import Event
 from recovery.core.tasks import BY_AUTO
 from recovery.errors import Refusal, describe
 from recovery.lean_dataclass import lean_dataclass
-from recovery.store.layout import Store, find_project
+from recovery.store.layout import Store, find_project, worktree_roots
 from recovery.store.reader import Log, every_log
 from recovery.store.segments import Position
 from recovery.store.unfinished import note_erasure
-from recovery.store.worktrees import worktree_roots
 from recovery.workspace.erase_store import erase_from_store
 from recovery.workspace.eraser import Erased, Eraser
 from recovery.workspace.transaction import read, transaction

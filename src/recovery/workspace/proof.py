@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from recovery.core import schema
+from recovery.core.carry_on import is_bare_carry_on
 from recovery.core.checks import Run, summary_lines
 from recovery.core.events import Event
 from recovery.core.prompts import request_in
@@ -39,7 +40,8 @@ def proof_fields(
 def request_of(task: Task, event_at: EventAt) -> str | None:
     sent = [event.payload for seq in task.request_seqs if (event := event_at(seq))]
     requests = [request_in(prompt.text) for prompt in sent if isinstance(prompt, schema.PromptSent)]
-    return " Then: ".join(both_ends_of(text, _LONGEST_REQUEST) for text in requests if text) or None
+    telling = [text for text in requests if text and not is_bare_carry_on(text)] or requests[:1]
+    return " Then: ".join(both_ends_of(text, _LONGEST_REQUEST) for text in telling) or None
 
 
 def checks_summary(runs: list[Run]) -> str | None:

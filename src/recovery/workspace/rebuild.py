@@ -12,11 +12,10 @@ from recovery.lean_dataclass import lean_dataclass
 from recovery.store.chain import Chain
 from recovery.store.layout import Store
 from recovery.store.lock import Lock
-from recovery.store.mirror import unlike_segments
 from recovery.store.reader import Progress
 from recovery.store.repair import restore_segments
 from recovery.store.safe_event import redact_event
-from recovery.store.segments import log_contains
+from recovery.store.segments import log_contains, unlike_segments
 from recovery.store.set_aside import drop_settled_lines, stray_events
 from recovery.store.views import Staging, Views, views_on_disk, views_touched_by
 from recovery.workspace.transaction import transaction

@@ -10,8 +10,8 @@ from recovery.store.chain import Chain
 from recovery.store.checkpoint import Checkpoint, load_checkpoint
 from recovery.store.layout import FOLDER, Store, relative_to
 from recovery.store.lock import COMMAND_WAIT, Lock
-from recovery.store.mirror import bytes_not_copied, unlike_segments
 from recovery.store.reader import Log, Progress, find_end
+from recovery.store.segments import bytes_not_copied, unlike_segments
 from recovery.store.set_aside import set_aside_files, stray_events
 from recovery.store.unfinished import unfinished_job
 from recovery.store.views import Views, differing, entries_for, views_on_disk, views_touched_by

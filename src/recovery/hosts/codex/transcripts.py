@@ -32,6 +32,7 @@ from recovery.hosts.transcripts import (
     prompt_of,
 )
 from recovery.jsonio import Json, dig, first_text, parse_object
+from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.windows_paths import native_path
 
@@ -58,7 +59,7 @@ _KILLED = -1
 _PATCH_VERBS = {"add": "Add", "delete": "Delete"}
 
 
-@dataclass(frozen=True)
+@lean_dataclass(frozen=True)
 class _Rollout(SessionFile):
     """After a rewind, a session goes on in a new file, whose header says where the old one ends."""
 
