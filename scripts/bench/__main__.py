@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from scripts.bench.activity import measure_activity
+from scripts.bench.audit import measure_audit
 from scripts.bench.limits import measure_limits
 from scripts.bench.points import measure_points
 from scripts.bench.release import measure_release
@@ -21,6 +22,7 @@ if __name__ == "__main__":
         parts = {
             "release": measure_release,
             "sizes": measure_sizes,
+            "audit": measure_audit,
             "activity": measure_activity,
             "limits": measure_limits,
             "points": measure_points,

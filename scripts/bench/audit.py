@@ -1,19 +1,18 @@
-"""The audit's limits. Alone: `python -m scripts.bench.audit PATH_TO_THE_RELEASES_RECOVER`."""
+"""The audit's time against the last release's, and how quickly its page opens and filters."""
 
 import os
 import random
 import shutil
 import statistics
 import sys
-import tempfile
 import time
-from pathlib import Path
 
 from recovery import clock
 from recovery.store.layout import find_project
 from recovery.store.safe_event import SafeEvent
 from recovery.workspace.transaction import transaction
-from scripts.bench.stores import PROMPTS_A_DAY, SIZES, WORDS, install, make_bench
+from scripts.bench.release import install_release
+from scripts.bench.stores import PROMPTS_A_DAY, SIZES, WORDS, make_bench
 from tests.support.browser import page_of
 from tests.support.project import Project
 
@@ -158,15 +157,8 @@ def measure_page(path):
         print(f"| {label} | {wall:.0f} ms | {cpu:.0f} ms | {limit} ms{verdict} |")
 
 
-def measure_audit(programs, folder, release):
+def measure_audit(programs, folder):
+    release = install_release(folder) / "recover"
     bench = make_bench(programs, folder / "audit", SIZES[-1])
     compare(bench.project, programs / "recover", release)
     measure_page(write_busy_month(programs / "recover", folder / "month"))
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as scratch:
-        top = Path(scratch).resolve()
-        measure_audit(install(top / "venv"), top, Path(sys.argv[1]).absolute())

@@ -44,8 +44,11 @@ def view_with_no_store(project: ProjectRoot, asker: Actor) -> StoreView:
 def with_unhooked_sessions(view: StoreView, asker: Actor) -> StoreView:
     """Return the view with the recent sessions that no hooked one has done any work after."""
     sessions = view.state.sessions.values()
-    # One that was only told to continue has no request of its own, and needs the earlier one's.
-    own_work = (one for one in sessions if one.has_worked and one.carries_on != [])
+    # One that carries on with an imported task needs the session which has that task's request.
+    imported = [
+        task.id for task in view.state.tasks.values() if task.imported and task.is_automatic
+    ]
+    own_work = (one for one in sessions if one.has_worked and not any(map(one.worked_on, imported)))
     worked = [clock.epoch(one.started_at) for one in own_work]
     return _with_sessions(view, asker, max([time.time() - _DAYS * clock.DAY, *worked]))
 
