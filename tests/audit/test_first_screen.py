@@ -19,14 +19,15 @@ def test_week_is_told_in_the_same_order_and_words_in_every_form(repo):
     play_week(repo, UNASSISTED_STEPS)
     order = (
         "3 tasks are done: 2 tested, 1 unproven.",
-        *("1 is not finished.", "1 is stuck.", "A check is failing.", "1 rule was broken."),
+        *("1 request is not finished.", "1 task is stuck.", "A check is failing."),
+        "1 rule set for the agent was broken.",
         "The agent asks: Can you get me a key that has them?",
         "1 of 2 steps done. Left: Try a refund in the sandbox.",
         "src/hash.py changed during “Add the address form”",
         "Keep guest carts in a signed cookie",
         "41 tests passed (pytest -q) on the final code.",
         "acme/shop/pull/41",
-        "No passing test was seen.",
+        "No test was run for it.",
         "Not yet implemented: postcodes outside the UK",
         "1 test failed, 46 passed (pytest -q): FAILED tests/test_pay.py::test_timeout",
     )
@@ -72,7 +73,7 @@ def test_pull_request_goes_to_the_tasks_with_commits_on_its_branch(project, agen
     agent.shell("gh pr create --fill", ADDRESS)
     agent.stop()
     found = sections(project)
-    assert list(found) == ["claimed"]
+    assert list(found) == ["claimed", "latest"]
     assert {line["task"]: line["pull_requests"] for line in found["claimed"]} == {
         "1": [],
         "2": [ADDRESS],

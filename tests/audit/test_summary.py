@@ -43,7 +43,7 @@ def test_most_important_comes_first_in_every_format(week, form, options):
         "src/hash.py changed during “Address form”",
         "Tests passed (true) on the final code",
         "Carts outlive the browser",
-        "No passing test was seen",
+        "No test run was seen",
     )
     places = [text.index(words) for words in order]
     assert places == sorted(places)

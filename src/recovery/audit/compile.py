@@ -29,10 +29,12 @@ from recovery.audit.model import (
     Usage,
 )
 from recovery.core import schema
+from recovery.core import turns as logged
 from recovery.core.changes import Change, paths_of
 from recovery.core.checks import VERIFIED, Run, run_in, runs_in_summary, standing, summary_lines
 from recovery.core.events import Event
 from recovery.core.observed import UNKNOWN
+from recovery.core.subagents import report_in
 from recovery.core.tasks import (
     BLOCKED,
     BY_AUTO,
@@ -89,16 +91,21 @@ class Compiler:
         # Each todo, and the task that took each replaced one's place.
         self._todos: dict[str, Todo] = {}
         self._heirs: dict[str, str] = {}
-        turns = Turns()
+        # The `seq` of the last whole look at the work tree, and what it found uncommitted.
+        self._last_look: tuple[int, list[list[str]]] = (0, [])
+        turns, with_subagents = Turns(), set()
         for event in events:
             about = event.payload
             if redacted := about.redacted:
                 self._redactions.update({k: n for k, n in redacted.items() if isinstance(n, int)})
             if event.host and event.type != "erasure":
                 self._sessions.add((event.host, event.session))
-            turns.add(event, about)
+            current = turns.add(event, about)
+            if current and isinstance(about, schema.PromptSent) and _is_a_subagents(about):
+                with_subagents.add(current.seq)
             self._add(event, about)
         for turn in reported_turns(turns, worktree):
+            turn.may_lack_work |= turn.seq in with_subagents
             self._file_turn(turn, turns.by_seq[turn.seq].end_seq)
         self._add_files(turns)
         self._unfiled = {}
@@ -204,6 +211,8 @@ class Compiler:
             self._note_current(event.task, event.seq)
         if isinstance(about, schema.TaskEvent) and about.automatic is not None:
             self._task_of(event, about.task).automatic = about.automatic
+        if isinstance(about, schema.SnapshotTaken) and not about.partial:
+            self._last_look = (event.seq, about.files or [])
         self.overview.add(self._worktree, event, about)
         self._add_entry(event, about)
 
@@ -302,9 +311,12 @@ class Compiler:
         by_task: dict[str, list[Change]] = defaultdict(list)
         for change in (change for turn in turns.by_seq.values() for change in turn.changes):
             by_task[change.task or ""].append(change)
+        looked, uncommitted = self._last_look[0], {path for path, _ in self._last_look[1]}
         for task_id, changes in by_task.items():
             if task := self.tasks.get((self._worktree, task_id)):
                 task.files = paths_of(changes)
+                is_newer = changes[-1].seq > looked
+                task.was_left_uncommitted = is_newer or not uncommitted.isdisjoint(task.files)
 
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
         task = self._task_of(event, about.task)
@@ -386,6 +398,11 @@ class Compiler:
 
 def uid_of(added: schema.TaskAdded, at: str) -> str | None:
     return task_uid(Task(added.task, "", PLANNING, at, at, imported=added.imported, uid=added.uid))
+
+
+def _is_a_subagents(sent: schema.PromptSent) -> bool:
+    subagent = None if sent.origin == "user" else report_in(sent.text)
+    return bool(subagent and subagent.report)
 
 
 def _in_order(entry: Entry) -> tuple[float, int, str]:
@@ -514,8 +531,10 @@ def _constraint_order(item: Constraint) -> tuple[bool, str, str]:
 
 def reported_turns(log: Turns, worktree: str | None) -> Iterator[Turn]:
     """Yield a log's turns in order."""
-    asking, last_to_change = set(), {}
+    asking, last_to_change, requests = set(), {}, {}
     for session in log.by_session.values():
+        if outcome := logged.last_outcome(session):
+            requests[outcome.seq] = _requests_of(outcome, session)
         asking.update([turn.seq] if (turn := open_question(session)) else [])
         for changing in (turn for turn in session if turn.changes):
             last_to_change[changing.host, changing.session] = [changing]
@@ -530,13 +549,20 @@ def reported_turns(log: Turns, worktree: str | None) -> Iterator[Turn]:
         shown.closing, shown.question = turn.reply, turn.question if turn.seq in asking else None
         shown.model, shown.tokens = turn.model, Tokens(*turn.tokens) if turn.tokens else None
         shown.files, shown.has_work = tuple(turn.files) if turn.changes else (), turn.has_work
-        shown.pull_requests = tuple(turn.pull_requests)
+        shown.pull_requests, shown.may_lack_work = tuple(turn.pull_requests), turn.has_unseen_calls
+        if turn.seq in requests:
+            shown.is_last, shown.requests = True, requests[turn.seq]
         if turn.runs:
             later = last_to_change.get((turn.host, turn.session), [])
             runs = standing(turn.runs).runs
             shown.runs = tuple(reported_run(run, is_outdated(run, later)) for run in runs)
             shown.checks = tuple(summary_lines(runs))
         yield shown
+
+
+def _requests_of(turn: logged.Turn, session: list[logged.Turn]) -> tuple[int, ...]:
+    so_far = [one for one in session if one.seq <= turn.seq]
+    return tuple(dict.fromkeys(seq for one in logged.with_joined(so_far) for seq in one.request))
 
 
 def reported_run(run: Run, is_stale: bool = False) -> TurnRun:

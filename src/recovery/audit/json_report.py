@@ -21,7 +21,8 @@ def as_json(audit: Audit, is_summary: bool, progress: Progress | None) -> Iterat
     """Yield one store's report with its events. A summary and a team's page have none."""
     if is_summary or audit.sources:
         page = Page(audit, is_summary)
-        exclude = {"__all__": {"lines": {"__all__": {"anchor", "rank", "is_failing"}}}}
+        unworded = {"anchor", "rank", "is_failing", "has_open_failure"}
+        exclude = {"__all__": {"lines": {"__all__": unworded}}}
         yield f'{{\n"headline": {compact(" ".join(page.headline))},'
         yield f'\n"sections": {to_json(page.sections, exclude=exclude).decode()},'
     else:

@@ -73,6 +73,8 @@ class Turn:
     `question` is what its reply asked, if the user has not written to that session since.
     With `from_activity`, its files and checks are from a report of format 2, outside the chain.
     `continues` is the `seq` of the request with no task that `recover continue` took over.
+    `is_last` marks the turn that says how its session's last request stands. That one has in
+    `requests` the `seq` of each prompt that it works on.
     """
 
     seq: int
@@ -97,6 +99,10 @@ class Turn:
     # False if it only talked.
     has_work: bool = False
     pull_requests: tuple[str, ...] = ()
+    is_last: bool = False
+    requests: tuple[int, ...] = ()
+    # True if a subagent reported in it, or a call that may have changed files was not seen into.
+    may_lack_work: bool = False
 
 
 @dataclass
@@ -174,6 +180,8 @@ class TaskReport:
     has_given_title: bool = False
     uid: str | None = None
     files: list[str] = field(default_factory=list)
+    # True if no look at the work tree has since found all of its files committed.
+    was_left_uncommitted: bool = False
     runs: list[TurnRun] = field(default_factory=list)
     todos: list[Todo] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)

@@ -16,6 +16,7 @@ from recovery.audit.work import (
     Work,
     count_handed_over_once,
     only_talked,
+    session_of,
     without,
     work_in,
 )
@@ -45,13 +46,23 @@ class Part:
     def set_apart(self) -> list[tuple[str, list[Entry]]]:
         lists = (
             ("Edits to the task list that were refused", self.report.refused_edits),
-            ("Gaps in the record", self.report.gaps),
+            ("What was not recorded", self.report.gaps),
         )
         return [(title, entries) for title, entries in lists if entries]
 
     @property
     def notifications(self) -> str:
-        return f"{counted(len(self.report.host_prompts), 'notification')} from the agent's tool"
+        number = counted(len(self.report.host_prompts), "notification")
+        return f"{number} that the agent got, as from a subagent or a background job"
+
+    def other_commits(self) -> list[Entry]:
+        """Return the commits of no task or session, from the first prompt on."""
+        # git gives a commit's time in whole seconds.
+        began = min((clock.epoch(turn.at) + 1 for turn in self.report.turns[:1]), default=0)
+        rest = (work for work in self.pieces[-1:] if work.task is None and not work.turns)
+        return [
+            commit for work in rest for commit in work.commits if clock.epoch(commit.at) > began
+        ]
 
     def facts(self) -> Iterator[tuple[str, str]]:
         """Yield what someone needs who checks the record itself."""
@@ -61,8 +72,10 @@ class Part:
             yield "Repository", report.repository.url
         yield "Period", words.period_of([report])
         yield "Usage", words.usage_in_words(report.overview.usage)
+        if not report.overview.constraints:
+            yield "Rules for the agent", "None was recorded, so none was checked."
         yield "Secrets hidden", words.tally(report.summary.redactions)
-        yield "Gaps", words.tally(report.summary.gaps)
+        yield "Not recorded", words.tally(report.summary.gaps)
         for log in report.logs:
             place = f" of worktree {log.worktree}" if log.worktree else ""
             yield f"Head hash{place}", f"{log.head}, at event {log.events}"
@@ -135,14 +148,12 @@ class Page:
         """One line of what the sections leave out."""
         reports = self.audit.reports
         prompts = counted(sum(report.summary.prompts for report in reports), "prompt")
-        sessions = counted(sum(report.summary.sessions for report in reports), "session")
+        prompted = sum(len(set(map(session_of, report.turns))) for report in reports)
+        sessions = counted(prompted, "session")
         said = [f"From {prompts} in {sessions}."]
-        sessionless = (work for part in self.parts for work in part.pieces[-1:] if not work.turns)
-        if commits := [c for work in sessionless if work.task is None for c in work.commits]:
+        if commits := [commit for part in self.parts for commit in part.other_commits()]:
             subjects = listed([f"“{one_line(commit.text, 70)}”" for commit in commits[::-1]], 2)
-            said.append(f"Committed outside any agent's session: {subjects}.")
-        if not any(report.overview.constraints for report in reports):
-            said.append("No rule was recorded, so none was checked.")
+            said.append(f"Also committed, with no agent's work seen in it: {subjects}.")
         if any(report.overview.usage.models or report.overview.usage.tokens for report in reports):
             said.append(words.usage_in_words(usage_of(t for r in reports for t in r.turns)))
         return " ".join(said)
@@ -162,15 +173,20 @@ class Page:
         whose = words.person_of(part.report)
         if len(self.projects) > 1:
             whose += f", {words.project_of(part.report)}"
-        lines = summary.lines_of(part.report, quoted)
+        lines = list(summary.lines_of(part.report, quoted))
+        for work in part.pieces if unquoted else ():
+            if work.last and session_of(work.last.turn) in unquoted:
+                lines += summary.unquoted_line(work)
         return [(name, replace(one, whose=whose) if self.is_team else one) for name, one in lines]
 
 
 def state_of(work: Work) -> str:
     """Return the few words that stand beside a title."""
+    if summary.section_of_last(work) == "unfinished":
+        return summary.TITLES["unfinished"]
     if work.task is None:
         is_talk = bool(work.turns) and not any(turn.has_work for turn in work.turns)
-        return "Conversation" if is_talk and not work.commits else "No task"
+        return "Conversation" if is_talk and not work.commits else "Other work"
     if work.counts_under:
         return "Handed over"
     return summary.TITLES.get(summary.section_of(work) or "", "Closed")

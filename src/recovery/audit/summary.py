@@ -1,21 +1,38 @@
 """What a lead reads first, as plain text: a headline, and sections with a line for each task."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from math import ceil
 
 from recovery import clock
 from recovery.audit import words
-from recovery.audit.model import Blocker, Completion, Constraint, Report, TaskReport, Turn, TurnRun
+from recovery.audit.model import Blocker, Completion, Constraint, Entry, Report, TaskReport, Turn
 from recovery.audit.words import ENDINGS, sentence
-from recovery.audit.work import GIST, Work, title_of
+from recovery.audit.work import (
+    GIST,
+    LastExchange,
+    Work,
+    start_of_recent,
+    title_of,
+    title_of_last,
+    typed_in,
+)
 from recovery.core.checks import STALE, VERIFIED, Run, kind_of, standing
 from recovery.core.observed import FAILED, PASSED, TEST, pull_request_number
-from recovery.core.prompts import request_in
-from recovery.core.prose import own_sentences
 from recovery.core.replies import gist
-from recovery.core.tasks import BLOCKED, COMPLETED, DROPPED, IN_PROGRESS, LEFT_UNDONE, PLANNING
+from recovery.core.tasks import (
+    BLOCKED,
+    CLOSED,
+    COMPLETED,
+    DROPPED,
+    IN_PROGRESS,
+    LEFT_UNDONE,
+    PLANNING,
+)
+from recovery.sentences import both_ends_of
 from recovery.text import counted, listed, one_line
 
 # Each section's name in JSON and CSV, and its title.
@@ -26,10 +43,11 @@ TITLES = {
     "finished": "Done and tested",
     "claimed": "Done, but unproven",
     "unfinished": "Not finished",
-    "without_task": "Outside any task",
+    "latest": "Where the session stands",
+    "without_task": "Conversations and other work",
     "planned": "Planned, not started",
     "dropped": "Dropped",
-    "constraints_kept": "Other rules",
+    "constraints_kept": "Other rules set for the agent",
 }
 _BY_STATUS = {
     BLOCKED: "blocked",
@@ -37,9 +55,8 @@ _BY_STATUS = {
     PLANNING: "planned",
     DROPPED: "dropped",
 }
-_TITLE = 100
-# A question or a request that is older than this at the period's end is taken to have been left.
-_RECENT = 7 * clock.DAY
+_TITLE, _QUOTE = 100, 340
+_UNSEEN = " Subagents or scripts may have made edits that were not seen."
 # A screen's rows for the lines themselves, and its width.
 _ROWS, _COLUMNS = 30, 120
 
@@ -57,6 +74,8 @@ class Line:
     anchor: str | None = None
     rank: tuple[float, ...] = ()
     is_failing: bool = False
+    # True also where the code has changed since.
+    has_open_failure: bool = False
 
 
 @dataclass
@@ -71,17 +90,23 @@ class Section:
 
 def lines_of(report: Report, pieces: list[Work]) -> Iterator[tuple[str, Line]]:
     """Yield a report's lines, each with the name of its section."""
-    recent = clock.epoch(words.end_of(report)) - _RECENT
     for work in pieces:
         if work.task is None and work.turns:
-            yield from _outside_tasks(work, recent)
+            yield from _outside_tasks(work)
         elif name := section_of(work):
             yield name, _line(work, work.title, standing_of(work))
-    yield from (("questions", line) for line in _questions(report, pieces, recent))
+    yield from (("questions", line) for line in _questions(report, pieces))
     for item in report.overview.constraints:
         subject = one_line(item.text, _TITLE) or f"Rule {item.id}, whose words are not here"
         line = Line(subject, _breaches(item, pieces), rank=(bool(item.lifted),))
         yield "constraints" if item.breaches else "constraints_kept", line
+
+
+def unquoted_line(work: Work) -> Iterator[tuple[str, Line]]:
+    """Yield a line with none of its words, if a session that only talked has a request open."""
+    if work.last and section_of_last(work) == "unfinished":
+        ending = ENDINGS[work.last.turn.ended]
+        yield "unfinished", Line("A request that has changed no file", ending, rank=(2,))
 
 
 def sections_of(lines: list[tuple[str, Line]]) -> list[Section]:
@@ -102,33 +127,51 @@ def section_of(work: Work) -> str | None:
     return _BY_STATUS.get(work.task.status)
 
 
+def section_of_last(work: Work) -> str | None:
+    """Return the section that tells where a session with no open task stands, if one does."""
+    last = work.last
+    if last is None or work.task or last.turn.ended == "unknown":
+        return None
+    if last.is_open and (last.requests or work.taken_over):
+        return "unfinished"
+    return None if work.is_all_of_its_session else "latest"
+
+
 def headline(sections: list[Section]) -> list[str]:
     """Return a sentence on what is done, then those on what is not."""
     count = Counter({section.name: len(section.lines) for section in sections})
-    failing = sum(line.is_failing for section in sections for line in section.lines)
+    lines = [line for section in sections for line in section.lines]
+    failing = sum(line.is_failing for line in lines)
     said = [_done_in_words(count)]
+    if number := count["latest"]:
+        said.append(f"{counted(number, 'session')} went on after the last task.")
     if number := count["unfinished"]:
-        said.append(f"{number:,} {_is(number)} not finished.")
+        said.append(f"{counted(number, 'request')} {_is(number)} not finished.")
     if number := count["blocked"]:
-        said.append(f"{number:,} {_is(number)} stuck.")
+        said.append(f"{counted(number, 'task')} {_is(number)} stuck.")
+    elif count["latest"] or count["unfinished"]:
+        said.append("Nothing is known to be stuck.")
     else:
         said.append("Nothing is stuck.")
     if failing:
         said.append(
             "A check is failing." if failing == 1 else f"Checks fail in {failing:,} places."
         )
+    elif any(line.has_open_failure for line in lines):
+        said.append("A check failed on earlier code, and was not seen to pass since.")
     if number := count["questions"]:
         said.append(f"The agent waits for an answer to {counted(number, 'question')}.")
     if number := count["constraints"]:
-        said.append(f"{counted(number, 'rule')} {'was' if number == 1 else 'were'} broken.")
+        verb = "was" if number == 1 else "were"
+        said.append(f"{counted(number, 'rule')} set for the agent {verb} broken.")
     elif count["constraints_kept"]:
-        said.append("No rule was seen to be broken.")
+        said.append("No rule set for the agent was seen to be broken.")
     return said
 
 
 def standing_of(work: Work) -> str:
     """Return how a piece of work stands: what proves it, what it waits for, or how far it got."""
-    task, checks = work.task, words.checks_in_words(work.runs)
+    task = work.task
     if work.counts_under:
         return f"It was handed over, and counts under {work.counts_under}."
     if work.done:
@@ -140,14 +183,14 @@ def standing_of(work: Work) -> str:
     untested = "No test run was seen." if work.files else ""
     if task and task.automatic and task.status == PLANNING:
         untested = "It is planned, and no edit was seen yet."
-    return " ".join(waits) or checks or untested
+    return " ".join(waits) or words.checks_in_words(work.runs, work.session_runs) or untested
 
 
 def result_of(work: Work) -> str:
     """Return the result that was recorded, or else the agent's last words on it."""
     if work.done and work.done.result:
         return f"Result: {gist(work.done.result, GIST)}"
-    said = "said" if work.done else "last said"
+    said = "said at the time" if work.done else "last said"
     return f"The agent {said}: “{work.last_words}”" if work.last_words else ""
 
 
@@ -184,48 +227,83 @@ def _line(work: Work, subject: str, text: str) -> Line:
     if task:
         line.task = f"{task.id} in {task.worktree}" if task.worktree else task.id
     waited = sum(blocker.seconds for blocker in waits)
-    line.is_failing = work.is_failing
-    line.rank = (-waited, not line.is_failing, -len(work.files), -work.last_active)
-    checks = words.checks_in_words(work.runs) if waits else ""
-    details = [checks, _last_request(work), _todos(task), _made(work), result_of(work)]
+    line.is_failing, line.has_open_failure = work.is_failing, work.has_open_failure
+    line.rank = (-waited, not line.has_open_failure, -len(work.files), -work.last_active)
+    checks = words.checks_in_words(work.runs, work.session_runs) if waits else ""
+    asked, said = "", [result_of(work)]
+    if work.last and not (task and task.status in CLOSED):
+        asked, said = _request("Latest request", work.last.requests, subject), _said(work.last)
+    elif task and task.status not in CLOSED:
+        prompts = (entry for entry in work.entries if entry.kind == "prompt")
+        asked = _request("Request", list(islice(prompts, 1)), subject)
+    details = [checks, asked, _last_request(work), _todos(task), _made(work), *said]
     line.details = list(filter(None, details))
     line.pull_requests = list(filter(pull_request_number, work.pull_requests))
     return line
 
 
-def _outside_tasks(work: Work, recent: float) -> Iterator[tuple[str, Line]]:
-    """Yield a line for a request with no reply, and one for anything but talk between tasks."""
-    last = work.last_of_session
-    if last and last.ended in ("cut_off", "failed") and clock.epoch(last.at) > recent:
-        if asked := work.prompt_of(last) or work.taken_over:
-            yield "unfinished", _unanswered(work, last, asked.text)
-        if asked and len(work.turns) == 1:
+def _outside_tasks(work: Work) -> Iterator[tuple[str, Line]]:
+    """Yield a line for where the session stands, and one for anything but talk between tasks."""
+    last, name = work.last, section_of_last(work)
+    if last and name:
+        yield name, _where_it_stands(work, last)
+        if len(work.turns) == 1:
             return
+        work = replace(work, last=None)
     is_imported = all(turn.ended == "unknown" for turn in work.turns)
-    if any((work.files, work.commits, work.pull_requests, work.is_failing)):
+    if any((work.files, work.commits, work.pull_requests, work.has_open_failure)):
         yield "without_task", _line(work, work.title, standing_of(work))
-    elif work.is_all_of_its_session and not is_imported:
-        talk = f"No edit was seen in {counted(len(work.turns), 'turn')}."
-        yield "without_task", _line(work, work.title, standing_of(work) or talk)
+    elif work.is_all_of_its_session and not (is_imported or name):
+        yield "without_task", _line(work, work.title, standing_of(work) or "No edit was seen.")
 
 
-def _unanswered(work: Work, last: Turn, prompt: str) -> Line:
-    title = title_of(prompt)
-    typed = one_line(" ".join(own_sentences(request_in(prompt))), _TITLE - 2)
-    subject = title or (f"“{typed}”" if typed else "A request with only pasted text")
-    line = Line(subject, ENDINGS[last.ended], anchor=work.anchor, rank=(1,))
+def _where_it_stands(work: Work, last: LastExchange) -> Line:
+    subject = title_of_last(last.requests or list(filter(None, [work.taken_over]))) or work.title
+    ending = ENDINGS.get(last.turn.ended, "")
+    if last.turn.ended == "cut_off" and last.has_reply:
+        ending = "The agent was still at work: the session was cut off, or is still running."
     if len(work.turns) == 1:
-        line = _line(work, subject, f"{line.text} {standing_of(work)}")
-    seen = "" if last.files else " No edit was seen."
-    line.details.append(f"Asked on {words.moment(last.at)}.{seen}")
-    prompts = (entry.text for entry in reversed(work.entries) if entry.kind == "prompt")
-    if title is None and (earlier := next(filter(None, map(title_of, prompts)), None)):
-        line.details.append(f"An earlier request: {sentence(earlier)}")
+        line = _line(work, subject, f"{ending} {standing_of(work)}".lstrip())
+    else:
+        text = f"{ending} {words.checks_in_words(last.turn.runs)}".strip()
+        details = [_request("Latest request", last.requests, subject), *_said(last)]
+        line = Line(subject, text, list(filter(None, details)), anchor=work.anchor)
+    seen = ""
+    if last.is_open and not last.turn.files:
+        seen = f" No edit was seen.{_UNSEEN if work.may_lack_work else ''}"
+    line.details.append(f"Last active on {words.moment(last.turn.ended_at or last.turn.at)}.{seen}")
+    line.rank = (1, -clock.epoch(last.turn.at))
     return line
 
 
-def _questions(report: Report, pieces: list[Work], recent: float) -> Iterator[Line]:
+def _said(last: LastExchange) -> list[str]:
+    """Return the agent's last words and a subagent's, with the requests that led up to them."""
+    said = []
+    # A request such as "go on" says little without those before it.
+    if not last.has_reply or not any(title_of(entry.text) for entry in last.requests):
+        quotes = (both_ends_of(typed_in([entry]), GIST) for entry in last.earlier_requests)
+        if quoted := ", then ".join(f"“{quote}”" for quote in quotes if quote):
+            said.append(f"Asked before that: {quoted}")
+    if last.replied:
+        when = "last said" if last.has_reply else "said before the latest request"
+        said.append(f"The agent {when}: “{gist(last.replied.closing or '', _QUOTE)}”")
+    if last.reported:
+        # A long report comes to its verdict under its last heading.
+        ending = re.split(r"(?m)^#{1,4} .*", last.reported)[-1].strip() or last.reported
+        said.append(f"A subagent reported: “{gist(ending, GIST)}”")
+    return said
+
+
+def _request(label: str, prompts: list[Entry], subject: str) -> str:
+    """Return the prompts in the user's own words, unless the line's subject says it all."""
+    typed = both_ends_of(typed_in(prompts), _QUOTE)
+    is_repeat = typed.casefold().rstrip(".!?") in subject.casefold()
+    return "" if is_repeat else f"{label}: “{typed}”"
+
+
+def _questions(report: Report, pieces: list[Work]) -> Iterator[Line]:
     """Yield the questions that a session's last reply ends on, and that no blocker repeats."""
+    recent = start_of_recent(report)
     seen = {(c.worktree, c.seq) for c in report.turn_context if c.followed_at}
     for work in (work for work in pieces if work.task is None or _may_await_answer(work.task)):
         for turn in (turn for turn in work.turns if turn.question):
@@ -256,20 +334,28 @@ def _evidence(work: Work, done: Completion) -> str:
         command, outcome, done.at, kind_of(command), passed=done.passed, failed=done.failed
     )
     own = [run for run in work.runs if command in (run.name, run.command)]
-    run = words.run_in_words([stated, *(run for run in own if run.outcome == outcome)][-1])
+    deciding = [stated, *(run for run in own if run.outcome == outcome)][-1]
+    run = words.run_in_words(deciding)
     if done.evidence == VERIFIED:
         return f"{run} on the final code."
     if done.evidence == STALE:
         return f"{run}, but files changed after that."
     if done.evidence == FAILED:
-        return sentence(run, 240) + ("" if work.is_failing else " A later run passed.")
+        if not work.has_open_failure:
+            return f"{sentence(run, 240)} A later run passed."
+        return words.failures_in_words([deciding], work.session_runs if deciding.seq else ())
     stands = standing(work.runs)
     if stands.passes:
         return f"{words.run_in_words(stands.passes[-1])}, but it is not known on which code."
     if tests := [run for run in stands.runs if run.kind == TEST]:
         return words.checks_in_words(tests)
-    current = [run for run in stands.runs if not (isinstance(run, TurnRun) and run.stale)]
-    return f"No passing test was seen. {words.checks_in_words(current)}".rstrip()
+    is_observed = work.task and work.task.automatic and not work.may_lack_work
+    said = [
+        "No test was run for it." if is_observed else "No test run was seen.",
+        words.checks_in_words(run for run in stands.runs if not words.is_stale(run)),
+        words.passed_since(work.turns[-1].seq, work.session_runs) if work.turns else "",
+    ]
+    return " ".join(filter(None, said))
 
 
 def _waiting(work: Work, blocker: Blocker) -> str:
@@ -282,6 +368,8 @@ def _waiting(work: Work, blocker: Blocker) -> str:
 
 def _last_request(work: Work) -> str:
     """Return how an open task was left: in mid-turn, or with a note."""
+    if work.done and work.last and work.last.turn.ended in ("cut_off", "failed"):
+        return ENDINGS[work.last.turn.ended]
     if work.task is None or work.task.status not in (PLANNING, IN_PROGRESS):
         return ""
     if work.turns and work.turns[-1].ended in ("cut_off", "failed", "interrupted"):
@@ -315,12 +403,14 @@ def _made(work: Work) -> str:
     facts = []
     if names:
         facts.append(f"Changed {listed(names) if len(names) < 3 else counted(len(names), 'file')}.")
+    if work.is_uncommitted:
+        facts.append("The last edits are not committed." if work.commits else "Not committed.")
     for commit in work.commits[:1]:
         later = f" and {len(work.commits) - 1:,} more" if work.commits[1:] else ""
         short_hash = (commit.detail or "")[:7]
         subject = "" if work.is_named_by_its_commit else f" “{one_line(commit.text, 90)}”"
         facts.insert(0, f"Commit {short_hash}{subject}{later}.")
-    return " ".join(facts)
+    return " ".join(facts) + (_UNSEEN if names and work.may_lack_work else "")
 
 
 def _breaches(item: Constraint, pieces: list[Work]) -> str:
@@ -343,7 +433,7 @@ def _done_in_words(count: Counter[str]) -> str:
         return f"{done}: {tested:,} tested, {unproven:,} unproven."
     if tested:
         return f"{done} and tested."
-    return f"{done}, but unproven." if unproven else "No task is done."
+    return f"{done}, but unproven." if unproven else "No finished task is on record."
 
 
 def _is(number: int) -> str:

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import takewhile
 
 from recovery import clock
 from recovery.audit.model import Report, TaskReport, Tokens, Turn, TurnRun, Usage
-from recovery.core.checks import Run, standing
+from recovery.core.checks import OBSERVED, Run, standing
 from recovery.core.observed import BUILD, FAILED, LINT, PASSED, SCRIPT, TEST, UNKNOWN
 from recovery.core.tasks import in_words
 from recovery.text import counted, listed, one_line
@@ -118,7 +119,7 @@ def outcome_of(run: Run) -> str:
     """Return how a run ended, as `41 tests passed` or `The build failed`."""
     what = _CHECKS.get(run.kind, "A check")
     if run.outcome == UNKNOWN:
-        return f"{what}: {run.remark}" if run.remark else f"{what} ran, with no result seen"
+        return f"{what}: {run.remark}" if run.remark else f"{what} ran, but the result was not seen"
     if run.kind == TEST and run.outcome == FAILED and run.failed:
         others = f", {run.passed:,} passed" if run.passed else ""
         return f"{counted(run.failed, 'test')} failed{others}"
@@ -136,15 +137,43 @@ def run_in_words(run: Run) -> str:
     return f"{outcome_of(run)} ({command}){named}"
 
 
-def checks_in_words(runs: Iterable[Run]) -> str:
+def checks_in_words(runs: Iterable[Run], in_session: Sequence[Run] = ()) -> str:
     """Return the failures that stand; or else the last test that passed, or the last run."""
     stands = standing(runs)
+    if stands.failures:
+        return failures_in_words(stands.failures[-2:], in_session or stands.runs)
     known = [run for run in stands.runs if run.outcome != UNKNOWN]
-    shown = stands.failures[-2:] or (stands.passes or known or stands.runs)[-1:]
-    said = [sentence(run_in_words(run), 240) for run in shown]
-    if any(isinstance(run, TurnRun) and run.stale for run in shown[-1:]):
-        said.append("Files changed after that.")
-    return " ".join(said)
+    for run in (stands.passes or known or stands.runs)[-1:]:
+        said = sentence(run_in_words(run), 240)
+        if run.outcome == UNKNOWN and run.how == OBSERVED and not run.remark:
+            return f"{said} That happens when a run is in the background, or its output is cut."
+        return f"{said} Files changed after that." if is_stale(run) else said
+    return ""
+
+
+def failures_in_words(failures: list[Run], in_session: Sequence[Run]) -> str:
+    """Return them, with what is known to have happened since the last."""
+    said, last = [sentence(run_in_words(run), 240) for run in failures], failures[-1]
+    later = [run for run in in_session if run.seq > last.seq]
+    if is_stale(last):
+        said.append(f"That was on {moment(last.at)}. Files changed after that.")
+    if any(run.outcome == UNKNOWN and run.kind == last.kind for run in later):
+        said.append("A later run gave no result.")
+    return " ".join(filter(None, [*said, passed_since(last.seq, later)]))
+
+
+def passed_since(seq: int, in_session: Sequence[Run]) -> str:
+    """Return the largest run of tests that passed after that event, unless the last one failed."""
+    later = takewhile(lambda run: run.seq > seq, reversed(in_session))
+    tests = [run for run in later if run.kind == TEST and run.outcome != UNKNOWN]
+    if not tests or tests[0].outcome == FAILED:
+        return ""
+    largest = max((run for run in tests if run.outcome == PASSED), key=lambda run: run.passed)
+    return f"Later in the session: {run_in_words(largest)}."
+
+
+def is_stale(run: Run) -> bool:
+    return isinstance(run, TurnRun) and run.stale
 
 
 def sentence(text: str, limit: int = 160) -> str:

@@ -1,31 +1,54 @@
 """A report cut into pieces of work: each task, and each session's turns that had no task."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from heapq import merge
-from itertools import chain
+from itertools import chain, islice, takewhile
 
 from recovery import clock
 from recovery.audit import phrases
 from recovery.audit.model import Blocker, Completion, Entry, Report, TaskReport, Turn
-from recovery.audit.words import anchor_of, person_of
+from recovery.audit.words import anchor_of, end_of, is_stale, person_of
 from recovery.core.actor import short_id
 from recovery.core.checks import Run, standing
 from recovery.core.observed import FAILED, PASSED
-from recovery.core.prompts import needs_context, request_in
+from recovery.core.prompts import needs_context, refers_back, request_in
 from recovery.core.prose import own_sentences
 from recovery.core.replies import gist
+from recovery.core.subagents import report_in
 from recovery.core.tasks import CLOSED, COMPLETED, DROPPED
-from recovery.core.titles import Exchange, as_title, title_of_requests
+from recovery.core.titles import Exchange, as_title, title_of_plan, title_of_requests
+from recovery.text import one_line
 
 SessionKey = tuple[str | None, str | None, str | None]
 # An entry, the turn whose outcome goes with it, and the task under which that is shown in full.
 Row = tuple[Entry | None, Turn | None, str | None]
 
 GIST = 170
-_REQUESTS_TRIED = 5
+_REQUESTS_TRIED, _LONGEST_TYPED = 5, 1000
+# A question or a request that is older than this at the period's end is taken to have been left.
+_RECENT = 7 * clock.DAY
+
+
+@dataclass
+class LastExchange:
+    """Where a session stands. What a done task's own line tells is not in it."""
+
+    turn: Turn
+    requests: list[Entry]
+    earlier_requests: list[Entry]
+    replied: Turn | None
+    # What a subagent last reported since the request.
+    reported: str | None
+    # True if the request's turn did not get to its end.
+    is_open: bool
+
+    @property
+    def has_reply(self) -> bool:
+        """Whether the agent's last words came after the request."""
+        return self.replied is not None and self.replied.seq >= max(self.turn.requests, default=0)
 
 
 @dataclass
@@ -40,8 +63,12 @@ class Work:
     blockers: list[Blocker] = field(default_factory=list)
     # The runs that no later one has replaced.
     runs: list[Run] = field(default_factory=list)
+    # Those of the session that last worked on it, for any task.
+    session_runs: list[Run] = field(default_factory=list)
     # True while a check that failed for it has not been seen to pass.
-    is_failing: bool = False
+    has_open_failure: bool = False
+    # It is set if a recent session's last turn is one of its own, and nobody has carried that on.
+    last: LastExchange | None = None
     is_named_by_its_commit: bool = False
     pull_requests: list[str] = field(default_factory=list)
     # The person under whom a task counts, where a handoff gave it to several.
@@ -49,22 +76,22 @@ class Work:
     # The rest is of a session's work. `taken_over` is the request that `recover continue` took up.
     taken_over: Entry | None = None
     is_all_of_its_session: bool = False
-    # Its session's last turn, if that is one of its own and nobody has carried it on.
-    last_of_session: Turn | None = None
 
     @cached_property
     def title(self) -> str:
         if self.task:
             return self.commits[0].text if self.is_named_by_its_commit else self.task.title
         if not self.turns:
-            return "Outside any task or session"
+            return "Other commits and notes"
+        if self.last and self.last.is_open and (open_title := title_of_last(self.last.requests)):
+            return open_title
         prompts = [entry for entry in self.entries if entry.kind == "prompt"]
         requests = [self.taken_over, *prompts[:_REQUESTS_TRIED]]
         texts = [request_in(entry.text) for entry in requests if entry]
         titles = chain(
             map(title_of, texts),
             (commit.text for commit in self.commits),
-            (as_title(own) for text in texts for own in own_sentences(text)),
+            (_as_whole_title(own) for text in texts for own in own_sentences(text)),
         )
         return next(filter(None, titles), f"Session {short_id(self.turns[0].session)}")
 
@@ -92,6 +119,27 @@ class Work:
         if self.task:
             return self.task.files
         return list(dict.fromkeys(path for turn in self.turns for path in turn.files))
+
+    @property
+    def is_failing(self) -> bool:
+        """Whether a check fails on the code as its session left it."""
+        if not self.has_open_failure:
+            return False
+        failures = standing(self.runs).failures
+        return not (failures and all(map(is_stale, failures)))
+
+    @property
+    def may_lack_work(self) -> bool:
+        return any(turn.may_lack_work for turn in self.turns)
+
+    @property
+    def is_uncommitted(self) -> bool:
+        """A filter may hide a commit, and with no branch there may be no repository."""
+        if not (self.task and self.task.was_left_uncommitted) or self.report.scope.is_filtered:
+            return False
+        changing = [turn for turn in self.turns if turn.files and turn.branch]
+        committed = max((clock.epoch(commit.at) for commit in self.commits), default=0)
+        return bool(changing) and clock.epoch(changing[-1].at) > committed
 
     @property
     def began(self) -> float:
@@ -131,11 +179,16 @@ def work_in(report: Report) -> list[Work]:
     for turn in report.turns:
         by_session[turn.worktree, turn.host, turn.session].append(turn)
     tasks, sessions = _tasks_of(report), _sessions_of(report, by_session)
+    runs: dict[SessionKey, list[Run]] = {
+        key: [run for turn in turns for run in turn.runs] for key, turns in by_session.items()
+    }
     for work in (*tasks, *sessions.values()):
-        work.is_failing = _is_failing(work, by_session)
+        work.session_runs = runs[session_of(work.turns[-1])] if work.turns else []
+        work.has_open_failure = _has_open_failure(work)
     homeless = Work(report)
     for entry in report.unassigned:
         sessions.get(session_of(entry), homeless).entries.append(entry)
+    _add_last_exchanges(report, [*tasks, *sessions.values()], by_session)
     _link_continuations(report, sessions)
     by_age = sorted(sessions.values(), key=lambda work: work.began)
     pieces = list(merge(tasks, by_age, key=lambda work: work.began))
@@ -175,7 +228,7 @@ def only_talked(report: Report) -> set[SessionKey]:
 def without(sessions: set[SessionKey], work: Work) -> Work:
     """Return the work without the turns of those sessions."""
     turns = [turn for turn in work.turns if session_of(turn) not in sessions]
-    return work if len(turns) == len(work.turns) else replace(work, turns=turns)
+    return work if len(turns) == len(work.turns) else replace(work, turns=turns, last=None)
 
 
 def title_of(prompt: str) -> str | None:
@@ -183,6 +236,33 @@ def title_of(prompt: str) -> str | None:
     request = request_in(prompt)
     found = None if needs_context(request) else title_of_requests([Exchange(0, "", request)])
     return found[0] if found else None
+
+
+def title_of_last(prompts: list[Entry]) -> str | None:
+    """Return what the latest of them asks for, or else their words in quotation marks."""
+    words = one_line(typed_in(prompts), 98)
+    titles = (title_of(entry.text) for entry in reversed(prompts))
+    return next(filter(None, titles), f"“{words}”" if words else None)
+
+
+def typed_in(prompts: list[Entry]) -> str:
+    """Return them in one line, without what was pasted. A pasted plan is known by its title."""
+    sentences = []
+    for request in (request_in(entry.text) for entry in prompts[-3:]):
+        title = title_of_plan(request) if len(request) > _LONGEST_TYPED else None
+        sentences += [title] if title else own_sentences(request)
+    *earlier, last = list(dict.fromkeys(sentences)) or [""]
+    return " ".join([*(one if one[-1:] in ".!?:…" else f"{one}." for one in earlier), last])
+
+
+def start_of_recent(report: Report) -> float:
+    return clock.epoch(end_of(report)) - _RECENT
+
+
+def _as_whole_title(sentence: str) -> str:
+    """Return it as a title, unless that would keep only its opening, such as "yes"."""
+    title = as_title(sentence)
+    return one_line(sentence, 100) if refers_back(title) else title
 
 
 def session_of(about: Turn | Entry) -> SessionKey:
@@ -219,15 +299,15 @@ def _is_named_by_its_commit(work: Work, holders: Counter[str | None]) -> bool:
     return holders[work.commits[0].detail] == 1 and len(work.commits[0].text.split()) > 2
 
 
-def _is_failing(work: Work, by_session: dict[SessionKey, list[Turn]]) -> bool:
+def _has_open_failure(work: Work) -> bool:
     failures = standing(work.runs).failures
     if work.done is None:
         return bool(failures) and not (work.task and work.task.status == DROPPED)
     if work.done.evidence != FAILED or not (failures and work.turns):
         return work.done.evidence == FAILED
     # Its label stays, but its session may have mended the failure since.
-    since = (run for turn in by_session[session_of(work.turns[-1])] for run in turn.runs)
-    passes = [run for run in since if run.seq > failures[-1].seq and run.outcome == PASSED]
+    since = (run for run in work.session_runs if run.seq > failures[-1].seq)
+    passes = [run for run in since if run.outcome == PASSED]
     return bool(standing([*failures, *passes]).failures)
 
 
@@ -239,7 +319,6 @@ def _sessions_of(
         if own := [turn for turn in turns if not turn.tasks]:
             work = sessions[key] = Work(report, turns=own)
             work.is_all_of_its_session = len(own) == len(turns)
-            work.last_of_session = own[-1] if own[-1] is turns[-1] else None
             # A run for one of the session's tasks can settle a failure from outside them.
             own_runs = {run.seq for turn in own for run in turn.runs}
             stands = standing(run for turn in turns for run in turn.runs if own_runs)
@@ -247,12 +326,46 @@ def _sessions_of(
     return sessions
 
 
+def _add_last_exchanges(
+    report: Report, pieces: list[Work], by_session: dict[SessionKey, list[Turn]]
+) -> None:
+    recent = start_of_recent(report)
+    lasts = [turn for turn in report.turns if turn.is_last and clock.epoch(turn.at) > recent]
+    tasks = {(work.task.worktree, work.task.id): work for work in pieces if work.task}
+    sessions = {session_of(work.turns[0]): work for work in pieces if work.task is None}
+    notified: dict[SessionKey, list[Entry]] = defaultdict(list)
+    for entry in report.host_prompts:
+        notified[session_of(entry)].append(entry)
+
+    def work_of(turn: Turn) -> Work:
+        return tasks[turn.worktree, turn.tasks[-1]] if turn.tasks else sessions[session_of(turn)]
+
+    def prompts_of(turns: Iterable[Turn]) -> Iterator[Entry]:
+        return filter(None, (work_of(turn).prompt_of(turn) for turn in turns))
+
+    for last in lasts:
+        own, asked = by_session[session_of(last)], max(last.requests, default=last.seq)
+        since_done = list(takewhile(lambda turn: not work_of(turn).done, reversed(own)))
+        earlier = (turn for turn in since_done if turn.seq not in last.requests)
+        told = (report_in(e.text) for e in notified[session_of(last)] if (e.seq or 0) >= asked)
+        reports = [one.report for one in told if one and one.report]
+        is_done = any(turn.seq == asked and work_of(turn).done for turn in own)
+        work_of(last).last = LastExchange(
+            last,
+            requests=list(prompts_of(turn for turn in own if turn.seq in last.requests)),
+            earlier_requests=list(islice(prompts_of(earlier), 2))[::-1],
+            replied=next((turn for turn in since_done if turn.closing), None),
+            reported=reports[-1] if reports else None,
+            is_open=last.ended in ("cut_off", "failed") and not is_done,
+        )
+
+
 def _link_continuations(report: Report, sessions: dict[SessionKey, Work]) -> None:
     takers = {(turn.worktree, turn.continues): turn for turn in report.turns if turn.continues}
     for entry in report.unassigned if takers else ():
         taker = takers.get((entry.worktree, entry.seq or 0))
         if taker and (left := sessions.get(session_of(entry))):
-            left.last_of_session, left.is_all_of_its_session = None, False
+            left.last, left.is_all_of_its_session = None, False
         if taker and not taker.tasks:
             sessions[session_of(taker)].taken_over = entry
 
