@@ -174,3 +174,119 @@ def test_journal_date_in_another_spelling_is_read_or_named(project):
     done = project.attempt("audit", "--since", "2021-03-01", "--until", "2021-03-05")
     assert "Cap retries" in done.stdout and "Use cookies" not in done.stdout
     assert "decisions.jsonl line 2 is left out" in done.stderr
+
+
+def told(line):
+    return " ".join([line["subject"], line["text"], *line["details"]])
+
+
+def headline(project):
+    return project.json("audit", "--summary")["headline"]
+
+
+def finish_tax(agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.stop("Tax is added, and all is well.")
+
+
+def notify(agent, result):
+    agent.prompt(
+        f"<task-notification><task-id>a1</task-id><result>{result}</result></task-notification>"
+    )
+
+
+def test_session_that_went_on_after_its_task_shows_where_it_stands(project, agent):
+    finish_tax(agent)
+    assert headline(project) == "1 task is done, but unproven. Nothing is stuck."
+    agent.prompt("yes, and have it reviewed")
+    agent.stop("Two reviewers are at it.")
+    notify(agent, f"## Notes\n{'The names are fine. ' * 30}\n## Verdict\nIt rounds wrongly.")
+    agent.stop("One review is in, and I am waiting for the other.")
+    [line] = sections(project)["latest"]
+    for words in ("have it reviewed", "waiting for the other", "reported: “It rounds wrongly.”"):
+        assert words in told(line)
+    assert headline(project).endswith("went on after the last task. Nothing is known to be stuck.")
+    assert "Request: yes, and have it reviewed" in project.run("audit")
+    assert audit(project)["turns"][-1]["is_last"]
+    project.clock_shift = 8 * 86_400
+    assert list(sections(project)) == ["claimed"]
+
+
+@pytest.mark.parametrize("has_edited", [False, True])
+def test_open_request_is_quoted_whole_with_the_news_that_led_to_it(project, agent, has_edited):
+    finish_tax(agent)
+    agent.prompt("Why are the invoices off by a cent?")
+    agent.stop("The new tax code rounds twice.")
+    agent.prompt("File a ticket for the exporter.\n\nthen mend it, with a test first")
+    if has_edited:
+        agent.write("src/round.py")
+    [line] = sections(project)["unfinished"]
+    for words in ("then mend it, with a test first", "off by a cent", "rounds twice"):
+        assert words in told(line)
+    assert "all is well" not in told(line)
+    whole = project.run("audit")
+    assert f"{line['subject']}\n\n**Not finished**" in whole
+
+
+def test_request_that_subagents_are_still_on_is_the_unfinished_one(project, agent):
+    agent.prompt("Count the open tickets")
+    agent.stop("There are nine.")
+    agent.prompt("Have the team rewrite the importer")
+    agent.stop("They have begun.")
+    notify(agent, "The parser is drafted.")
+    first_screen = project.run("audit").partition("The work in detail")[0]
+    assert "**Have the team rewrite the importer**: The agent was still at work" in first_screen
+    assert "Count the open tickets" not in first_screen
+    summary = project.run("audit", "--summary")
+    assert "1 request is not finished" in summary and "importer" not in summary
+
+
+def test_notification_with_no_reply_does_not_reopen_a_done_request(project, agent):
+    finish_tax(agent)
+    notify(agent, "")
+    assert list(sections(project)) == ["claimed", "latest"]
+
+
+@pytest.mark.parametrize("is_edited_since", [False, True])
+def test_failure_is_red_only_on_the_code_as_it_was_left(project, agent, is_edited_since):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    run_check(agent, "ruff check .", "src/tax.py:1:1: F401 unused\nFound 1 error.", 1)
+    if is_edited_since:
+        agent.write("src/tax.py", "mended\n")
+    run_check(agent, "ruff check . | grep tax")
+    run_check(agent, "pytest", "90 passed in 1.0s")
+    run_check(agent, "pytest tests/cli", *PASSES)
+    agent.recover("task", "done", "1")
+    agent.stop()
+    [line] = sections(project)["claimed"]
+    assert line["text"].startswith("A code check failed")
+    assert "A later run gave no result. Later in the session: 90 tests passed" in line["text"]
+    assert ("Files changed after that" in line["text"]) == is_edited_since
+    assert ("failed on earlier code" in headline(project)) == is_edited_since
+    assert ('class="failing"' in project.run("audit", "--format", "html")) != is_edited_since
+
+
+@pytest.mark.parametrize("has_subagent", [False, True])
+def test_what_a_subagent_may_have_done_is_not_denied(project, agent, has_subagent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    notify(agent, "I wrote the rates." if has_subagent else "")
+    agent.stop()
+    [line] = sections(project)["claimed"]
+    assert line["text"] == ("No test run was seen." if has_subagent else "No test was run for it.")
+    assert ("may have made edits that were not seen" in told(line)) == has_subagent
+
+
+@pytest.mark.parametrize("committer", [None, "dev@example.com", "bot@example.com"])
+def test_work_is_called_uncommitted_only_while_it_is(project, agent, committer):
+    finish_tax(agent)
+    project.clock_shift += 60
+    agent.prompt("Wrap it up")
+    if committer:
+        agent.really(f"git add -A && git -c user.email={committer} commit -qm 'Add tax'")
+    agent.stop()
+    [line] = sections(project)["claimed"]
+    assert ("Not committed." in told(line)) == (committer is None)
+    assert "Also committed" not in project.run("audit", "--summary")

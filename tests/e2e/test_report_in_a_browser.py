@@ -204,7 +204,7 @@ def test_broken_chain_is_the_first_thing_said_even_under_a_filter(pages):
 
 def test_summary_too_long_for_one_screen_counts_the_rest(pages):
     with page_of(pages / "summary.html", viewport=DESK) as (page, noises):
-        assert "21 are stuck" in page.inner_text(".headline")
+        assert "21 tasks are stuck" in page.inner_text(".headline")
         stuck = page.locator(".card.blocked")
         more = int(stuck.locator(".more").inner_text().split()[1])
         assert (stuck.locator("li").count() + more, page.locator("a").count()) == (21, 0)

@@ -7,6 +7,7 @@ const marked = new Set();
 const unfolded = new Set();
 let rows, pattern;
 let found = [];
+let wanted = new Set();
 
 const readRows = () => (rows ??= all(".row").map((row) => [row, row.textContent.toLowerCase()]));
 
@@ -37,7 +38,7 @@ const mark = (row) => {
 const reveal = (batch) => {
   nearScreen.unobserve(batch);
   all("details.group:not([hidden])", batch).forEach(unfold);
-  const own = found.filter((row) => batch.contains(row));
+  const own = all(".row", batch).filter((row) => wanted.has(row));
   own.slice(0, 10).forEach(mark);
   own.slice(10).forEach((row) => nearScreen.observe(row));
 };
@@ -68,23 +69,23 @@ const applyFilter = () => {
   const literal = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   pattern = words.length ? new RegExp(`(${literal.join("|")})`, "i") : null;
   const person = document.querySelector(".chosen");
-  const isInView = (row) => (person ? person.contains(row) : !row.closest(".alone"));
-  const wanted = new Set();
+  const apart = new Set(person ? [] : all(".alone").flatMap((view) => all(".row", view)));
+  const isInView = (row) => (person ? person.contains(row) : !apart.has(row));
+  wanted = new Set();
   found = [];
   for (const [row, text] of pattern ? rows : []) {
     if (!words.every((word) => text.includes(word)) || !isInView(row)) continue;
     found.push(row);
-    for (let at = row; at && !wanted.has(at); at = at.parentElement.closest(".group")) wanted.add(at);
+    for (let at = row; at && !wanted.has(at); at = at.parentElement) wanted.add(at);
   }
   for (const element of all(".row:not(.title), .group")) {
     const isHidden = Boolean(pattern) && !wanted.has(element);
     if (element.hidden !== isHidden) element.hidden = isHidden;
   }
   all("details.group:not([hidden], .work)").filter((one) => wanted.has(one)).forEach(unfold);
-  for (const batch of all(".batch").filter((one) => wanted.has(one))) {
-    if (batch.matches(".later")) nearScreen.observe(batch);
-    else reveal(batch);
-  }
+  const batches = all(".batch").filter((one) => wanted.has(one));
+  batches.slice(0, 2).forEach(reveal);
+  batches.slice(2).forEach((batch) => nearScreen.observe(batch));
   document.body.classList.toggle("filtered", Boolean(pattern));
   const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "match" : "matches"}`;
   matches.textContent = pattern ? `Filtered: ${count} for “${filter.value.trim()}”. The rest is hidden.` : "";
