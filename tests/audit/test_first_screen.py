@@ -242,10 +242,11 @@ def test_request_that_subagents_are_still_on_is_the_unfinished_one(project, agen
     assert "1 request is not finished" in summary and "importer" not in summary
 
 
-def test_notification_with_no_reply_does_not_reopen_a_done_request(project, agent):
+@pytest.mark.parametrize(("result", "more"), [("", []), ("It rounds wrongly.", ["latest"])])
+def test_notification_with_no_reply_does_not_reopen_a_done_request(project, agent, result, more):
     finish_tax(agent)
-    notify(agent, "")
-    assert list(sections(project)) == ["claimed", "latest"]
+    notify(agent, result)
+    assert list(sections(project)) == ["claimed", *more]
 
 
 @pytest.mark.parametrize("is_edited_since", [False, True])

@@ -134,7 +134,8 @@ def section_of_last(work: Work) -> str | None:
         return None
     if last.is_open and (last.requests or work.taken_over):
         return "unfinished"
-    return None if work.is_all_of_its_session else "latest"
+    has_news = last.replied or last.reported or last.turn.seq in last.turn.requests
+    return "latest" if has_news and not work.is_all_of_its_session else None
 
 
 def headline(sections: list[Section]) -> list[str]:
