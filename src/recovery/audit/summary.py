@@ -235,7 +235,8 @@ def _line(work: Work, subject: str, text: str) -> Line:
     if work.last and not (task and task.status in CLOSED):
         asked, said = _request("Latest request", work.last.requests, subject), _said(work.last)
     elif task and task.status not in CLOSED:
-        prompts = (entry for entry in work.entries if entry.kind == "prompt")
+        # A turn that only talked while the task was open may have been about anything.
+        prompts = filter(None, (work.prompt_of(turn) for turn in work.turns if turn.has_work))
         asked = _request("Request", list(islice(prompts, 1)), subject)
     details = [checks, asked, _last_request(work), _todos(task), _made(work), *said]
     line.details = list(filter(None, details))

@@ -228,7 +228,10 @@ def only_talked(report: Report) -> set[SessionKey]:
 def without(sessions: set[SessionKey], work: Work) -> Work:
     """Return the work without the turns of those sessions."""
     turns = [turn for turn in work.turns if session_of(turn) not in sessions]
-    return work if len(turns) == len(work.turns) else replace(work, turns=turns, last=None)
+    if len(turns) == len(work.turns):
+        return work
+    is_quoted = work.last and session_of(work.last.turn) not in sessions
+    return replace(work, turns=turns, last=work.last if is_quoted else None)
 
 
 def title_of(prompt: str) -> str | None:
