@@ -79,7 +79,7 @@ class Git:
         ]
 
     def command(self, *args: str) -> list[str]:
-        settings = {"core.fsmonitor": "false"} | self.settings
+        settings = {"core.fsmonitor": "false", "log.follow": "false"} | self.settings
         overrides = (word for pair in settings.items() for word in ("-c", "=".join(pair)))
         return ["git", "--no-optional-locks", *overrides, *self.options, *args]
 

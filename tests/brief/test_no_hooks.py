@@ -207,7 +207,7 @@ def test_prompts_that_outlive_their_transcript_are_imported(project):
     home = project.home / ".claude"
     (home / "history.jsonl").write_text("".join(json.dumps(known | row) + "\n" for row in rows))
     (home / "paste-cache").mkdir()
-    (home / "paste-cache/ab12.txt").write_text("a\nb")
+    (home / "paste-cache/ab12.txt").write_bytes(b"a\nb")
     project.run("import", "history")
     assert sorted(project.prompts()) == ["in both places", "see a\nb"]
 

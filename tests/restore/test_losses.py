@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.points import copies, offered_command
+from tests.support.points import copies, offered_command, prune_now
 from tests.support.project import context_of
 from tests.support.turn import Turn
 
@@ -338,3 +338,54 @@ def test_removing_a_log_a_copy_or_the_old_names_of_edited_files_is_no_loss(proje
     turn = Turn(project).write("a.py", WORK).shell("cp a.py b.py; echo passed > out.log")
     turn.shell("rm b.py out.log; mv old new; sed -i s/old/new/ new/*")
     assert "discarded" not in turn.end()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'wc -l < "my file" && rm u.py && echo "done"',
+        'cat < "my file" && git clean -fdq u.py && echo "ok"',
+        "cat <<EOF>u.py\nEOF",
+        "bash -c 'echo x >& u.py'",
+    ],
+)
+def test_quoted_or_unspaced_redirection_hides_no_writing_command(project, command):
+    project.write("my file", "text")
+    project.write("u.py", WORK)
+    project.run(*offered_command(Turn(project).shell(command).end()))
+    assert (project.root / "u.py").read_text() == WORK
+
+
+def test_work_in_a_renamed_file_comes_back_where_git_follows_renames(project):
+    project.git("config", "log.follow", "true")
+    project.git("mv", "src/pay.py", "src/charge.py")
+    project.commit("Rename")
+    told = Turn(project).write("src/charge.py", WORK).shell("git reset -q --hard").end()
+    project.run(*offered_command(told))
+    assert (project.root / "src/charge.py").read_text() == WORK
+
+
+@pytest.mark.parametrize("mark", ["--skip-worktree", "--assume-unchanged"])
+def test_edited_file_that_the_status_passes_over_is_no_loss(project, mark):
+    turn = Turn(project).write("src/hash.py", WORK)
+    turn.shell(f"echo newer >> src/hash.py && git update-index {mark} src/hash.py")
+    assert "discarded" not in turn.end()
+
+
+def test_ignored_secret_that_the_agent_wrote_is_missed_only_once_it_is_gone(project):
+    project.write(".gitignore", ".env\n")
+    Turn(project).write(".env", "A=1\n").end()
+    project.write(".env", "A=1\nB=2\n")
+    project.git("add", ".gitignore")
+    assert "discarded" not in Turn(project).end()
+    assert "There is no copy of .env" in Turn(project).shell("rm .env").end()
+
+
+def test_lost_work_is_kept_from_when_it_was_missed(project):
+    Turn(project).write("a.py", WORK).write("b.py", "other").end()
+    project.clock_shift = 13 * 86400
+    (project.root / "a.py").unlink()
+    told = Turn(project).end()
+    prune_now(project, days_later=16)
+    project.run(*offered_command(told))
+    assert (project.root / "a.py").read_text() == WORK

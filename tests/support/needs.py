@@ -14,6 +14,13 @@ NEEDS = {
         "test_ignore_rules.py::*",
         "test_points.py::*",
         "test_losses.py::*",
+        "test_no_hooks.py::test_session_that_goes_on_in_a_second_file_*",
+        "test_stream.py::test_later_calls_write_no_event_*",
+        "test_location.py::test_session_that_is_turned_off_*",
+        "test_private_data.py::test_digests_go_a_month_*",
+        "test_private_data.py::test_backup_that_is_put_back_*",
+        "test_private_data.py::test_narrow_export_*command3?",
+        "test_kiro_and_cursor_files.py::test_user_scope_also_wires_*",
         "test_mixed.py::*",
         "test_restore.py::*",
         "test_faults_mixed.py::*",
@@ -65,6 +72,8 @@ NEEDS = {
     ),
     # Signals, file modes, FIFOs, `preexec_fn`, and time zones in TZ.
     POSIX: (
+        "test_auto_tasks.py::test_kill_at_any_step_*",
+        "test_processes.py::test_a_process_is_described_as_psutil_does",
         "test_bad_input.py::test_closed_stdin_and_stdout_*",
         "test_ignore_rules.py::test_link_*",
         "test_init.py::test_files_identity_survives*",

@@ -11,8 +11,7 @@ if TYPE_CHECKING:
 
 _HERE_DOCUMENT = r"""(?<!<)<<-?\s*\\?(['"]?)([A-Za-z_][\w.-]*)\1"""
 _WORD, _REDIRECT, _OPERATOR, _BRACKET, _NOTHING = range(5)
-_REDIRECTS = ("&>>", "&>", ">>", ">", "<<<", "<<", "<")
-_ENDS_A_TARGET = ";&|()"
+_REDIRECTS = ("&>>", "&>", ">&", ">>", ">", "<<<", "<<", "<&", "<")
 # The commands that change no file's content, whatever their arguments but for `_WRITING_OPTION`.
 _READING_COMMANDS = (
     "ls, cat, head, tail, grep, egrep, rg, find, fd, wc, echo, printf, pwd, cd, pushd, popd, "
@@ -141,10 +140,11 @@ def _makes_it_write(program: str, word: str) -> bool:
 
 def _is_to_a_file(redirect: str) -> bool:
     sign = redirect.lstrip("0123456789").removeprefix("&")
-    if not sign.startswith(">") or sign.startswith(">&"):
+    target = sign.lstrip(">|&").strip().strip("'\"")
+    is_a_descriptor = sign.startswith(">&") and (target == "-" or target.isdecimal())
+    if not sign.startswith(">") or is_a_descriptor:
         return False
-    target = sign.lstrip(">|").strip().strip("'\"")
-    return not (target.startswith(("/dev/", "/tmp/", ">")) or target in ("$null", "NUL"))
+    return not (target.startswith(("/dev/", "/tmp/")) or target in ("", "$null", "NUL"))
 
 
 def _runs_another(typed: str) -> bool:
@@ -190,25 +190,25 @@ def _token_at(line: str, start: int) -> tuple[int, int]:
         return _OPERATOR, start + 2
     if first in ";&|\n":
         return _OPERATOR, start + 1
-    end = start
-    while (further := _end_of_word_part(line, end)) > end:
-        end = further
+    end = _end_of_word(line, start)
     return (_WORD, end) if end > start else (_NOTHING, start + 1)
 
 
 def _end_of_redirect(line: str, start: int) -> int:
     """Return where a redirection such as `2>&1` or `> out.txt` ends; 0 if none starts there."""
     end = _past(line, start, str.isdecimal)
-    if line.startswith(">&", end):
-        end = _past(line, end + 2, str.isdecimal)
-        return end + line.startswith("-", end)
     sign = next((sign for sign in _REDIRECTS if line.startswith(sign, end)), None)
     if sign is None:
         return 0
     end += len(sign)
     end += line.startswith("-" if "<" in sign else "|", end)
-    end = _past(line, end, str.isspace)
-    return _past(line, end, lambda letter: not (letter.isspace() or letter in _ENDS_A_TARGET))
+    return _end_of_word(line, _past(line, end, " \t".__contains__))
+
+
+def _end_of_word(line: str, start: int) -> int:
+    while (further := _end_of_word_part(line, start)) > start:
+        start = further
+    return start
 
 
 def _end_of_word_part(line: str, start: int) -> int:

@@ -55,6 +55,8 @@ def _was_written(context: HookContext, path: str) -> bool:
         return False
     place = os.path.join(context.folder, os.path.expanduser(path))
     if os.path.isfile(place):
+        if os.name == "nt" and context.input.removes_files:  # A move changes neither time there.
+            return True
         return (
             max(os.path.getmtime(place), os.path.getctime(place))
             >= context.prompted_at - _FILE_TIME_SLACK

@@ -136,11 +136,17 @@ def _listed(series: Series, now: float) -> list[_Listed]:
     is_in_use = True
     for number in reversed(series.numbers()):
         point = series.point(number)
-        if point is None or now - point.moment > limits.KEPT_SECONDS:
+        is_old = point is None or now - point.moment > limits.KEPT_SECONDS
+        if point is None or (is_old and not any(holder == number for _, holder in needed)):
             with series.home:
                 files.remove(series.point_path(number))
             continue
         one = _Listed(series, number, point)
+        if is_old:  # Lost work is kept for as long again from when it was missed.
+            one.spare = [path for path in one.blobs if (path, number) not in needed]
+            one.is_surplus = True
+            listed.append(one)
+            continue
         one.is_in_use, one.is_surplus = is_in_use, len(listed) >= limits.MOST_POINTS
         if is_in_use:
             needed |= {(path, holder) for path, _, holder in point.set_aside}

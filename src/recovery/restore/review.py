@@ -260,7 +260,10 @@ class Review:
         if self.status.problem or not change.is_current or change.path in self.status.entries:
             return False
         was_ignored = change.holder.skipped.get(change.path) == limits.IS_IGNORED
-        return self._repository(change.path).prefix in self._heads and not was_ignored
+        repository = self._repository(change.path)
+        return repository.prefix in self._heads and not (
+            was_ignored or repository.hides(change.path)
+        )
 
     def _is_untouched(self, path: str) -> bool:
         holder = self.known.holders.get(path)

@@ -62,6 +62,10 @@ class Repository:
     def ignores(self, path: str) -> bool:
         return path.removeprefix(self.prefix) in self._ignored
 
+    def hides(self, path: str) -> bool:
+        """Return whether the status passes over the file, as with `skip-worktree`."""
+        return path.removeprefix(self.prefix) in self._hidden
+
     def wrote(self, path: str) -> bool:
         """Return whether the file has the time that git noted for it.
 
@@ -92,6 +96,11 @@ class Repository:
     @cached_property
     def _ignored(self) -> set[str]:
         return self._ask(lambda git: ignored_among(git, self._names)) or set()
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        rows = (self._ask(lambda git: git.ask("ls-files", "-v", "-z")) or "").split("\0")
+        return {row[2:] for row in rows if row[:1] == "S" or row[:1].islower()}
 
     @cached_property
     def _stashes(self) -> set[str] | None:

@@ -155,10 +155,10 @@ class Scanner:
             status = status_of(self.series.root, path)
             if status is None:
                 self.point.deleted.append(path)
-            elif reason := reason_to_skip(self.series.root, path, status):
-                self.point.skip(path, reason, status)
             elif self._is_ignored(path):
                 self.point.skip(path, limits.IS_IGNORED, status)
+            elif reason := reason_to_skip(self.series.root, path, status):
+                self.point.skip(path, reason, status)
             else:
                 found[path] = status
         return found

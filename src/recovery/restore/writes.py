@@ -45,10 +45,10 @@ def _copy(series: Series, path: str, point: Point, is_cleared: bool) -> None:
     status = status_of(series.root, path)
     if status is None:
         point.deleted.append(path)
-    elif reason := reason_to_skip(series.root, path, status):
-        point.skip(path, reason, status)
     elif not is_cleared and _is_ignored(series.root, path):
         point.skip(path, limits.IS_IGNORED, status)
+    elif reason := reason_to_skip(series.root, path, status):
+        point.skip(path, reason, status)
     elif series.home.ledger.bytes + status.st_size > limits.LARGEST_STORE * limits.ROOM_FOR_WORK:
         point.skip(path, limits.IS_SURPLUS, status)
     else:
