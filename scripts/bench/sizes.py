@@ -70,13 +70,7 @@ def measure_sizes(programs, folder):
     measure(benches, "`status --line`", "status --line")
     measure(benches, "`search`, a common word", "search retry --limit 20", pairs=5)
     measure(benches, "`search`, no hit", "search absent", pairs=5)
-    for command in (
-        "audit --since 7d",
-        "audit",
-        "verify",
-    ):
-        measure(benches, f"`{command}`", command, pairs=3)
-    for command in ("audit --format html", "audit --format json", "rebuild"):
+    for command in ("verify", "audit --format json", "rebuild"):
         measure(benches, f"`{command}`", command, pairs=1)
     for bench in benches:
         bench.seconds(bench.argv("audit -o ../report.json"))

@@ -32,16 +32,17 @@ def lower_case(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def occurs(trigger: str, text: str) -> bool:
-    # Looking for one character is many times quicker, which counts in megabytes of text.
-    return trigger[0] in text and trigger[-1] in text and trigger in text
-
-
 def present(triggers: Sequence[str], text: str) -> list[str]:
     """Return those of the triggers that occur in the text."""
     if len(text) < _LONG_TEXT:
         return [trigger for trigger in triggers if trigger in text]
-    return [trigger for trigger in triggers if occurs(trigger, text)]
+    # One emoji makes every character of a text take four bytes, and UTF-8 is quicker to search.
+    # Looking for one byte is quicker again, and rules out most triggers.
+    encoded = text.encode(errors="surrogatepass")
+    spelled = ((trigger, trigger.encode()) for trigger in triggers)
+    return [
+        one for one, raw in spelled if raw[0] in encoded and raw[-1] in encoded and raw in encoded
+    ]
 
 
 def positions(text: str, trigger: str) -> Iterator[int]:
