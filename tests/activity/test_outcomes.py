@@ -227,7 +227,8 @@ LINT_BEGINS, BUILD_BEGINS = "> shop@1 lint\n> eslint .", "> shop@1 build /shop\n
     ],
 )  # fmt: skip
 def test_outcome_comes_from_the_status_and_the_summary(rows, command, code, output, outcomes):
-    assert " ".join(found.outcome for found in rows(command, output, code)) == outcomes
+    commands = [row for row in rows(command, output, code) if row.kind == "command"]
+    assert " ".join(row.outcome for row in commands) == outcomes
 
 
 @pytest.mark.parametrize(

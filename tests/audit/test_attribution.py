@@ -77,7 +77,7 @@ def test_turn_that_was_cut_off_shows_what_it_had_done(project, agent):
     for source in ((), ("--from", project.home / "report.json")):
         summary = project.run("audit", "--summary", *source)
         assert "Tests failed (pytest -q)" in summary
-        assert "No reply is on record" in summary and "Changed tax.py" in summary
+        assert "The agent had not finished" in summary and "Changed tax.py" in summary
 
 
 def test_tokens_add_up_by_task_and_a_shared_turn_counts_once_in_all(project, agent):

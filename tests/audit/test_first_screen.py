@@ -1,5 +1,7 @@
 """What the summary says of sessions in which the agent never calls recover."""
 
+import time
+
 import pytest
 
 from tests.audit.reports import audit
@@ -19,7 +21,7 @@ def test_week_is_told_in_the_same_order_and_words_in_every_form(repo):
     play_week(repo, UNASSISTED_STEPS)
     order = (
         "3 tasks are done: 2 tested, 1 unproven.",
-        *("1 request is not finished.", "1 task is stuck.", "A check is failing."),
+        *("1 task is not finished.", "1 task is stuck.", "A check is failing."),
         "1 rule set for the agent was broken.",
         "The agent asks: Can you get me a key that has them?",
         "1 of 2 steps done. Left: Try a refund in the sandbox.",
@@ -206,7 +208,7 @@ def test_session_that_went_on_after_its_task_shows_where_it_stands(project, agen
     [line] = sections(project)["latest"]
     for words in ("have it reviewed", "waiting for the other", "reported: “It rounds wrongly.”"):
         assert words in told(line)
-    assert headline(project).endswith("went on after the last task. Nothing is known to be stuck.")
+    assert headline(project).endswith("unproven. Nothing is known to be stuck.")
     assert "Request: yes, and have it reviewed" in project.run("audit")
     assert audit(project)["turns"][-1]["is_last"]
     project.clock_shift = 8 * 86_400
@@ -236,10 +238,10 @@ def test_request_that_subagents_are_still_on_is_the_unfinished_one(project, agen
     agent.stop("They have begun.")
     notify(agent, "The parser is drafted.")
     first_screen = project.run("audit").partition("The work in detail")[0]
-    assert "**Have the team rewrite the importer**: The agent was still at work" in first_screen
+    assert "**Have the team rewrite the importer**: The agent had not finished" in first_screen
     assert "Count the open tickets" not in first_screen
     summary = project.run("audit", "--summary")
-    assert "1 request is not finished" in summary and "importer" not in summary
+    assert "1 task is not finished" in summary and "importer" not in summary
 
 
 @pytest.mark.parametrize(("result", "more"), [("", []), ("It rounds wrongly.", ["latest"])])
@@ -262,7 +264,7 @@ def test_failure_is_red_only_on_the_code_as_it_was_left(project, agent, is_edite
     agent.recover("task", "done", "1")
     agent.stop()
     [line] = sections(project)["claimed"]
-    assert line["text"].startswith("A code check failed")
+    assert line["text"].startswith("A lint or type check failed")
     assert "A later run gave no result. Later in the session: 90 tests passed" in line["text"]
     assert ("Files changed after that" in line["text"]) == is_edited_since
     assert ("failed on earlier code" in headline(project)) == is_edited_since
@@ -291,3 +293,132 @@ def test_work_is_called_uncommitted_only_while_it_is(project, agent, committer):
     [line] = sections(project)["claimed"]
     assert ("Not committed." in told(line)) == (committer is None)
     assert "Also committed" not in project.run("audit", "--summary")
+
+
+def test_last_words_of_a_turn_with_no_end_are_logged_once_and_redacted(project, agent):
+    secret = "gh" + "p_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    finish_tax(agent)
+    agent.prompt("Mend the rounding of invoices")
+    assert "last said" not in told(sections(project)["unfinished"][0])
+    agent.write("src/round.py")
+    agent.say(f"The sandbox refuses {secret}, so I cannot try it.")
+    [line] = sections(project)["unfinished"]
+    assert "so I cannot try it" in told(line)
+    project.run("audit", "-o", project.home / "report.json")
+    project.run("verify", project.home / "report.json")
+    logged = project.run("log", "--json")
+    assert logged.count('"turn.said"') == 1 and secret not in logged
+    agent.stop("It works now.")
+    assert "cannot try it" not in project.run("audit")
+
+
+@pytest.mark.parametrize("is_whole_turn", [False, True])
+def test_forgotten_last_words_are_not_read_again(project, agent, is_whole_turn):
+    agent.prompt("Mend the rounding of invoices")
+    agent.write("src/round.py")
+    agent.say("The customer is Acme Freight.")
+    assert "Acme Freight" in project.run("audit")
+    if is_whole_turn:
+        project.run("forget", f"e{audit(project)['turns'][0]['seq']}")
+    else:
+        project.run("forget", "--match", stdin="Acme Freight")
+    assert "Acme Freight" not in project.run("audit") + project.run("log", "--json")
+
+
+def test_reply_to_a_prompt_in_mid_turn_is_not_given_as_the_tasks_result(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.prompt("Who wrote the exporter?")
+    agent.stop("Bo wrote it.")
+    found = sections(project)
+    assert "Bo wrote it" in told(found["latest"][0])
+    assert "Bo wrote it" not in told(found["claimed"][0])
+
+
+@pytest.mark.parametrize(
+    ("commands", "proof"),
+    [
+        (
+            ["pytest -k tax"],
+            "(pytest -k tax) on the final code. That run left the other tests out.",
+        ),
+        (["pytest tests/test_tax.py"], "That run left the other tests out."),
+        (["pytest tests"], "(pytest tests) on the final code."),
+        (["pytest", "pytest -k tax"], "(pytest) on the final code."),
+    ],
+)
+def test_proof_is_the_widest_run_and_says_if_it_was_filtered(project, agent, commands, proof):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    for command in commands:
+        run_check(agent, command, *PASSES)
+    agent.stop()
+    assert sections(project)["finished"][0]["text"].endswith(proof)
+
+
+@pytest.mark.parametrize("is_edited_between", [False, True])
+def test_run_that_only_lists_the_failures_keeps_their_count(project, agent, is_edited_between):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    run_check(agent, "pytest | tail -1", "18 failed, 90 passed in 1.0s")
+    if is_edited_between:
+        agent.write("src/tax.py", "mended\n")
+    run_check(agent, "pytest | grep FAILED", "FAILED tests/test_tax.py::test_rate - assert 1 == 2")
+    [line] = sections(project)["unfinished"]
+    assert "test_rate" in line["text"]
+    assert ("18 tests failed" in line["text"]) != is_edited_between
+
+
+def test_untested_task_tells_of_a_failure_that_came_after_it(project, agent):
+    finish_tax(agent)
+    agent.prompt("Run the tests")
+    run_check(agent, "pytest", *FAILS)
+    agent.stop()
+    assert "Later in the session: 1 test failed" in sections(project)["claimed"][0]["text"]
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_work_that_a_later_task_took_back_says_so(project, agent, is_committed):
+    project.write("src/tax.py", "old\n")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Add the rates")
+    finish_tax(agent)
+    if is_committed:
+        project.git("commit", "-qam", "Add tax")
+    agent.prompt("Remove the new rate again")
+    agent.write("src/tax.py", "old\n")
+    agent.write("NOTES.md")
+    agent.stop()
+    first, second = sections(project)["claimed"]
+    assert first["text"].startswith("Later work undid or stashed its changes.") != is_committed
+    assert (first["task"], second["text"]) == ("1", "No test was run for it.")
+
+
+def test_commit_from_the_second_before_a_session_holds_none_of_its_work(project, agent):
+    project.write("src/tax.py", "old\n")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Add the rates", "--date", f"@{int(time.time()) + 60} +0000")
+    project.clock_shift = int(time.time()) + 60 - time.time()
+    agent.start()
+    finish_tax(agent)
+    [line] = sections(project)["claimed"]
+    assert "Add the rates" not in told(line) and "Not committed." in told(line)
+
+
+def test_task_for_more_work_on_a_done_request_is_its_follow_up(project, agent):
+    agent.prompt("Why is the cart slow?")
+    agent.stop("It reads the rates twice. Shall I cache the rates?")
+    notify(agent, "")
+    agent.stop("That was only the profiler ending.")
+    agent.prompt("yes please")
+    agent.write("README.md")
+    agent.stop()
+    notify(agent, "")
+    agent.write("src/rates.py")
+    agent.stop()
+    first, second = sections(project)["claimed"]
+    assert (first["subject"], second["subject"]) == (
+        "Cache the rates",
+        "Follow-up: Cache the rates",
+    )
+    assert first["text"] == "It changed only documents, and no test was run."

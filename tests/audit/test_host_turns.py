@@ -60,7 +60,7 @@ def test_continuation_that_was_cut_off_shows_its_work_under_the_request(project,
     assert audit(project)["summary"]["gaps"]["turn with no recorded end"] == 1
     summary = project.run("audit", "--summary")
     [line] = [line for line in summary.splitlines() if line.startswith("- **")]
-    assert line.startswith(f"- **{REQUEST.capitalize()}**: No reply is on record")
+    assert line.startswith(f"- **{REQUEST.capitalize()}**: The agent had not finished")
     assert line.endswith("Tests failed (pytest).") and "Changed retry.py" in summary
     assert "recover continue" not in summary
 

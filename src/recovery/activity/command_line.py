@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from itertools import pairwise
 
-from recovery.core.observed import SCRIPT
+from recovery.core.observed import CI, COMMIT, PUSH, SCRIPT
 from recovery.core.runners import FOLDER_OPTIONS, Check, check_in
 from recovery.core.shell import (
     CONTAINER_TOOLS,
@@ -28,6 +28,7 @@ _LONGEST_PARSED = 20_000
 _MOST_CHECKS = _MOST_MOVES = 20
 _DEEPEST = 4
 _SWITCHING = (["stash"], ["checkout"], ["switch"])
+_NO_PUSH = {"--dry-run", "-n", "--delete", "-d", "--help", "-h"}
 _BLOCK_STARTS = ("if", "for", "while", "until", "case", "{")
 _BLOCK_ENDS = ("fi", "done", "esac", "}")
 _STATUS = r"\$\?|\$\{PIPESTATUS\[0\]\}"
@@ -81,6 +82,25 @@ class CommandLine:
             return []
         checks = ((check_in(one.words), one, place) for place, one in enumerate(self.commands))
         return [Call(check, one, place) for check, one, place in checks if check][:_MOST_CHECKS]
+
+    def deliveries(self) -> list[Call]:
+        """Return its last commit, push and look at CI. Each one's `tool` is the step."""
+        commits = [one for one in self.git_calls(COMMIT) if "--dry-run" not in one.command.words]
+        pushes = [one for one in self.git_calls(PUSH) if _NO_PUSH.isdisjoint(one.command.words)]
+        looks = [
+            Call(Check(SCRIPT, CI, []), command, place)
+            for place, command in enumerate(self.commands)
+            if _without_proxy(command.words)[:3] == ["gh", "pr", "checks"]
+        ]
+        return [*commits[-1:], *pushes[-1:], *looks[-1:]]
+
+    def git_calls(self, name: str) -> list[Call]:
+        """Return the calls of one of git's commands, such as `add`."""
+        return [
+            Call(Check(SCRIPT, name, []), command, place)
+            for place, command in enumerate(self.commands)
+            if _git_command(command.words) == name
+        ]
 
     def as_one_check(self) -> list[Call]:
         """Return a line with no known check in it as one, for a user who says that it is."""
@@ -326,6 +346,23 @@ def _flattened(commands: list[SimpleCommand], depth: int) -> list[SimpleCommand]
             inner[-1].operator = command.operator
         flat += inner or [command]
     return flat
+
+
+def _without_proxy(words: list[str]) -> list[str]:
+    """Return the words after any variables that are set, and after rtk, which passes them on."""
+    while words and (words[0] == "rtk" or "=" in words[0]):
+        words = words[1:]
+    return words
+
+
+def _git_command(words: list[str]) -> str | None:
+    """Return `push` for `git -c a=b push origin`."""
+    program, *arguments = _without_proxy(words) or [""]
+    if program != "git":
+        return None
+    pairs = pairwise([program, *arguments])
+    operands = (word for before, word in pairs if before not in ("-c", "-C") and word[:1] != "-")
+    return next(operands, None)
 
 
 def _keeps_end(pipe: list[SimpleCommand], printed: float, failure: str) -> bool:

@@ -1,11 +1,11 @@
-"""The rows for a shell command: one for each check that it ran, or else one for the whole."""
+"""The rows for a shell command: its checks or else the whole, and what it delivered."""
 
 from __future__ import annotations
 
 import os
 
 from recovery.activity import stream
-from recovery.activity.command_line import CommandLine
+from recovery.activity.command_line import Call, CommandLine
 from recovery.activity.stream import Row
 from recovery.core.observed import (
     FAILED,
@@ -43,7 +43,7 @@ class CommandRows:
         self.calls = self.line.calls()
         # The rows of the tests that passed, each with its place among the line's commands.
         self.passes: list[tuple[Row, int]] = []
-        self.rows = [*self._rows(), *self._pull_requests()]
+        self.rows = [*self._rows(), *self._deliveries(), *self._pull_requests()]
 
     def _rows(self) -> list[Row]:
         calls, exit_code = self.calls, self.command.exit_code
@@ -61,6 +61,24 @@ class CommandRows:
         if not rows or (self._outcome() == FAILED and not is_explained):
             rows.append(self._plain_row(finished.all_lines))
         return rows
+
+    def _deliveries(self) -> list[Row]:
+        """Return a row for each push, look at CI and refused commit in this work tree."""
+        calls = [call for call in self.line.deliveries() if self._folder_of(call) is not None]
+        if not calls:
+            return []
+        from recovery.activity.deliveries import Deliveries
+
+        read, rows = Deliveries(self.line, self.command, self.redact(self.command.output)), []
+        for call in calls:
+            if result := read.result_of(call):
+                outcome, failure = result
+                step = call.check.tool
+                rows.append(Row(stream.DELIVERY, status=step, outcome=outcome, failure=failure))
+        return rows
+
+    def _folder_of(self, call: Call) -> str | None:
+        return self.line.folder_of(call, self.root, self.folder, self.command.folder is None)
 
     def _pull_requests(self) -> list[Row]:
         """Return a row for each address that a command to open one printed on a line alone."""
@@ -93,7 +111,7 @@ class CommandRows:
         from recovery.activity.failures import named_failure
 
         call, summary = result.call, result.summary
-        folder = self.line.folder_of(call, self.root, self.folder, self.command.folder is None)
+        folder = self._folder_of(call)
         place = "" if folder in (None, ".") else self._shown(str(folder))
         is_of_this_work = folder is not None and not self.line.sets_work_aside(call)
         has_failed = result.outcome == FAILED

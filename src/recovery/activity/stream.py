@@ -21,8 +21,8 @@ ANSWER, REJECTION, REPLY, PROMPT, END = "answer", "rejection", "reply", "prompt"
 SUBAGENT, COMPACTION = "subagent", "compaction"
 # A commit that a command made, and a call that may have changed files in ways that were not seen.
 COMMIT, UNSEEN = "commit", "unseen"
-# A pull request that a command opened.
-PULL_REQUEST = "pull request"
+# A pull request that a command opened, and another step of delivery, which its status names.
+PULL_REQUEST, DELIVERY = "pull request", "delivery"
 # Left by `forget`, with the size of the transcript then.
 ERASURE = "erasure"
 

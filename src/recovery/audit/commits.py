@@ -1,13 +1,14 @@
 """The user's commits as a report's entries, each with its work tree and its branch."""
 
 import math
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from recovery import clock
 from recovery.audit.model import Entry
 from recovery.changes.commits import GIT_LOG, Trail
-from recovery.core.changes import Commit, commit_key
+from recovery.core.changes import REST_OF_SECOND, Commit, commit_key
 from recovery.core.events import Event
 from recovery.core.turns import Turn
 from recovery.git import Git
@@ -60,6 +61,14 @@ def placed_commits(
                 turn = trail.turns.by_seq[held.made_in or held.turns[-1]]
                 entry.host, entry.session = turn.host, turn.session
             yield entry, held.tasks
+
+
+def pushes_in_reflog(git: Git) -> list[str]:
+    """Return the times of the pushes from this repository, whoever made them."""
+    layout = ("--date=unix", "--format=%gd %gs")
+    output = git.ask(*GIT_LOG, "--walk-reflogs", *layout, "--remotes", "--") or ""
+    seconds = re.findall(r"(?m)@\{(\d{1,11})\} update by push$", output)
+    return [clock.stamp(int(second) + REST_OF_SECOND) for second in seconds]
 
 
 def _branches_by_reflog(git: Git) -> dict[str, str]:

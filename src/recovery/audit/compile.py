@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from recovery import clock
 from recovery.audit import phrases
+from recovery.audit.looks import Looks
 from recovery.audit.model import (
     Blocker,
     Breach,
@@ -91,8 +92,7 @@ class Compiler:
         # Each todo, and the task that took each replaced one's place.
         self._todos: dict[str, Todo] = {}
         self._heirs: dict[str, str] = {}
-        # The `seq` of the last whole look at the work tree, and what it found uncommitted.
-        self._last_look: tuple[int, list[list[str]]] = (0, [])
+        self._looks = Looks()
         turns, with_subagents = Turns(), set()
         for event in events:
             about = event.payload
@@ -212,7 +212,7 @@ class Compiler:
         if isinstance(about, schema.TaskEvent) and about.automatic is not None:
             self._task_of(event, about.task).automatic = about.automatic
         if isinstance(about, schema.SnapshotTaken) and not about.partial:
-            self._last_look = (event.seq, about.files or [])
+            self._looks.add(event.seq, about)
         self.overview.add(self._worktree, event, about)
         self._add_entry(event, about)
 
@@ -308,15 +308,15 @@ class Compiler:
                     prompt = replace(prompt, text=f"{prompt.text[: _LONGEST_REPEAT - 1]}…")
 
     def _add_files(self, turns: Turns) -> None:
+        changes = [change for turn in turns.by_seq.values() for change in turn.changes]
         by_task: dict[str, list[Change]] = defaultdict(list)
-        for change in (change for turn in turns.by_seq.values() for change in turn.changes):
+        for change in changes:
             by_task[change.task or ""].append(change)
-        looked, uncommitted = self._last_look[0], {path for path, _ in self._last_look[1]}
-        for task_id, changes in by_task.items():
+        undone = self._looks.undone(changes)
+        for task_id, own in by_task.items():
             if task := self.tasks.get((self._worktree, task_id)):
-                task.files = paths_of(changes)
-                is_newer = changes[-1].seq > looked
-                task.was_left_uncommitted = is_newer or not uncommitted.isdisjoint(task.files)
+                task.files, task.undone = paths_of(own), undone.get(task_id, [])
+                task.was_left_uncommitted = self._looks.may_be_uncommitted(own)
 
     def _task_note(self, event: Event, about: schema.TaskEvent) -> None:
         task = self._task_of(event, about.task)
@@ -329,7 +329,7 @@ class Compiler:
         task = self._task_of(event, entered.task)
         task.title = entered.title or task.title
         if isinstance(entered, schema.TaskAdded):
-            task.uid = uid_of(entered, event.at)
+            task.uid, task.continues = uid_of(entered, event.at), entered.continues
         self._close_span(task, event.at)
         spent = task.spans and phrases.time_spent(task.spans[-1].seconds, task.status)
         task.status, task.evidence = entered.status or PLANNING, entered.evidence
@@ -550,6 +550,7 @@ def reported_turns(log: Turns, worktree: str | None) -> Iterator[Turn]:
         shown.model, shown.tokens = turn.model, Tokens(*turn.tokens) if turn.tokens else None
         shown.files, shown.has_work = tuple(turn.files) if turn.changes else (), turn.has_work
         shown.pull_requests, shown.may_lack_work = tuple(turn.pull_requests), turn.has_unseen_calls
+        shown.said, shown.deliveries = turn.said, tuple(turn.deliveries)
         if turn.seq in requests:
             shown.is_last, shown.requests = True, requests[turn.seq]
         if turn.runs:

@@ -21,7 +21,7 @@ def as_json(audit: Audit, is_summary: bool, progress: Progress | None) -> Iterat
     """Yield one store's report with its events. A summary and a team's page have none."""
     if is_summary or audit.sources:
         page = Page(audit, is_summary)
-        unworded = {"anchor", "rank", "is_failing", "has_open_failure"}
+        unworded = {"anchor", "rank", "is_failing", "has_open_failure", "last_active"}
         exclude = {"__all__": {"lines": {"__all__": unworded}}}
         yield f'{{\n"headline": {compact(" ".join(page.headline))},'
         yield f'\n"sections": {to_json(page.sections, exclude=exclude).decode()},'

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from recovery import clock
 from recovery.audit.identity import Author, Repository
 from recovery.core.checks import Run
+from recovery.core.turns import Delivery
 
 # The format that is written. Raise it in each release that changes a rule or a word of a report.
 # `verify` and `--from` read every earlier one too.
@@ -74,7 +75,8 @@ class Turn:
     With `from_activity`, its files and checks are from a report of format 2, outside the chain.
     `continues` is the `seq` of the request with no task that `recover continue` took over.
     `is_last` marks the turn that says how its session's last request stands. That one has in
-    `requests` the `seq` of each prompt that it works on.
+    `requests` the `seq` of each prompt that it works on. `said` is the agent's last words in a turn
+    with no reply, and `deliveries` its last commit, push and look at CI.
     """
 
     seq: int
@@ -103,6 +105,8 @@ class Turn:
     requests: tuple[int, ...] = ()
     # True if a subagent reported in it, or a call that may have changed files was not seen into.
     may_lack_work: bool = False
+    said: str | None = None
+    deliveries: tuple[Delivery, ...] = ()
 
 
 @dataclass
@@ -182,6 +186,10 @@ class TaskReport:
     files: list[str] = field(default_factory=list)
     # True if no look at the work tree has since found all of its files committed.
     was_left_uncommitted: bool = False
+    # Those of its files that later work put back as they were in the last commit.
+    undone: list[str] = field(default_factory=list)
+    # The closed task that it carries on.
+    continues: str | None = None
     runs: list[TurnRun] = field(default_factory=list)
     todos: list[Todo] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
@@ -322,6 +330,8 @@ class Report:
     unassigned: list[Entry]
     turns: list[Turn] = field(default_factory=list)
     turn_context: list[TurnContext] = field(default_factory=list)
+    # The last push that git knows of. It is looked up only where a push or CI has failed.
+    pushed_at: Timestamp | None = None
     host_prompts: list[Entry]
     refused_edits: list[Entry]
     gaps: list[Entry]

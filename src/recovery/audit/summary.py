@@ -15,13 +15,14 @@ from recovery.audit.work import (
     GIST,
     LastExchange,
     Work,
+    failed_deliveries,
     start_of_recent,
     title_of,
     title_of_last,
     typed_in,
 )
 from recovery.core.checks import STALE, VERIFIED, Run, kind_of, standing
-from recovery.core.observed import FAILED, PASSED, TEST, pull_request_number
+from recovery.core.observed import CI, COMMIT, FAILED, PASSED, PUSH, TEST, pull_request_number
 from recovery.core.replies import gist
 from recovery.core.tasks import (
     BLOCKED,
@@ -32,12 +33,14 @@ from recovery.core.tasks import (
     LEFT_UNDONE,
     PLANNING,
 )
+from recovery.core.turns import Delivery
 from recovery.sentences import both_ends_of
 from recovery.text import counted, listed, one_line
 
 # Each section's name in JSON and CSV, and its title.
 TITLES = {
     "blocked": "Stuck",
+    "held_up": "Held up",
     "constraints": "Rules broken",
     "questions": "Asked by the agent, with no answer yet",
     "finished": "Done and tested",
@@ -57,6 +60,10 @@ _BY_STATUS = {
 }
 _TITLE, _QUOTE = 100, 340
 _UNSEEN = " Subagents or scripts may have made edits that were not seen."
+_NOT_SEEN_SINCE = {COMMIT: "No commit", PUSH: "No push", CI: "No push or later result"}
+_DOCUMENTS = (".md", ".mdx", ".rst", ".adoc")
+# A section with fewer lines than this is shown whole.
+FEW = 5
 # A screen's rows for the lines themselves, and its width.
 _ROWS, _COLUMNS = 30, 120
 
@@ -76,6 +83,7 @@ class Line:
     is_failing: bool = False
     # True also where the code has changed since.
     has_open_failure: bool = False
+    last_active: float = 0
 
 
 @dataclass
@@ -95,6 +103,8 @@ def lines_of(report: Report, pieces: list[Work]) -> Iterator[tuple[str, Line]]:
             yield from _outside_tasks(work)
         elif name := section_of(work):
             yield name, _line(work, work.title, standing_of(work))
+    for delivery, work in failed_deliveries(report, pieces):
+        yield "held_up", _held_up(delivery, work)
     yield from (("questions", line) for line in _questions(report, pieces))
     for item in report.overview.constraints:
         subject = one_line(item.text, _TITLE) or f"Rule {item.id}, whose words are not here"
@@ -113,6 +123,9 @@ def sections_of(lines: list[tuple[str, Line]]) -> list[Section]:
     sections = {name: Section(name, title, []) for name, title in TITLES.items()}
     for name, line in sorted(lines, key=lambda pair: pair[1].rank):
         sections[name].lines.append(line)
+    for done in (sections["finished"], sections["claimed"]):
+        if len(done.lines) < FEW:  # Later work often corrects earlier work.
+            done.lines.sort(key=lambda line: line.last_active)
     return [section for section in sections.values() if section.lines]
 
 
@@ -141,24 +154,17 @@ def section_of_last(work: Work) -> str | None:
 def headline(sections: list[Section]) -> list[str]:
     """Return a sentence on what is done, then those on what is not."""
     count = Counter({section.name: len(section.lines) for section in sections})
-    lines = [line for section in sections for line in section.lines]
-    failing = sum(line.is_failing for line in lines)
     said = [_done_in_words(count)]
-    if number := count["latest"]:
-        said.append(f"{counted(number, 'session')} went on after the last task.")
     if number := count["unfinished"]:
-        said.append(f"{counted(number, 'request')} {_is(number)} not finished.")
-    if number := count["blocked"]:
-        said.append(f"{counted(number, 'task')} {_is(number)} stuck.")
+        said.append(f"{counted(number, 'task')} {_is(number)} not finished.")
+    if troubles := _troubles(sections):
+        said += troubles
     elif count["latest"] or count["unfinished"]:
         said.append("Nothing is known to be stuck.")
     else:
         said.append("Nothing is stuck.")
-    if failing:
-        said.append(
-            "A check is failing." if failing == 1 else f"Checks fail in {failing:,} places."
-        )
-    elif any(line.has_open_failure for line in lines):
+    failures = [line for section in sections for line in section.lines if line.has_open_failure]
+    if failures and not any(line.is_failing for line in failures):
         said.append("A check failed on earlier code, and was not seen to pass since.")
     if number := count["questions"]:
         said.append(f"The agent waits for an answer to {counted(number, 'question')}.")
@@ -170,13 +176,27 @@ def headline(sections: list[Section]) -> list[str]:
     return said
 
 
+def _troubles(sections: list[Section]) -> list[str]:
+    """Return a sentence for each kind of thing that stops work now."""
+    lines = {section.name: section.lines for section in sections}
+    said = []
+    if number := len(lines.get("blocked", ())):
+        said.append(f"{counted(number, 'task')} {_is(number)} stuck.")
+    said += dict.fromkeys(f"{line.subject}." for line in lines.get("held_up", ()))
+    if failing := sum(line.is_failing for section in sections for line in section.lines):
+        said.append(
+            "A check is failing." if failing == 1 else f"Checks fail in {failing:,} places."
+        )
+    return said
+
+
 def standing_of(work: Work) -> str:
     """Return how a piece of work stands: what proves it, what it waits for, or how far it got."""
     task = work.task
     if work.counts_under:
         return f"It was handed over, and counts under {work.counts_under}."
     if work.done:
-        return _evidence(work, work.done)
+        return f"{_undone(work)} {_evidence(work, work.done)}".lstrip()
     if task and task.status == DROPPED:
         reasons = [entry.text for entry in work.entries if entry.status == DROPPED and entry.text]
         return sentence(_capitalized([*reasons, "No reason was recorded"][0]))
@@ -229,16 +249,18 @@ def _line(work: Work, subject: str, text: str) -> Line:
         line.task = f"{task.id} in {task.worktree}" if task.worktree else task.id
     waited = sum(blocker.seconds for blocker in waits)
     line.is_failing, line.has_open_failure = work.is_failing, work.has_open_failure
-    line.rank = (-waited, not line.has_open_failure, -len(work.files), -work.last_active)
+    line.last_active = work.last_active
+    line.rank = (-waited, not line.has_open_failure, -len(work.files), -line.last_active)
     checks = words.checks_in_words(work.runs, work.session_runs) if waits else ""
-    asked, said = "", [result_of(work)]
+    asked, said, background = "", [result_of(work)], []
     if work.last and not (task and task.status in CLOSED):
         asked, said = _request("Latest request", work.last.requests, subject), _said(work.last)
+        background = _background(work.last)
     elif task and task.status not in CLOSED:
         # A turn that only talked while the task was open may have been about anything.
         prompts = filter(None, (work.prompt_of(turn) for turn in work.turns if turn.has_work))
         asked = _request("Request", list(islice(prompts, 1)), subject)
-    details = [checks, asked, _last_request(work), _todos(task), _made(work), *said]
+    details = [checks, asked, *said, _todos(task), _made(work), *background, _last_request(work)]
     line.details = list(filter(None, details))
     line.pull_requests = list(filter(pull_request_number, work.pull_requests))
     return line
@@ -262,13 +284,12 @@ def _outside_tasks(work: Work) -> Iterator[tuple[str, Line]]:
 def _where_it_stands(work: Work, last: LastExchange) -> Line:
     subject = title_of_last(last.requests or list(filter(None, [work.taken_over]))) or work.title
     ending = ENDINGS.get(last.turn.ended, "")
-    if last.turn.ended == "cut_off" and last.has_reply:
-        ending = "The agent was still at work: the session was cut off, or is still running."
     if len(work.turns) == 1:
         line = _line(work, subject, f"{ending} {standing_of(work)}".lstrip())
     else:
         text = f"{ending} {words.checks_in_words(last.turn.runs)}".strip()
         details = [_request("Latest request", last.requests, subject), *_said(last)]
+        details += _background(last)
         line = Line(subject, text, list(filter(None, details)), anchor=work.anchor)
     seen = ""
     if last.is_open and not last.turn.files:
@@ -279,21 +300,49 @@ def _where_it_stands(work: Work, last: LastExchange) -> Line:
 
 
 def _said(last: LastExchange) -> list[str]:
-    """Return the agent's last words and a subagent's, with the requests that led up to them."""
+    """Return the agent's last words on the request, and a subagent's."""
     said = []
-    # A request such as "go on" says little without those before it.
-    if not last.has_reply or not any(title_of(entry.text) for entry in last.requests):
-        quotes = (both_ends_of(typed_in([entry]), GIST) for entry in last.earlier_requests)
-        if quoted := ", then ".join(f"“{quote}”" for quote in quotes if quote):
-            said.append(f"Asked before that: {quoted}")
-    if last.replied:
-        when = "last said" if last.has_reply else "said before the latest request"
-        said.append(f"The agent {when}: “{gist(last.replied.closing or '', _QUOTE)}”")
+    reply = last.replied.closing if last.replied and last.has_reply else None
+    if own := last.turn.said or reply:
+        said.append(f"The agent last said: “{gist(own, _QUOTE)}”")
     if last.reported:
         # A long report comes to its verdict under its last heading.
         ending = re.split(r"(?m)^#{1,4} .*", last.reported)[-1].strip() or last.reported
         said.append(f"A subagent reported: “{gist(ending, GIST)}”")
     return said
+
+
+def _background(last: LastExchange) -> list[str]:
+    """Return what led up to a request that says little alone, or that has no words on it yet."""
+    stands_alone = any(title_of(entry.text) for entry in last.requests)
+    if stands_alone and (last.has_reply or last.turn.said):
+        return []
+    told = []
+    quotes = (both_ends_of(typed_in([entry]), GIST) for entry in last.earlier_requests)
+    if quoted := ", then ".join(f"“{quote}”" for quote in quotes if quote):
+        told.append(f"Asked earlier: {quoted}")
+    if last.replied and not last.has_reply:
+        told.append(f"The agent said earlier: “{gist(last.replied.closing or '', _QUOTE)}”")
+    return told
+
+
+def _held_up(delivery: Delivery, work: Work) -> Line:
+    reason = words.reason_of(delivery)
+    unsettled = f"{_NOT_SEEN_SINCE.get(delivery.step, 'Nothing')} was seen since."
+    details = [f"That was on {words.moment(delivery.at)}. {unsettled}"]
+    details.append(f"During: {one_line(work.title, _TITLE)}")
+    text = sentence(reason, 240) if reason else "The output that was seen gives no reason."
+    rank = (clock.epoch(delivery.at),)
+    return Line(words.delivery_in_words(delivery), text, details, anchor=work.anchor, rank=rank)
+
+
+def _undone(work: Work) -> str:
+    undone = list(dict.fromkeys(work.task.undone)) if work.task else []
+    if not undone:
+        return ""
+    names = listed([path.rpartition("/")[2] for path in undone], 2)
+    is_all = len(undone) == len(work.files) and not work.commits
+    return f"Later work undid or stashed its {'changes' if is_all else f'last changes to {names}'}."
 
 
 def _request(label: str, prompts: list[Entry], subject: str) -> str:
@@ -337,9 +386,9 @@ def _evidence(work: Work, done: Completion) -> str:
     )
     own = [run for run in work.runs if command in (run.name, run.command)]
     deciding = [stated, *(run for run in own if run.outcome == outcome)][-1]
-    run = words.run_in_words(deciding)
     if done.evidence == VERIFIED:
-        return f"{run} on the final code."
+        return _proof(work, deciding)
+    run = words.run_in_words(deciding)
     if done.evidence == STALE:
         return f"{run}, but files changed after that."
     if done.evidence == FAILED:
@@ -351,13 +400,28 @@ def _evidence(work: Work, done: Completion) -> str:
         return f"{words.run_in_words(stands.passes[-1])}, but it is not known on which code."
     if tests := [run for run in stands.runs if run.kind == TEST]:
         return words.checks_in_words(tests)
-    is_observed = work.task and work.task.automatic and not work.may_lack_work
     said = [
-        "No test was run for it." if is_observed else "No test run was seen.",
+        _untested(work),
         words.checks_in_words(run for run in stands.runs if not words.is_stale(run)),
-        words.passed_since(work.turns[-1].seq, work.session_runs) if work.turns else "",
+        words.tests_since(work.turns[-1].seq, work.session_runs) if work.turns else "",
     ]
     return " ".join(filter(None, said))
+
+
+def _proof(work: Work, deciding: Run) -> str:
+    """Return the widest run that passed on a verified task's final content."""
+    passes = (run for run in standing(work.runs).passes if run.tree and run.tree == deciding.tree)
+    widest = max([deciding, *passes], key=words.breadth_of)
+    caveat = " That run left the other tests out." if words.is_filtered(widest) else ""
+    return f"{words.run_in_words(widest)} on the final code.{caveat}"
+
+
+def _untested(work: Work) -> str:
+    if not (work.task and work.task.automatic) or work.may_lack_work:
+        return "No test run was seen."
+    if work.files and all(path.lower().endswith(_DOCUMENTS) for path in work.files):
+        return "It changed only documents, and no test was run."
+    return "No test was run for it."
 
 
 def _waiting(work: Work, blocker: Blocker) -> str:
@@ -410,8 +474,10 @@ def _made(work: Work) -> str:
     for commit in work.commits[:1]:
         later = f" and {len(work.commits) - 1:,} more" if work.commits[1:] else ""
         short_hash = (commit.detail or "")[:7]
-        subject = "" if work.is_named_by_its_commit else f" “{one_line(commit.text, 90)}”"
+        subject = "" if commit.text == work.title else f" “{one_line(commit.text, 90)}”"
         facts.insert(0, f"Commit {short_hash}{subject}{later}.")
+    if work.is_pushed:
+        facts.insert(1, "Pushed.")
     return " ".join(facts) + (_UNSEEN if names and work.may_lack_work else "")
 
 

@@ -8,9 +8,22 @@ from itertools import takewhile
 
 from recovery import clock
 from recovery.audit.model import Report, TaskReport, Tokens, Turn, TurnRun, Usage
+from recovery.core.check_scope import scope_of
 from recovery.core.checks import OBSERVED, Run, standing
-from recovery.core.observed import BUILD, FAILED, LINT, PASSED, SCRIPT, TEST, UNKNOWN
+from recovery.core.observed import (
+    BUILD,
+    CI,
+    COMMIT,
+    FAILED,
+    LINT,
+    PASSED,
+    PUSH,
+    SCRIPT,
+    TEST,
+    UNKNOWN,
+)
 from recovery.core.tasks import in_words
+from recovery.core.turns import Delivery
 from recovery.text import counted, listed, one_line
 
 NOT_REPORTED = "not reported"
@@ -18,12 +31,19 @@ NOT_REPORTED = "not reported"
 ENDINGS = {
     "interrupted": "Interrupted.",
     "failed": "The agent stopped on an error.",
-    "cut_off": "No reply is on record: the session was cut off, or is still running.",
+    "cut_off": "The agent had not finished: the session was cut off, or is still running.",
     "joined": "Another prompt came before the reply.",
     "unknown": "What came of it is not on record.",
 }
-_CHECKS = {TEST: "Tests", LINT: "A code check", BUILD: "The build", SCRIPT: "A script"}
-_COMMAND = 32
+_CHECKS = {TEST: "Tests", LINT: "A lint or type check", BUILD: "The build", SCRIPT: "A script"}
+_DELIVERIES = {
+    (COMMIT, FAILED): "A commit failed",
+    (PUSH, FAILED): "A push failed",
+    (PUSH, PASSED): "Pushed",
+    (CI, FAILED): "CI failed",
+    (CI, PASSED): "CI passed",
+}
+_COMMAND = 60
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -108,11 +128,36 @@ def turn_facts(turn: Turn) -> list[str]:
     facts = [] if turn.ended == "answered" else [ENDINGS[turn.ended]]
     if turn.files:
         facts.append(f"Changed {listed(list(turn.files), 8)}.")
+    if turn.said:
+        facts.append(f"It last said: “{one_line(turn.said)}”")
+    for delivery in turn.deliveries:
+        if said := delivery_in_words(delivery):
+            facts.append(sentence(": ".join(filter(None, [said, reason_of(delivery)])), 400))
     if turn.pull_requests:
         facts.append(f"Opened {listed(list(turn.pull_requests))}")
     if turn.model or turn.tokens:
         facts.append(f"Model: {turn.model or NOT_REPORTED}. Tokens: {_tokens(turn.tokens)}.")
     return facts
+
+
+def delivery_in_words(delivery: Delivery) -> str:
+    """Return such as `A push failed`; nothing where git has it, or nothing is known."""
+    return _DELIVERIES.get((delivery.step, delivery.outcome), "")
+
+
+def reason_of(delivery: Delivery) -> str:
+    return one_line("; ".join((delivery.failure or "").splitlines()[:2]), 200)
+
+
+def is_filtered(run: Run) -> bool:
+    scope = scope_of(run.command, run.folder)
+    return scope is not None and scope.is_filtered
+
+
+def breadth_of(run: Run) -> tuple[bool, int, bool]:
+    """Return what sorts runs from the narrowest to the widest."""
+    scope = scope_of(run.command, run.folder)
+    return not is_filtered(run), run.passed, scope is None or "" in scope.targets
 
 
 def outcome_of(run: Run) -> str:
@@ -159,15 +204,17 @@ def failures_in_words(failures: list[Run], in_session: Sequence[Run]) -> str:
         said.append(f"That was on {moment(last.at)}. Files changed after that.")
     if any(run.outcome == UNKNOWN and run.kind == last.kind for run in later):
         said.append("A later run gave no result.")
-    return " ".join(filter(None, [*said, passed_since(last.seq, later)]))
+    return " ".join(filter(None, [*said, tests_since(last.seq, later)]))
 
 
-def passed_since(seq: int, in_session: Sequence[Run]) -> str:
-    """Return the largest run of tests that passed after that event, unless the last one failed."""
+def tests_since(seq: int, in_session: Sequence[Run]) -> str:
+    """Return the last run of tests after that event if it failed, or else the largest pass."""
     later = takewhile(lambda run: run.seq > seq, reversed(in_session))
     tests = [run for run in later if run.kind == TEST and run.outcome != UNKNOWN]
-    if not tests or tests[0].outcome == FAILED:
+    if not tests:
         return ""
+    if tests[0].outcome == FAILED:
+        return f"Later in the session: {outcome_of(tests[0])}."
     largest = max((run for run in tests if run.outcome == PASSED), key=lambda run: run.passed)
     return f"Later in the session: {run_in_words(largest)}."
 

@@ -13,13 +13,14 @@ from recovery.audit.model import Blocker, Completion, Entry, Report, TaskReport,
 from recovery.audit.words import anchor_of, end_of, is_stale, person_of
 from recovery.core.actor import short_id
 from recovery.core.checks import Run, standing
-from recovery.core.observed import FAILED, PASSED
+from recovery.core.observed import CI, COMMIT, FAILED, PASSED, PUSH
 from recovery.core.prompts import needs_context, refers_back, request_in
 from recovery.core.prose import own_sentences
 from recovery.core.replies import gist
 from recovery.core.subagents import report_in
 from recovery.core.tasks import CLOSED, COMPLETED, DROPPED
 from recovery.core.titles import Exchange, as_title, title_of_plan, title_of_requests
+from recovery.core.turns import Delivery
 from recovery.text import one_line
 
 SessionKey = tuple[str | None, str | None, str | None]
@@ -47,7 +48,7 @@ class LastExchange:
 
     @property
     def has_reply(self) -> bool:
-        """Whether the agent's last words came after the request."""
+        """Whether the agent's last reply came after the request."""
         return self.replied is not None and self.replied.seq >= max(self.turn.requests, default=0)
 
 
@@ -71,6 +72,8 @@ class Work:
     last: LastExchange | None = None
     is_named_by_its_commit: bool = False
     pull_requests: list[str] = field(default_factory=list)
+    # True if each of its commits was followed by a push in its session.
+    is_pushed: bool = False
     # The person under whom a task counts, where a handoff gave it to several.
     counts_under: str | None = None
     # The rest is of a session's work. `taken_over` is the request that `recover continue` took up.
@@ -79,12 +82,17 @@ class Work:
 
     @cached_property
     def title(self) -> str:
+        if self.is_named_by_its_commit:
+            return self.commits[0].text
         if self.task:
-            return self.commits[0].text if self.is_named_by_its_commit else self.task.title
+            is_sequel = self.task.automatic and self.task.continues
+            return f"Follow-up: {self.task.title}" if is_sequel else self.task.title
         if not self.turns:
             return "Other commits and notes"
         if self.last and self.last.is_open and (open_title := title_of_last(self.last.requests)):
             return open_title
+        if self.commits and not self.is_all_of_its_session:  # Its prompts lie between tasks.
+            return self.commits[0].text
         prompts = [entry for entry in self.entries if entry.kind == "prompt"]
         requests = [self.taken_over, *prompts[:_REQUESTS_TRIED]]
         texts = [request_in(entry.text) for entry in requests if entry]
@@ -98,8 +106,9 @@ class Work:
     @cached_property
     def last_words(self) -> str:
         """What the agent said as it completed the task, or else last, in one line."""
-        # A turn that only talked while a task was open may have been about anything.
-        own = (turn for turn in reversed(self.turns) if turn.has_work or not self.task)
+        # A turn that only talked, during a task or between two, may have been about anything.
+        is_whole = self.is_all_of_its_session
+        own = (turn for turn in reversed(self.turns) if turn.has_work or is_whole)
         replies = (turn.closing for turn in own if turn.ended == "answered")
         reply = self.done.closing if self.done else next(replies, None)
         return gist(reply, GIST) if reply else ""
@@ -193,7 +202,28 @@ def work_in(report: Report) -> list[Work]:
     by_age = sorted(sessions.values(), key=lambda work: work.began)
     pieces = list(merge(tasks, by_age, key=lambda work: work.began))
     _place_pull_requests(pieces)
+    _note_pushes(pieces, report.turns)
     return [*pieces, homeless] if homeless.entries else pieces
+
+
+def failed_deliveries(report: Report, pieces: list[Work]) -> Iterator[tuple[Delivery, Work]]:
+    """Yield each work tree's recent commit, push or CI that failed, and that nothing has settled.
+
+    A later try at the same step settles it, and so does what git knows. A push also outdates CI.
+    """
+    last: dict[tuple[str | None, str], tuple[Delivery, Work]] = {}
+    tries = ((one, turn, work) for work in pieces for turn in work.turns for one in turn.deliveries)
+    for one, turn, work in sorted(tries, key=lambda found: clock.epoch(found[0].at)):
+        last[turn.worktree, one.step] = (one, work)
+        if one.step == PUSH and one.outcome != FAILED:
+            last.pop((turn.worktree, CI), None)
+    for (worktree, step), (one, work) in last.items():
+        if one.outcome != FAILED:
+            continue
+        commits = (c.at for other in pieces for c in other.commits if c.worktree == worktree)
+        known = commits if step == COMMIT else filter(None, [report.pushed_at])
+        if clock.epoch(one.at) >= max([start_of_recent(report), *map(clock.epoch, known)]):
+            yield one, work
 
 
 def count_handed_over_once(pieces: list[Work]) -> None:
@@ -353,6 +383,9 @@ def _add_last_exchanges(
         told = (report_in(e.text) for e in notified[session_of(last)] if (e.seq or 0) >= asked)
         reports = [one.report for one in told if one and one.report]
         is_done = any(turn.seq == asked and work_of(turn).done for turn in own)
+        for turn in own[-2:-1] if last.closing and not last.tasks else ():
+            if turn.ended == "joined":  # The reply is about the later prompt, and is quoted there.
+                work_of(turn).last_words = ""
         work_of(last).last = LastExchange(
             last,
             requests=list(prompts_of(turn for turn in own if turn.seq in last.requests)),
@@ -390,6 +423,24 @@ def _place_pull_requests(pieces: list[Work]) -> None:
         holders = [work for commit, work in made if [commit.branch] == branches[-1:]]
         for work in [*holders, own] if own.task or not holders else holders:
             work.pull_requests = list(dict.fromkeys([*work.pull_requests, *turn.pull_requests]))
+
+
+def _note_pushes(pieces: list[Work], turns: list[Turn]) -> None:
+    """A push is taken to be of the branch that its session last committed on."""
+    commits: dict[SessionKey, list[Entry]] = defaultdict(list)
+    for commit in (commit for work in pieces for commit in work.commits):
+        commits[session_of(commit)].append(commit)
+    pushed: set[int] = set()
+    tries = ((turn, one) for turn in turns for one in turn.deliveries)
+    for turn, one in tries:
+        if (one.step, one.outcome) == (PUSH, PASSED):
+            made = [
+                c for c in commits[session_of(turn)] if clock.epoch(c.at) <= clock.epoch(one.at)
+            ]
+            last = max(made, key=lambda commit: clock.epoch(commit.at), default=None)
+            pushed.update(id(commit) for commit in made if last and commit.branch == last.branch)
+    for work in pieces if pushed else ():
+        work.is_pushed = bool(work.commits) and all(id(one) in pushed for one in work.commits)
 
 
 def _says_more(turn: Turn) -> bool:

@@ -18,6 +18,7 @@ from recovery.cli.moments import moment_option
 from recovery.cli.output import progress_bar, safe_json, warn
 from recovery.cli.output_file import output_option, write_out
 from recovery.core.typed_ids import task_id_in
+from recovery.workspace.last_words import with_last_words
 
 
 @click.command(epilog="Example: recover audit --since 7d -o week.html")
@@ -84,7 +85,7 @@ def _format_for(output: str | None) -> str:
 
 
 def _collected(period: Period, scope: Scope) -> Audit:
-    view = access.read()
+    view = with_last_words(access.read())
     with progress_bar("Reading the log") as progress:
         result = collect(view, period, scope, time.time(), progress)
     for message in filter(None, [*view.messages, *(log.fault for log in result.reports[0].logs)]):

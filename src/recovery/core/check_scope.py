@@ -105,6 +105,12 @@ class Scope:
     def has_all_workspaces(self) -> bool:
         return not self.widened.isdisjoint(_ALL_WORKSPACES)
 
+    @property
+    def is_filtered(self) -> bool:
+        """Whether it surely leaves tests out. A folder that it names may hold them all."""
+        has_file = any(re.search(r"\w\.\w+(?:$|:)", target) for target in self.targets)
+        return bool(has_file or self.names or self.narrowed or self.workspaces)
+
 
 @lru_cache(maxsize=2000)
 def scope_of(command: str, folder: str) -> Scope | None:

@@ -44,7 +44,9 @@ _HANDLERS: dict[type[schema.Payload], Callable[[State, Event, Any], None]] = {
     schema.CheckFinished: fold_work.check_recorded,
     schema.CheckObserved: fold_work.check_recorded,
     schema.TurnWorked: fold_work.turn_worked,
-    schema.PlanApproved: fold_work.plan_approved,
+    schema.PlanApproved: fold_work.work_observed,
+    schema.DeliveryObserved: fold_work.work_observed,
+    schema.TurnSaid: fold_work.work_observed,
 }
 
 

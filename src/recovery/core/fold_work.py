@@ -29,8 +29,8 @@ def turn_worked(state: State, event: Event, worked: schema.TurnWorked) -> None:
         task.own_commits = [*task.own_commits, *map(str, worked.commits or ())][-KEPT_RECENT:]
 
 
-def plan_approved(state: State, event: Event, plan: schema.PlanApproved) -> None:
-    _note_work(state, event, plan)
+def work_observed(state: State, event: Event, about: schema.ObservedWork) -> None:
+    _note_work(state, event, about)
 
 
 def turn_answered(state: State, session: Session) -> None:

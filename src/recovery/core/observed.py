@@ -6,6 +6,8 @@ PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
 NO_TEST_RAN, NOT_STARTED = "no test ran", "did not start"
 # The kinds of check, the strongest first. SCRIPT is shown like the others, and is no evidence.
 TEST, LINT, BUILD, SCRIPT = CHECK_KINDS = ("test", "lint", "build", "script")
+# The steps by which work is delivered. The first two are git's own names.
+COMMIT, PUSH, CI = DELIVERY_STEPS = ("commit", "push", "ci")
 PENDING, STARTED, DONE, REMOVED = "pending", "in_progress", "completed", "removed"
 _TODO_STATUSES = {
     **dict.fromkeys(("in_progress", "in-progress", "active"), STARTED),

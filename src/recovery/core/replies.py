@@ -23,6 +23,7 @@ _NOT_DONE = (
     r"|^\W*\[ \]"
 )
 _INTRODUCES = r"(?i)here(?:['’]s| is| are)\b.*:$|(?:summary|changes|results?)\b.{0,25}:$"
+_PLEASANTRY = r"(?i)(?:perfect|excellent|(?:that['’]s a )?(?:good|great)(?: \w+)?)[.!]"
 
 
 @dataclass
@@ -74,13 +75,13 @@ def gist(reply: str, limit: int) -> str:
         for block in blocks
         if not block.text.lstrip().startswith("#")
         for sentence in _plain_sentences(block)
-        if not re.match(_INTRODUCES, sentence)
+        if not re.match(_INTRODUCES, sentence) and not re.fullmatch(_PLEASANTRY, sentence)
     ]
     whole = _as_line(told, limit)
     if undone.removesuffix(_GAP) in whole:
         return whole or one_line(reply, limit)
     start = _as_line([sentence for sentence in told[:1] if sentence not in undone], limit // 2)
-    return f"{start.removesuffix(_GAP).rstrip()} {_GAP} {undone}".lstrip()
+    return f"{start.rstrip(f' {_GAP}')} {_GAP} {undone.lstrip(f' {_GAP}')}".lstrip()
 
 
 def _blocks_of(reply: str) -> list[_Block]:

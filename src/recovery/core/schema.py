@@ -86,6 +86,7 @@ class PromptSent(Payload, name="prompt"):
 
 class SessionStarted(Payload, name="session.started"):
     mid_turn: bool | None = None
+    head: Token | None = None
 
 
 class SessionEnded(Payload, name="session.ended"):
@@ -110,6 +111,20 @@ class TurnWorked(ObservedWork, name="turn.worked"):
     pull_requests: list[Text] | None = None
     # True if a call that may have changed files could not be seen into.
     partial: bool | None = None
+
+
+class DeliveryObserved(ObservedWork, name="delivery.observed"):
+    """A push, a look at CI, or a commit that was refused. `kind` is the step."""
+
+    kind: Token
+    outcome: Token
+    failure: Text | None = None
+
+
+class TurnSaid(ObservedWork, name="turn.said"):
+    """What the agent last said in a turn that had no end yet."""
+
+    text: Text
 
 
 class PlanApproved(ObservedWork, name="plan.approved"):

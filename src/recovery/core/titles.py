@@ -230,7 +230,9 @@ def _follows_on(exchange: Exchange, own: _Candidate) -> bool:
         return True
     if reply:
         return own.rank <= _FRAGMENT and reply.rstrip().endswith(("?", "？"))
-    return own.rank <= _QUESTION or bool(re.match(r"(?i)\s*(?:and|also|btw)\b", request))
+    if own.rank <= _QUESTION or own.rank == _REQUIRES:  # It was typed in mid-turn.
+        return True
+    return bool(re.match(r"(?i)\s*(?:and|also|btw)\b", request))
 
 
 def _offer_in(reply: str) -> str | None:

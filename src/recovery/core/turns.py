@@ -16,6 +16,7 @@ from recovery.core.actor import Actor
 from recovery.core.changes import Change, changes_in, paths_of
 from recovery.core.checks import Run, run_in, runs_in_summary
 from recovery.core.events import Event
+from recovery.core.observed import COMMIT, PASSED
 from recovery.core.prompts import STOP_CHECK, is_continuation, is_from_host, refers_back, request_in
 from recovery.core.tasks import BLOCKED, BY_AUTO, COMPLETED, IN_PROGRESS
 from recovery.lean_dataclass import lean_dataclass
@@ -34,6 +35,17 @@ _LIST_ITEM = r"[*_>\s]*(?:[-*+•]|\(?(?:\d{1,2}|[A-Fa-f])[.):]|Option \w\b)"
 _QUESTION_MARKS = "?？؟"
 _ASKS = rf"""[{_QUESTION_MARKS}][\s*_"'”’)）\]]*(?:\([^()]{{0,80}}\)\.?)?$"""
 _KEPT_RECENT, _KEPT_JOINED = 3, 12
+_OBSERVED_WORK = (schema.TurnWorked, schema.PlanApproved, schema.DeliveryObserved, schema.TurnSaid)
+
+
+@lean_dataclass(slots=True)
+class Delivery:
+    """How a commit, a push or CI went. `failure` holds the lines that say why it failed."""
+
+    step: str
+    outcome: str
+    at: str
+    failure: str | None = None
 
 
 @lean_dataclass(slots=True)
@@ -58,12 +70,16 @@ class Turn:
     reply: str | None = None
     reply_seq: int = 0
     question: str | None = None
+    # The agent's last words, while it has no reply.
+    said: str | None = None
     task_at_prompt: str | None = None
     # The tasks that it changed or worked for, in order. A dict, since an import has thousands.
     touched: dict[str, None] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     pull_requests: list[str] = field(default_factory=list)
+    # The last of each step.
+    deliveries: list[Delivery] = field(default_factory=list)
     # True if a call that may have changed files could not be seen into.
     has_unseen_calls: bool = False
     model: str | None = None
@@ -83,7 +99,11 @@ class Turn:
     @property
     def has_work(self) -> bool:
         """Whether it did more than talk. Being prompted while a task was open is no work."""
-        return any((self.changes, self.runs, self.pull_requests, self.touched, self.continues))
+        delivered = (self.pull_requests, self.deliveries)
+        return any((self.changes, self.runs, *delivered, self.touched, self.continues))
+
+    def add_delivery(self, new: Delivery) -> None:
+        self.deliveries = [*(old for old in self.deliveries if old.step != new.step), new]
 
     @property
     def can_go_on(self) -> bool:
@@ -192,7 +212,7 @@ def is_observed_work(about: schema.Payload) -> bool:
     """
     if isinstance(about, schema.CheckObserved):
         return about.kind is not None
-    return isinstance(about, schema.TurnWorked | schema.PlanApproved)
+    return isinstance(about, _OBSERVED_WORK)
 
 
 def takes_up(about: schema.TaskEvent) -> bool:
@@ -352,6 +372,7 @@ def _add_end(turns: list[Turn], event: Event, ended: schema.TurnEnd) -> Turn | N
     turn.ended_at, turn.end_seq, turn.phase = event.at, event.seq, OVER
     if isinstance(ended, schema.TurnEnded):
         turn.ending, turn.cause, turn.phase = ANSWERED, None, HELD if ended.asked else OVER
+        turn.said = None
         if not was_held:  # What is said after a held stop is about the board.
             turn.reply, turn.reply_seq = ended.closing or ended.reply, event.seq
             turn.question = ended.question if ended.logged else question_in(turn.reply or "")
@@ -408,13 +429,20 @@ def _add_work(turns: list[Turn], event: Event, about: schema.Payload) -> Turn | 
     turn = turn_at(turns, moment) if turns else _begin(turns, event, NO_PROMPT)
     if turn is None:
         return None
+    if isinstance(about, schema.TurnSaid):
+        turn.said = about.text
+        return turn
     if turn.ending == FAILED and turn.ended_at and moment > clock.epoch(turn.ended_at):
         # The host tried again, and the agent went on.
         turn.ending, turn.cause, turn.ended_at = CUT_OFF, None, None
         turn.phase = RUNNING if turn.phase == PAUSED else OVER
     if isinstance(about, schema.CheckObserved):
         turn.runs.append(run_in(event, about))
+    elif isinstance(about, schema.DeliveryObserved):
+        turn.add_delivery(Delivery(about.kind, about.outcome, event.at, about.failure))
     elif isinstance(about, schema.TurnWorked):
+        if about.commits:
+            turn.add_delivery(Delivery(COMMIT, PASSED, event.at))
         turn.has_unseen_calls |= bool(about.partial)
         turn.pull_requests += map(str, about.pull_requests or ())
         for change in changes_in(event, about):

@@ -75,7 +75,8 @@ def _record_start(context: HookContext, workspace: Workspace) -> bool:
         and abs(context.moment - clock.epoch(turn_at)) < _SAME_MOMENT
     )
     is_compaction = context.input.is_compaction
-    started = schema.SessionStarted(mid_turn=is_compaction or is_overtaken or None)
+    is_mid_turn, head = is_compaction or is_overtaken, context.store.recent_head()
+    started = schema.SessionStarted(mid_turn=is_mid_turn or None, head=head)
     if not workspace.add(redact_event(event_of(context, started), context.settings)):
         return False
     if key in checkpoint.helpers:

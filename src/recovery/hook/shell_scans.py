@@ -50,7 +50,9 @@ def with_scanned_work(context: HookContext, read: CommandRows) -> list[Row]:
     writes_last = any(
         line.may_write(call.place + 1, len(line.commands)) for call in read.calls[-1:]
     )
-    return [*read.rows, *edits, *commits] if writes_last else [*edits, *read.rows, *commits]
+    ran = [row for row in read.rows if row.kind != stream.DELIVERY]
+    delivered = [*commits, *(row for row in read.rows if row.kind == stream.DELIVERY)]
+    return [*ran, *edits, *delivered] if writes_last else [*edits, *ran, *delivered]
 
 
 def unreported_work(context: HookContext) -> list[Row]:

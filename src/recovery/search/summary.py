@@ -26,6 +26,8 @@ def event_line(event: Event) -> str:
 def _outcome(about: schema.Payload) -> str | None:
     if isinstance(about, schema.TaskEvent):
         return about.status
+    if isinstance(about, schema.DeliveryObserved):
+        return f"{about.kind} {about.outcome}"
     if isinstance(about, schema.ItemClosed | schema.CheckObserved):
         return about.outcome
     return f"exit {about.exit_code}" if isinstance(about, schema.CheckFinished) else None

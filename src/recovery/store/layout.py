@@ -66,6 +66,14 @@ class ProjectRoot:
         # A repository that keeps its refs in a reftable has this stand-in there.
         return name if is_named and name != ".invalid" else None
 
+    def recent_head(self) -> str | None:
+        """Return the branch's commit without running git; None once git has packed its refs."""
+        branch = self.branch()
+        if branch is None or self.common_dir is None:
+            return None
+        found = read_line(os.path.join(self.common_dir, "refs", "heads", branch))
+        return found if found and found.isalnum() else None
+
     def ids_on_disk(self) -> list[str]:
         try:
             return sorted(name for name in os.listdir(self.path("log")) if name.isalnum())

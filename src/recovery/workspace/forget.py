@@ -153,8 +153,10 @@ def _turn_before(log: Log, end: Event) -> Iterator[Event]:
 
 
 def _was_observed(event: Event) -> bool:
-    """Return whether it holds a check, a plan, a todo or a step that the hooks saw."""
+    """Return whether it holds words that the hooks saw, such as a check, a plan or a todo."""
     about = event.payload
     if about.by == BY_AUTO:
         return not isinstance(about, schema.TaskMoved)
-    return isinstance(about, schema.CheckObserved | schema.PlanApproved)
+    if isinstance(about, schema.CheckEvent):
+        return isinstance(about, schema.CheckObserved)
+    return isinstance(about, schema.ObservedWork) and bool(event.texts())

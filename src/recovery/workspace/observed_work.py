@@ -8,7 +8,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from recovery import clock
 from recovery.activity import stream
@@ -18,7 +18,15 @@ from recovery.core import schema
 from recovery.core.actor import Actor, plain_id
 from recovery.core.checks import Run, split_name, standing
 from recovery.core.events import Event, source_key
-from recovery.core.observed import CHECK_KINDS, FAILED, NO_TEST_RAN, NOT_STARTED, PASSED, UNKNOWN
+from recovery.core.observed import (
+    CHECK_KINDS,
+    DELIVERY_STEPS,
+    FAILED,
+    NO_TEST_RAN,
+    NOT_STARTED,
+    PASSED,
+    UNKNOWN,
+)
 from recovery.core.state import State
 from recovery.core.turns import FAILED as TURN_FAILED
 from recovery.core.turns import turn_at
@@ -29,6 +37,7 @@ from recovery.store.layout import Store
 from recovery.worktree import LISTED_FILES
 
 _WORK = (stream.EDIT, stream.COMMIT, stream.PULL_REQUEST, stream.UNSEEN)
+_LOGGED_APART = (stream.COMMAND, stream.PLAN, stream.DELIVERY)
 # A file's time is coarse, and another stream may be written while these are looked at.
 _FILE_TIME_SLACK = 3 * 10**9
 # A tool's hook reports its edit this long after the write, at most.
@@ -142,7 +151,7 @@ def events_for(state: State, work: Unlogged, commits: Sequence[float] = ()) -> l
 
     payloads: list[tuple[schema.ObservedWork, str]] = []
     for (seq, is_after_end, _), group in groupby(work.rows, part_of):
-        rows = [row for row in group if row.kind in (*_WORK, stream.COMMAND, stream.PLAN)]
+        rows = [row for row in group if row.kind in (*_WORK, *_LOGGED_APART)]
         found = list(_payloads(rows))
         has_failed = any(turn.seq == seq and turn.ending == TURN_FAILED for turn in turns)
         if rows and not found and is_after_end and has_failed:  # It shows that the agent went on.
@@ -176,13 +185,17 @@ def _was_reported(row: Row, actor: Actor, reports: list[_Report]) -> bool:
 def _payloads(rows: list[Row]) -> Iterator[tuple[schema.ObservedWork, str]]:
     """Yield one turn's work in order, without the runs that a later one among them replaced."""
     runs = [_run_of(row, place) for place, row in enumerate(rows) if row.check]
+    _carry_counts_over(runs, rows)
     kept = {run.seq: run for run in standing(runs).runs}
     batch = _Batch()
     for place, row in enumerate(rows):
         if row.kind in _WORK:
             batch.rows.append(row)
-        if row.kind in (stream.COMMIT, stream.PLAN) or place in kept:
+        if row.kind in (stream.COMMIT, stream.PLAN, stream.DELIVERY) or place in kept:
             yield from batch.take()
+        if row.kind == stream.DELIVERY and row.status in DELIVERY_STEPS:
+            outcome, failure = _outcome_of(row), row.failure or None
+            yield schema.DeliveryObserved(kind=row.status, outcome=outcome, failure=failure), row.at
         if row.kind == stream.PLAN:
             yield schema.PlanApproved(text=row.text), row.at
         if place in kept:
@@ -190,12 +203,24 @@ def _payloads(rows: list[Row]) -> Iterator[tuple[schema.ObservedWork, str]]:
     yield from batch.take()
 
 
+def _carry_counts_over(runs: list[Run], rows: list[Row]) -> None:
+    """Give a run that only listed its failures the counts of the same run just before it."""
+    for before, run in pairwise(runs):
+        is_repeat = run.name == before.name and run.outcome == before.outcome == FAILED
+        has_edits = any(row.kind in _WORK for row in rows[before.seq : run.seq])
+        if is_repeat and not (has_edits or run.failed):
+            run.runner, run.passed, run.failed = before.runner, before.passed, before.failed
+
+
+def _outcome_of(row: Row) -> str:
+    return row.outcome if row.outcome in (PASSED, FAILED) else UNKNOWN
+
+
 def _run_of(row: Row, place: int) -> Run:
     """Return a row's run. Anyone can edit a row, so what the log takes unredacted is checked."""
     command, folder = split_name(row.check) if row.folder else (row.check, "")
-    outcome = row.outcome if row.outcome in (PASSED, FAILED) else UNKNOWN
     kind = row.check_kind if row.check_kind in CHECK_KINDS else CHECK_KINDS[-1]
-    run = Run(command, outcome, row.at, kind, folder, seq=place)
+    run = Run(command, _outcome_of(row), row.at, kind, folder, seq=place)
     run.passed, run.failed, run.failure = row.passed, row.failed, row.failure or None
     run.remark = row.remark if row.remark in (NO_TEST_RAN, NOT_STARTED) else None
     run.runner = row.runner if schema.is_token(row.runner) and row.runner else None

@@ -14,6 +14,7 @@ from recovery.core.observed import DONE
 from recovery.core.prompts import request_in
 from recovery.core.tasks import CLOSED
 from recovery.core.titles import Exchange, as_title, title_of_plan, title_of_requests
+from recovery.core.turns import question_in
 from recovery.lean_dataclass import lean_dataclass
 from recovery.text import listed
 from recovery.workspace.workspace import Workspace
@@ -75,8 +76,11 @@ def exchanges_before(
             if about.gap:  # What came before a request that is not known may be about anything.
                 break
             exchanges.append(Exchange(event.seq, event.at, request_in(about.text)))
-        elif exchanges and isinstance(about, schema.TurnEnded) and not exchanges[-1].reply_seq:
+        elif exchanges and isinstance(about, schema.TurnEnded):
             last = exchanges[-1]
+            # A reply to a host's notification may lie between a question and its answer.
+            if last.reply_seq and (question_in(last.reply) or not about.question):
+                continue
             last.reply, last.reply_seq = about.closing or about.reply or "", event.seq
             last.replied_at = event.at
         elif exchanges and isinstance(about, schema.TaskMoved) and "." not in about.task:

@@ -1,0 +1,126 @@
+"""Commits and pushes that were refused, and CI that failed."""
+
+import pytest
+
+from tests.audit.reports import audit
+from tests.audit.test_first_screen import finish_tax, headline, sections, told
+
+REJECTED = (
+    "To example.com:acme/shop.git\n ! [rejected]        main -> main (fetch first)\n"
+    "error: failed to push some refs to 'example.com:acme/shop.git'\nhint: Updates were rejected"
+)
+PUSHED = "To example.com:acme/shop.git\n   1a2b3c4..5d6e7f8  main -> main"
+BY_HOOK = "src/tax.py:1:1: F401 unused\nhusky - pre-commit script failed (code 1)"
+CI_FAILS = "Browser tests\tfail\t3m\thttps://ci.example.com/1\t\nLint\tpass\t9s\t\t"
+CI_PASSES = CI_FAILS.replace("fail", "pass")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "exit_code", "expected"),
+    [
+        ("git push", PUSHED, 0, [("push", "passed")]),
+        ("git push 2>&1 | tail -5", PUSHED, 0, [("push", "passed")]),
+        ("git push 2>&1 | tail -5", REJECTED, 0, [("push", "failed")]),
+        ("git -c push.default=current push -u origin", REJECTED, 1, [("push", "failed")]),
+        ("HUSKY=1 git push", "the tests fail", 1, [("push", "failed")]),
+        ("git push || git push --force", f"{REJECTED}\n{PUSHED}", 0, [("push", "passed")]),
+        ("git push >/dev/null 2>&1 &", "", 0, [("push", "unknown")]),
+        ("git push && gh pr create --fill", f"{PUSHED}\nno such base", 1, [("push", "passed")]),
+        ("git push --dry-run", REJECTED, 1, []),
+        ("git -C /elsewhere push", REJECTED, 1, []),
+        ("git stash push", "", 1, []),
+        ("make release && git push", "make: *** No rule", 2, []),
+        ("cat push.log", REJECTED, 0, []),
+        ("git add -A && git commit -m Tax", "lint says no", 1, [("commit", "failed")]),
+        ("git commit -m Tax && git push", BY_HOOK, 1, [("commit", "failed")]),
+        ("git commit -m Tax 2>&1 | tail", BY_HOOK, 0, [("commit", "failed")]),
+        ("rtk git commit -m Tax", BY_HOOK, 0, [("commit", "failed")]),
+        ("git commit -m Tax", "nothing to commit, working tree clean", 1, []),
+        ("git commit -m Tax; git commit -m Tax", "ruff.....Failed\n[main 1a2b3c4] Tax", 0, []),
+        ("gh pr checks 7", CI_FAILS, 1, [("ci", "failed")]),
+        ("gh pr checks | head -30", CI_FAILS, 0, [("ci", "failed")]),
+        ("gh pr checks | head -30", CI_PASSES, 0, [("ci", "passed")]),
+        ("gh pr checks | grep Lint", "Lint\tpass\t9s\t\t", 0, []),
+        ("gh pr checks", CI_FAILS.replace("fail", "pending"), 8, []),
+    ],
+)
+def test_step_is_read_from_the_status_and_gits_own_words(
+    project, agent, command, output, exit_code, expected
+):
+    agent.prompt("Send it off")
+    agent.shell(command, output, exit_code)
+    agent.stop()
+    [turn] = audit(project)["turns"]
+    assert [(one["step"], one["outcome"]) for one in turn["deliveries"]] == expected
+
+
+def refuse(project, hook):
+    path = project.write(f".git/hooks/{hook}", "#!/bin/sh\necho 'The changelog is missing'; exit 1")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.mark.parametrize("settler", [None, "agent", "person"])
+@pytest.mark.parametrize("step", ["commit", "push"])
+def test_refusal_holds_the_work_up_until_anyone_gets_through(project, agent, step, settler):
+    project.git("init", "-q", "--bare", project.home / "remote.git")
+    project.git("remote", "add", "origin", project.home / "remote.git")
+    finish_tax(agent)
+    project.git("add", "-A")
+    words = {"commit": ["commit", "-qm", "Tax"], "push": ["push", "-q", "origin", "HEAD"]}[step]
+    hook = refuse(project, f"pre-{step}")
+    project.clock_shift = -60
+    agent = type(agent)(project, "s2")
+    agent.prompt("Send the tax off")
+    agent.really(f"git {' '.join(words)}")
+    agent.stop()
+    project.clock_shift = 0
+    hook.unlink()
+    if settler == "agent":
+        agent.prompt("Try again")
+        agent.really(f"git {' '.join(words)}")
+    elif settler == "person":
+        project.git(*words)
+    project.clock_shift = 60
+    project.run("audit", "-o", project.home / "report.json")
+    for found in (sections(project), sections(project, "--from", project.home / "report.json")):
+        assert ("held_up" in found) == (settler is None)
+    if settler is None:
+        assert headline(project) == f"1 task is done, but unproven. A {step} failed."
+        assert "The changelog is missing." in told(sections(project)["held_up"][0])
+        project.clock_shift = 8 * 86_400
+        assert "held_up" not in sections(project)
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "is_settled"),
+    [("ls", "", False), ("git push", PUSHED, True), ("gh pr checks", CI_PASSES, True)],
+)
+def test_failed_ci_stands_until_a_push_or_a_pass(project, agent, command, output, is_settled):
+    agent.prompt("See how the pull request is doing")
+    agent.shell("gh pr checks", CI_FAILS, 1)
+    agent.shell(command, output)
+    agent.stop()
+    assert ("CI failed." in headline(project)) != is_settled
+    assert ("Browser tests did not pass." in project.run("audit", "--summary")) != is_settled
+
+
+def test_commit_that_was_pushed_says_so(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.shell("git push", PUSHED)
+    agent.really("git add -A && git commit -qm Tax")
+    agent.stop()
+    assert "Pushed." not in told(sections(project)["claimed"][0])
+    agent.prompt("Push it")
+    agent.shell("git push", PUSHED)
+    assert "Pushed." in told(sections(project)["claimed"][0])
+
+
+def test_forgetting_a_turn_erases_why_its_push_was_refused(project, agent):
+    agent.prompt("Send it off")
+    agent.shell("git push", "remote: error: Acme Freight may not push", 1)
+    agent.stop()
+    assert "Acme Freight" in project.run("audit")
+    project.run("forget", f"e{audit(project)['turns'][0]['seq']}")
+    assert "Acme Freight" not in project.run("audit") + project.run("log", "--json")
