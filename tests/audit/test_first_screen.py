@@ -382,9 +382,11 @@ def test_work_that_a_later_task_took_back_says_so(project, agent, is_committed):
     project.write("src/tax.py", "old\n")
     project.git("add", "-A")
     project.git("commit", "-qm", "Add the rates")
+    agent.start()
     finish_tax(agent)
     if is_committed:
         project.git("commit", "-qam", "Add tax")
+    project.clock_shift += 60
     agent.prompt("Remove the new rate again")
     agent.write("src/tax.py", "old\n")
     agent.write("NOTES.md")
