@@ -124,3 +124,14 @@ def test_forgetting_a_turn_erases_why_its_push_was_refused(project, agent):
     assert "Acme Freight" in project.run("audit")
     project.run("forget", f"e{audit(project)['turns'][0]['seq']}")
     assert "Acme Freight" not in project.run("audit") + project.run("log", "--json")
+
+
+def test_failed_push_has_the_cause_that_the_agent_gave(project, agent):
+    agent.prompt("Send it off")
+    agent.shell("git push", REJECTED, 1)
+    agent.say("Bo has pushed a migration with the same number.")
+    agent.prompt("Meanwhile, raise the version")
+    agent.write("VERSION")
+    [line] = sections(project)["held_up"]
+    assert line["text"] == "! [rejected] main -> main (fetch first)."
+    assert "with the same number" in told(line)

@@ -29,7 +29,7 @@ def test_week_is_told_in_the_same_order_and_words_in_every_form(repo):
         "Keep guest carts in a signed cookie",
         "41 tests passed (pytest -q) on the final code.",
         "acme/shop/pull/41",
-        "No test was run for it.",
+        "No test suite was run for it.",
         "Not yet implemented: postcodes outside the UK",
         "1 test failed, 46 passed (pytest -q): FAILED tests/test_pay.py::test_timeout",
     )
@@ -265,7 +265,10 @@ def test_failure_is_red_only_on_the_code_as_it_was_left(project, agent, is_edite
     agent.stop()
     [line] = sections(project)["claimed"]
     assert line["text"].startswith("A lint or type check failed")
-    assert "A later run gave no result. Later in the session: 90 tests passed" in line["text"]
+    assert (
+        "It was run again, and that result was not seen. Later in the session: 90 tests passed"
+        in line["text"]
+    )
     assert ("Files changed after that" in line["text"]) == is_edited_since
     assert ("failed on earlier code" in headline(project)) == is_edited_since
     assert ('class="failing"' in project.run("audit", "--format", "html")) != is_edited_since
@@ -278,7 +281,9 @@ def test_what_a_subagent_may_have_done_is_not_denied(project, agent, has_subagen
     notify(agent, "I wrote the rates." if has_subagent else "")
     agent.stop()
     [line] = sections(project)["claimed"]
-    assert line["text"] == ("No test run was seen." if has_subagent else "No test was run for it.")
+    assert line["text"] == (
+        "No test run was seen." if has_subagent else "No test suite was run for it."
+    )
     assert ("may have made edits that were not seen" in told(line)) == has_subagent
 
 
@@ -328,11 +333,29 @@ def test_forgotten_last_words_are_not_read_again(project, agent, is_whole_turn):
 def test_reply_to_a_prompt_in_mid_turn_is_not_given_as_the_tasks_result(project, agent):
     agent.prompt("Add tax to the cart")
     agent.write("src/tax.py")
+    agent.say("I tried it by hand, and it adds up.")
     agent.prompt("Who wrote the exporter?")
     agent.stop("Bo wrote it.")
     found = sections(project)
     assert "Bo wrote it" in told(found["latest"][0])
     assert "Bo wrote it" not in told(found["claimed"][0])
+    assert "tried it by hand" in told(found["claimed"][0])
+
+
+def test_run_with_no_known_summary_is_unproven_and_quoted(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    run_check(agent, "go test -json ./... | python3 tally.py", "Passed: 12, Failed: 0\nTook 4s")
+    agent.stop()
+    assert sections(project)["claimed"][0]["text"].endswith("It printed “Passed: 12, Failed: 0”.")
+
+
+def test_failing_lint_does_not_hide_the_tests_that_passed(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    run_check(agent, "pytest", "90 passed in 1.0s")
+    run_check(agent, "ruff check .", "src/tax.py:1:1: F401 unused\nFound 1 error.", 1)
+    assert "Before that: 90 tests passed (pytest)." in sections(project)["unfinished"][0]["text"]
 
 
 @pytest.mark.parametrize(
@@ -393,7 +416,7 @@ def test_work_that_a_later_task_took_back_says_so(project, agent, is_committed):
     agent.stop()
     first, second = sections(project)["claimed"]
     assert first["text"].startswith("Later work undid or stashed its changes.") != is_committed
-    assert (first["task"], second["text"]) == ("1", "No test was run for it.")
+    assert (first["task"], second["text"]) == ("1", "No test suite was run for it.")
 
 
 def test_commit_from_the_second_before_a_session_holds_none_of_its_work(project, agent):
@@ -424,3 +447,14 @@ def test_task_for_more_work_on_a_done_request_is_its_follow_up(project, agent):
         "Follow-up: Cache the rates",
     )
     assert first["text"] == "It changed only documents, and no test was run."
+
+
+def test_done_task_quotes_what_was_asked_in_mid_turn_and_what_is_a_stand_in(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.prompt("Will the build pick the rates up?")
+    agent.write("src/rates.py")
+    agent.stop(f"It will. {'The bundler follows each import. ' * 9}Ireland has a placeholder rate.")
+    [line] = sections(project)["claimed"]
+    assert "Also asked: “Will the build pick the rates up?”" in line["details"]
+    assert "Ireland has a placeholder rate." in told(line)

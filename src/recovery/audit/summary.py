@@ -40,7 +40,7 @@ from recovery.text import counted, listed, one_line
 # Each section's name in JSON and CSV, and its title.
 TITLES = {
     "blocked": "Stuck",
-    "held_up": "Held up",
+    "held_up": "Stuck on a commit, a push or CI",
     "constraints": "Rules broken",
     "questions": "Asked by the agent, with no answer yet",
     "finished": "Done and tested",
@@ -103,8 +103,7 @@ def lines_of(report: Report, pieces: list[Work]) -> Iterator[tuple[str, Line]]:
             yield from _outside_tasks(work)
         elif name := section_of(work):
             yield name, _line(work, work.title, standing_of(work))
-    for delivery, work in failed_deliveries(report, pieces):
-        yield "held_up", _held_up(delivery, work)
+    yield from (("held_up", _held_up(*failed)) for failed in failed_deliveries(report, pieces))
     yield from (("questions", line) for line in _questions(report, pieces))
     for item in report.overview.constraints:
         subject = one_line(item.text, _TITLE) or f"Rule {item.id}, whose words are not here"
@@ -260,6 +259,11 @@ def _line(work: Work, subject: str, text: str) -> Line:
         # A turn that only talked while the task was open may have been about anything.
         prompts = filter(None, (work.prompt_of(turn) for turn in work.turns if turn.has_work))
         asked = _request("Request", list(islice(prompts, 1)), subject)
+    elif [turn.ended for turn in work.turns[-2:]] == ["joined", "answered"]:
+        # The closing words may be about what was typed in mid-turn.
+        asked = _request(
+            "Also asked", list(filter(None, [work.prompt_of(work.turns[-1])])), subject
+        )
     details = [checks, asked, *said, _todos(task), _made(work), *background, _last_request(work)]
     line.details = list(filter(None, details))
     line.pull_requests = list(filter(pull_request_number, work.pull_requests))
@@ -326,11 +330,14 @@ def _background(last: LastExchange) -> list[str]:
     return told
 
 
-def _held_up(delivery: Delivery, work: Work) -> Line:
+def _held_up(delivery: Delivery, turn: Turn, work: Work) -> Line:
     reason = words.reason_of(delivery)
     unsettled = f"{_NOT_SEEN_SINCE.get(delivery.step, 'Nothing')} was seen since."
-    details = [f"That was on {words.moment(delivery.at)}. {unsettled}"]
-    details.append(f"During: {one_line(work.title, _TITLE)}")
+    # The words of a session's last turn stand on its own line.
+    said = None if turn.is_last else turn.closing or turn.said
+    details = [f"The agent then said: “{gist(said, _QUOTE)}”"] if said else []
+    during = f"during “{one_line(work.title, _TITLE)}”"
+    details.append(f"That was on {words.moment(delivery.at)}, {during}. {unsettled}")
     text = sentence(reason, 240) if reason else "The output that was seen gives no reason."
     rank = (clock.epoch(delivery.at),)
     return Line(words.delivery_in_words(delivery), text, details, anchor=work.anchor, rank=rank)
@@ -421,7 +428,7 @@ def _untested(work: Work) -> str:
         return "No test run was seen."
     if work.files and all(path.lower().endswith(_DOCUMENTS) for path in work.files):
         return "It changed only documents, and no test was run."
-    return "No test was run for it."
+    return "No test suite was run for it."
 
 
 def _waiting(work: Work, blocker: Blocker) -> str:

@@ -164,7 +164,8 @@ def outcome_of(run: Run) -> str:
     """Return how a run ended, as `41 tests passed` or `The build failed`."""
     what = _CHECKS.get(run.kind, "A check")
     if run.outcome == UNKNOWN:
-        return f"{what}: {run.remark}" if run.remark else f"{what} ran, but the result was not seen"
+        why = "the output is in no known form" if run.hint else "the result was not seen"
+        return f"{what}: {run.remark}" if run.remark else f"{what} ran, but {why}"
     if run.kind == TEST and run.outcome == FAILED and run.failed:
         others = f", {run.passed:,} passed" if run.passed else ""
         return f"{counted(run.failed, 'test')} failed{others}"
@@ -186,11 +187,16 @@ def checks_in_words(runs: Iterable[Run], in_session: Sequence[Run] = ()) -> str:
     """Return the failures that stand; or else the last test that passed, or the last run."""
     stands = standing(runs)
     if stands.failures:
-        return failures_in_words(stands.failures[-2:], in_session or stands.runs)
+        said = failures_in_words(stands.failures[-2:], in_session or stands.runs)
+        last = stands.failures[-1]
+        earlier = [run for run in stands.passes if run.seq < last.seq and last.kind != TEST]
+        return " ".join([said, *(f"Before that: {run_in_words(run)}." for run in earlier[-1:])])
     known = [run for run in stands.runs if run.outcome != UNKNOWN]
     for run in (stands.passes or known or stands.runs)[-1:]:
         said = sentence(run_in_words(run), 240)
-        if run.outcome == UNKNOWN and run.how == OBSERVED and not run.remark:
+        if run.hint:
+            said = f"{said} It printed “{run.hint}”."
+        elif run.outcome == UNKNOWN and run.how == OBSERVED and not run.remark:
             return f"{said} That happens when a run is in the background, or its output is cut."
         return f"{said} Files changed after that." if is_stale(run) else said
     return ""
@@ -203,7 +209,7 @@ def failures_in_words(failures: list[Run], in_session: Sequence[Run]) -> str:
     if is_stale(last):
         said.append(f"That was on {moment(last.at)}. Files changed after that.")
     if any(run.outcome == UNKNOWN and run.kind == last.kind for run in later):
-        said.append("A later run gave no result.")
+        said.append("It was run again, and that result was not seen.")
     return " ".join(filter(None, [*said, tests_since(last.seq, later)]))
 
 

@@ -206,24 +206,24 @@ def work_in(report: Report) -> list[Work]:
     return [*pieces, homeless] if homeless.entries else pieces
 
 
-def failed_deliveries(report: Report, pieces: list[Work]) -> Iterator[tuple[Delivery, Work]]:
+def failed_deliveries(report: Report, pieces: list[Work]) -> Iterator[tuple[Delivery, Turn, Work]]:
     """Yield each work tree's recent commit, push or CI that failed, and that nothing has settled.
 
     A later try at the same step settles it, and so does what git knows. A push also outdates CI.
     """
-    last: dict[tuple[str | None, str], tuple[Delivery, Work]] = {}
+    last: dict[tuple[str | None, str], tuple[Delivery, Turn, Work]] = {}
     tries = ((one, turn, work) for work in pieces for turn in work.turns for one in turn.deliveries)
     for one, turn, work in sorted(tries, key=lambda found: clock.epoch(found[0].at)):
-        last[turn.worktree, one.step] = (one, work)
+        last[turn.worktree, one.step] = (one, turn, work)
         if one.step == PUSH and one.outcome != FAILED:
             last.pop((turn.worktree, CI), None)
-    for (worktree, step), (one, work) in last.items():
+    for (worktree, step), (one, turn, work) in last.items():
         if one.outcome != FAILED:
             continue
         commits = (c.at for other in pieces for c in other.commits if c.worktree == worktree)
         known = commits if step == COMMIT else filter(None, [report.pushed_at])
         if clock.epoch(one.at) >= max([start_of_recent(report), *map(clock.epoch, known)]):
-            yield one, work
+            yield one, turn, work
 
 
 def count_handed_over_once(pieces: list[Work]) -> None:
@@ -385,7 +385,7 @@ def _add_last_exchanges(
         is_done = any(turn.seq == asked and work_of(turn).done for turn in own)
         for turn in own[-2:-1] if last.closing and not last.tasks else ():
             if turn.ended == "joined":  # The reply is about the later prompt, and is quoted there.
-                work_of(turn).last_words = ""
+                work_of(turn).last_words = gist(turn.said, GIST) if turn.said else ""
         work_of(last).last = LastExchange(
             last,
             requests=list(prompts_of(turn for turn in own if turn.seq in last.requests)),

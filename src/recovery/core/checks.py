@@ -37,6 +37,8 @@ class Run:
     failure: str | None = None
     # Why the outcome is unknown although the command ended.
     remark: str | None = None
+    # For an unknown outcome, a line of its output that a person may be able to judge by.
+    hint: str | None = None
     tree: str | None = None
     # The `seq` of its event, and the tasks that it counts for.
     seq: int = 0
@@ -161,6 +163,7 @@ def run_in(event: Event, about: schema.CheckEvent) -> Run:
     run = Run(about.command, UNKNOWN, event.made_at, seq=event.seq, tasks=event.tasks)
     run.folder, run.is_reported = about.folder or "", bool(about.replayed)
     if isinstance(about, schema.CheckObserved):
+        run.hint = about.output
         if about.kind is None:  # Release 0.2.0 logged the folder in the command.
             run.command, run.folder = split_name(about.command)
     else:

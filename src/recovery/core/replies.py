@@ -20,7 +20,7 @@ _NOT_DONE = (
     r"|\bstill (?:\w+ )?(?:need|remain|fail|open|missing|pending|broken|to do|to be|outstanding)"
     r"|\bI (?:did|could|have|was|can) ?(?:not|n['’]t)\b|\bI (?:can['’]t|skipped|was unable)\b"
     r"|^\W*(?:remaining|to ?dos?|known (?:issue|limitation|gap)s?|what['’]s left|caveats?)\b"
-    r"|^\W*\[ \]"
+    r"|^\W*\[ \]|\b(?:an?|as|only|still) (?:\w+ )?(?:placeholder|stub|workaround)\b|\bfor now\b"
 )
 _INTRODUCES = r"(?i)here(?:['’]s| is| are)\b.*:$|(?:summary|changes|results?)\b.{0,25}:$"
 _PLEASANTRY = r"(?i)(?:perfect|excellent|(?:that['’]s a )?(?:good|great)(?: \w+)?)[.!]"

@@ -122,7 +122,7 @@ class DeliveryObserved(ObservedWork, name="delivery.observed"):
 
 
 class TurnSaid(ObservedWork, name="turn.said"):
-    """What the agent last said in a turn that had no end yet."""
+    """What the agent last said in a turn that had no reply."""
 
     text: Text
 
@@ -310,7 +310,8 @@ class CheckFinished(CheckResult, name="check.finished"):
 
 
 class CheckObserved(CheckResult, name="check.observed"):
-    pass
+    # Where the outcome is unknown, the last line of its output that counts passes or failures.
+    output: Text | None = None
 
 
 class FileFollowed(Payload, name="file.followed"):

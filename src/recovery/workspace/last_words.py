@@ -1,4 +1,8 @@
-"""Logging what the agent last said in a turn with no end. No hook reports that."""
+"""Logging what the agent last said in a turn with no reply. No hook reports that."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
 
 from recovery import clock
 from recovery.activity import stream
@@ -6,8 +10,8 @@ from recovery.core import schema
 from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.replies import shortened
-from recovery.core.sessions import Session
-from recovery.core.turns import CUT_OFF
+from recovery.core.sessions import Prompt, Session
+from recovery.core.turns import CUT_OFF, JOINED, Turn
 from recovery.errors import Busy, SlowConfig, describe
 from recovery.store.long_text import redact_both_ends
 from recovery.store.safe_event import SafeEvent, redact_event
@@ -15,6 +19,7 @@ from recovery.workspace.transaction import transaction
 from recovery.workspace.transcript import SessionTranscript
 from recovery.workspace.view import StoreView
 
+_UNANSWERED = (CUT_OFF, JOINED)
 _KEPT = 1000
 _COMPARED = 100
 _WAIT = 2.0
@@ -25,8 +30,8 @@ def with_last_words(view: StoreView) -> StoreView:
     if not (view.is_up_to_date and view.settings.activity_days):
         return view
     try:
-        found = (_new_words(view, session) for session in view.state.sessions.values())
-        events = list(filter(None, found))
+        sessions = view.state.sessions.values()
+        events = [event for session in sessions for event in _new_words(view, session)]
         if not events:
             return view
         with transaction(view.store, wait=_WAIT) as workspace:
@@ -41,20 +46,40 @@ def with_last_words(view: StoreView) -> StoreView:
     return fresh
 
 
-def _new_words(view: StoreView, session: Session) -> SafeEvent | None:
-    turn, actor = session.turn, Actor(session.host, session.id)
-    if turn is None or turn.ending != CUT_OFF:
-        return None
-    rows = stream.outline_rows(view.store, actor)
-    sent = [row.text for row in stream.since_last_end(rows) if row.kind == stream.REPLY]
-    words = SessionTranscript(view.store, actor, rows).last_reply() or "".join(sent[-1:])
-    settings = view.settings.of_session(actor)
-    words = redact_both_ends(words, settings).strip()
-    # The transcript may not have this turn's prompt yet, and then ends with the reply before it.
+def _new_words(view: StoreView, session: Session) -> Iterator[SafeEvent]:
+    if not any(turn.ending in _UNANSWERED for turn in session.turns):
+        return
+    actor = Actor(session.host, session.id)
+    rows, settings = stream.outline_rows(view.store, actor), view.settings.of_session(actor)
+    transcript = SessionTranscript(view.store, actor, rows)
+    # The transcript may not have a turn's prompt yet, and then ends with the reply before it.
     replies = {row.text.strip()[:_COMPARED] for row in rows if row.kind == stream.END}
-    if not words or words[:_COMPARED] in replies:
-        return None
-    at = max([turn.at, *(row.at for row in rows[-1:])], key=clock.epoch)
-    said = schema.TurnSaid(text=shortened(words, _KEPT))
-    event = redact_event(Event.of(said, at, actor.host, actor.session), settings)
-    return None if event.data["text"] == turn.said else event
+    for turn, following in pairwise([*session.turns, None]):
+        if turn is None or turn.ending not in _UNANSWERED:
+            continue
+        began, ended = clock.epoch(turn.at), clock.epoch(following.at) if following else math.inf
+        own = [row for row in rows if began <= row.moment < ended]
+        sent = "".join([row.text for row in own if row.kind == stream.REPLY][-1:])
+        words = _in_transcript(view, transcript, turn, following) or sent
+        words = redact_both_ends(words, settings).strip()
+        if not words or words[:_COMPARED] in replies:
+            continue
+        said, at = schema.TurnSaid(text=shortened(words, _KEPT)), own[-1].at if own else turn.at
+        event = redact_event(Event.of(said, at, actor.host, actor.session), settings)
+        if event.data["text"] != turn.said:
+            yield event
+
+
+def _in_transcript(
+    view: StoreView, transcript: SessionTranscript, turn: Turn, following: Turn | None
+) -> str:
+    if following is None:
+        return transcript.last_reply()
+    events = (view.log.event(one.seq) for one in (turn, following))
+    prompts = [
+        Prompt(event.seq, event.at, event.host, event.session, sent.text)
+        for event in filter(None, events)
+        if isinstance(sent := event.payload, schema.PromptSent)
+    ]
+    is_next = turn.ending == JOINED and len(prompts) == 2
+    return transcript.words_between(*prompts) if is_next else ""

@@ -5,6 +5,7 @@ so the tasks that they are given to are those that were open when the work was d
 """
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import field
@@ -34,6 +35,7 @@ from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.checkpoint import Checkpoint
 from recovery.store.layout import Store
+from recovery.text import one_line
 from recovery.worktree import LISTED_FILES
 
 _WORK = (stream.EDIT, stream.COMMIT, stream.PULL_REQUEST, stream.UNSEEN)
@@ -42,6 +44,8 @@ _LOGGED_APART = (stream.COMMAND, stream.PLAN, stream.DELIVERY)
 _FILE_TIME_SLACK = 3 * 10**9
 # A tool's hook reports its edit this long after the write, at most.
 _REPORTED_WITHIN = 2
+_A_COUNT = r"(?i)\b(?:pass|fail)\w*[:=] ?\d|\d (?:tests? )?(?:pass|fail)"
+_LONGEST_HINT = 120
 
 
 @lean_dataclass()
@@ -224,6 +228,9 @@ def _run_of(row: Row, place: int) -> Run:
     run.passed, run.failed, run.failure = row.passed, row.failed, row.failure or None
     run.remark = row.remark if row.remark in (NO_TEST_RAN, NOT_STARTED) else None
     run.runner = row.runner if schema.is_token(row.runner) and row.runner else None
+    if run.outcome == UNKNOWN and not run.remark:
+        counting = [line for line in row.output.splitlines() if re.search(_A_COUNT, line)]
+        run.hint = one_line(counting[-1], _LONGEST_HINT) if counting else None
     run.tree = row.tree if row.tree.isalnum() else None
     return run
 
@@ -241,4 +248,5 @@ def _observed_check(run: Run) -> schema.CheckObserved:
         failed=run.failed or None,
         failure=run.failure,
         tree=run.tree,
+        output=run.hint,
     )

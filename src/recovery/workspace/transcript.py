@@ -97,6 +97,11 @@ class SessionTranscript:
         )
         return last.text if isinstance(last, Failure) else None
 
+    def words_between(self, prompt: Prompt, following: Prompt) -> str:
+        """Return what the agent said last after a prompt, before the following one was sent."""
+        between = self.entries[self._place_of(prompt) : self._place_of(following)]
+        return next((one.text for one in reversed(between) if isinstance(one, AgentReply)), "")
+
     def _place_of(self, prompt: Prompt) -> int:
         """Return the index of the first entry that came after a prompt.
 
