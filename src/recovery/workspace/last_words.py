@@ -11,7 +11,7 @@ from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.replies import shortened
 from recovery.core.sessions import Prompt, Session
-from recovery.core.turns import CUT_OFF, JOINED, Turn
+from recovery.core.turns import CUT_OFF, INTERRUPTED, JOINED, Turn
 from recovery.errors import Busy, SlowConfig, describe
 from recovery.store.long_text import redact_both_ends
 from recovery.store.safe_event import SafeEvent, redact_event
@@ -19,7 +19,7 @@ from recovery.workspace.transaction import transaction
 from recovery.workspace.transcript import SessionTranscript
 from recovery.workspace.view import StoreView
 
-_UNANSWERED = (CUT_OFF, JOINED)
+_UNANSWERED = (CUT_OFF, JOINED, INTERRUPTED)
 _KEPT = 1000
 _COMPARED = 100
 _WAIT = 2.0
@@ -81,5 +81,4 @@ def _in_transcript(
         for event in filter(None, events)
         if isinstance(sent := event.payload, schema.PromptSent)
     ]
-    is_next = turn.ending == JOINED and len(prompts) == 2
-    return transcript.words_between(*prompts) if is_next else ""
+    return transcript.words_between(*prompts) if len(prompts) == 2 else ""
