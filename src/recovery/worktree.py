@@ -60,6 +60,9 @@ class WorktreeStatus:
         self.entries: dict[str, Entry] = {}
         # The commit of each of those repositories, by its path with a slash.
         self.inner_heads: dict[str, str | None] = {}
+        # Each path that git reported, with its content's id or "". None if a filter was turned
+        # off, since git may then report other paths and give other ids.
+        self.reported: dict[str, str] | None = None
 
     def copy(self) -> "WorktreeStatus":
         same = WorktreeStatus()
@@ -111,9 +114,12 @@ class Worktree:
             tree_status, paths = self._git_status(git)
             own = [path for path in paths if path in tree_status.entries]
             inside = self._in_submodules(git, tree_status, paths)
-            ids = inside | self._content_ids(git, own[:LISTED_FILES])
+            own_ids = self._content_ids(git, own[:LISTED_FILES])
         except GitUnavailable as error:
             return WorktreeStatus(problem=str(error))
+        if not self._settings:
+            tree_status.reported = dict.fromkeys(paths, "") | own_ids
+        ids = inside | own_ids
         listed = sorted(path for path, content in ids.items() if content)[:LISTED_FILES]
         tree_status.files = {storable(path): ids[path] for path in listed}
         tree_status.unlisted = [storable(p) for p in sorted({*own, *inside}.difference(listed))]
@@ -149,8 +155,12 @@ class Worktree:
                 changes |= {f"{path}/{name}": ids for name, ids in between.items()}
         return changes
 
-    def contents(self) -> dict[str, str] | None:
-        """Return an id for every file's content, the same whether or not it is committed."""
+    def contents(self, status: WorktreeStatus | None = None) -> dict[str, str] | None:
+        """Return an id for every file's content, the same whether or not it is committed.
+
+        A `status` that was just taken saves asking git for another.
+        """
+        reported = status.reported if status else None
         git = Git(self.root, self.seconds)
         ids = {}
         try:
@@ -158,7 +168,10 @@ class Worktree:
                 for row in git.require("ls-files", "--stage", "-z").split("\0")[:-1]:
                     details, path = row.split("\t", 1)
                     ids[path] = details.split()[1][:_ID_LENGTH]
-            ids |= self._content_ids(git, self._git_status(git)[1])
+            if reported is None:
+                reported = dict.fromkeys(self._git_status(git)[1], "")
+            ids |= reported
+            ids |= self._content_ids(git, [path for path in reported if not reported[path]])
         except GitUnavailable:
             return None
         return {p: c for p, c in ids.items() if c != GONE and not p.startswith(_STORE)}

@@ -6,10 +6,13 @@ import time
 
 import pytest
 
+from recovery.fingerprint import fingerprint
 from recovery.hook import point_scans
 from recovery.restore import limits
 from recovery.restore.home import Home
 from recovery.restore.prune import size_on_disk
+from recovery.worktree import Worktree
+from tests.support.agent import Agent
 from tests.support.faults import room_for
 from tests.support.points import copies, offered_command, points_home, prune_now
 from tests.support.project import CHECKOUT
@@ -58,6 +61,39 @@ def test_tools_write_and_a_reading_command_scan_nothing(project):
     assert copies(project) == [b"one", b"two"]
     turn.shell("touch c.txt")
     assert (project.home / "calls").read_text().count(" status ") == 2
+
+
+def test_passing_test_is_given_its_fingerprint_by_the_scans_status(project):
+    project.write("src/hash.py", "edited")
+    Agent(project).prompt("go on")
+    call = {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
+    project.hook("pre-tool", **call)
+    passed = {"stdout": "3 passed in 0.1s"}
+    project.hook("post-tool", env=with_logged_git(project), **call, tool_response=passed)
+    assert (project.home / "calls").read_text().count(" status ") == 1
+    assert project.files_holding(fingerprint(Worktree(str(project.root)).contents()))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "true",
+        "echo more >> src/pay.py && rm src/hash.py && ln -s src link",
+        "git mv src/pay.py src/paid.py && git rm -q --cached src/hash.py",
+        "for n in $(seq 250); do echo $n > $n.txt; done",
+        "git clone -q . inner && echo more >> inner/src/pay.py",
+        "git config core.autocrlf true && printf 'a\\r\\n' > a.txt",
+        "git config filter.up.clean 'tr a-z A-Z' && echo '*.py filter=up' > .gitattributes"
+        " && touch -t 200001010000 src/hash.py && echo new > new.py",
+        "rm -rf .git",
+    ],
+)
+def test_contents_are_the_same_from_a_scans_status(repo, command):
+    assert repo.execute(["sh", "-c", command]).returncode == 0
+    status = Worktree(str(repo.root), 60).without_filters().status()
+    worktree = Worktree(str(repo.root), 60)
+    assert worktree.contents()
+    assert worktree.contents(status) == worktree.contents()
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from recovery.jsonio import compact, parse_object
 from recovery.restore.points import AFTER_COMMAND, BEFORE_COMMAND
 from recovery.store import files
 from recovery.workspace.scan import Difference, Scan, difference, scan
-from recovery.worktree import Worktree
+from recovery.worktree import Worktree, WorktreeStatus
 
 
 def scan_before(context: HookContext, line: CommandLine, command: str) -> None:
@@ -40,7 +40,7 @@ def with_scanned_work(context: HookContext, read: CommandRows) -> list[Row]:
         return []
     before = _take_scan(context, read.command.text)
     changes = difference(context.store, worktree, before, status) if before else None
-    _note_tested_content(context, read, changes)
+    _note_tested_content(context, read, status, changes)
     if before is None or changes is None:
         return [Row(stream.UNSEEN), *read.rows]
     if not line.may_write(0, len(line.commands)):  # A check's new files are its own output.
@@ -101,14 +101,14 @@ def _edit_rows(context: HookContext, before: Scan, changes: Difference) -> list[
 
 
 def _note_tested_content(
-    context: HookContext, read: CommandRows, changes: Difference | None
+    context: HookContext, read: CommandRows, status: WorktreeStatus, changes: Difference | None
 ) -> None:
     """Give each test that passed the work tree's fingerprint, if that is what it ran on."""
     tested = [row for row, place in read.passes if _ran_on_final_content(read, place, changes)]
     if not tested:
         return
     followed = context.checkpoint.followed if context.checkpoint else []
-    contents = Worktree(context.store.root).contents()
+    contents = Worktree(context.store.root).contents(status)
     tree = content_fingerprint(contents, context.settings.follow_task_files, followed)
     for row in tested:
         row.tree = tree or ""
