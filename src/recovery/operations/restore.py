@@ -14,9 +14,9 @@ from recovery.restore import limits
 from recovery.restore.choose import Chooser, is_same
 from recovery.restore.diff import Sides
 from recovery.restore.home import Home
-from recovery.restore.known import Known, as_of
+from recovery.restore.known import as_of
 from recovery.restore.losses import Loss, load_losses, save_losses
-from recovery.restore.make import COMMAND_SECONDS, find_losses, make_point, status_now
+from recovery.restore.make import COMMAND_SECONDS, look_at, make_point, status_now
 from recovery.restore.points import (
     AFTER_RESTORE,
     BEFORE_WRITE,
@@ -27,7 +27,6 @@ from recovery.restore.points import (
     series_of,
 )
 from recovery.restore.put_back import put_back
-from recovery.restore.scan import Scanner, completed
 from recovery.restore.trees import (
     home_of,
     losses_in_view,
@@ -199,10 +198,8 @@ def _no_points(project: ProjectRoot) -> Refusal:
 
 def _look_at(series: Series) -> tuple[Point, list[Loss]]:
     """Return the work tree as a point with no number, and its losses. Nothing is stored."""
-    known = Known(series)
-    status = completed(series, known, status_now(series), [], COMMAND_SECONDS)
-    present = Scanner(series, known, status, COMMAND_SECONDS, is_kept=False).scan("")
-    return present, find_losses(series, known, status, COMMAND_SECONDS)[0]
+    scanner, losses = look_at(series, status_now(series), COMMAND_SECONDS)
+    return scanner.scan(""), losses
 
 
 def _choose(series: Series, paths: list[str], typed_point: str | None, only_lost: bool) -> Chooser:

@@ -46,7 +46,7 @@ def make_point(
     status = completed(series, known, status, list(folders), seconds / 2)
     scanner = Scanner(series, known, status, seconds, is_kept=True)
     point = scanner.scan(reason, first)
-    losses, point.set_aside = find_losses(
+    losses, point.set_aside = _find_losses(
         series, known, status, max(_JUDGING_SECONDS, seconds), reason == AFTER_COMMAND
     )
     save_losses(series, losses)
@@ -66,12 +66,16 @@ def make_point(
     return point, losses
 
 
-def find_losses(
-    series: Series,
-    known: Known,
-    status: WorktreeStatus,
-    seconds: float,
-    is_after_command: bool = False,
+def look_at(series: Series, status: WorktreeStatus, seconds: float) -> tuple[Scanner, list[Loss]]:
+    """Return a scanner that stores no copy, and the losses as they now stand."""
+    known = Known(series)
+    status = completed(series, known, status, [], seconds)
+    losses, _ = _find_losses(series, known, status, seconds, is_after_command=False)
+    return Scanner(series, known, status, seconds, is_kept=False), losses
+
+
+def _find_losses(
+    series: Series, known: Known, status: WorktreeStatus, seconds: float, is_after_command: bool
 ) -> tuple[list[Loss], list[tuple[str, str, int]]]:
     """Return the losses as they now stand, and the work that is set aside. Nothing is written."""
     earlier, changes = load_losses(series, time.time()), changes_in(series, known, is_after_command)

@@ -3,11 +3,9 @@
 import os
 
 from recovery.restore.home import Home, find_home, make_home, old_folder, trouble_path
-from recovery.restore.known import Known
 from recovery.restore.losses import Loss
-from recovery.restore.make import find_losses, status_now
+from recovery.restore.make import look_at, status_now
 from recovery.restore.points import Series, all_series, series_name, series_of
-from recovery.restore.scan import completed
 from recovery.store.layout import ProjectRoot, other_worktrees, read_line
 from recovery.store.lock import COMMAND_WAIT
 from recovery.worktree import WorktreeStatus
@@ -49,8 +47,7 @@ def losses_in_view(project: ProjectRoot, status: WorktreeStatus, seconds: float)
         return []
     for series in (series_of(home, project), *removed_series(home, project)):
         own = status if series.git_dir else status_now(series)
-        known = Known(series)
-        losses, _ = find_losses(series, known, completed(series, known, own, [], seconds), seconds)
+        _, losses = look_at(series, own, seconds)
         found += from_top(project, series, [loss for loss in losses if loss.is_open])
     return found
 
