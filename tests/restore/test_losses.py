@@ -389,3 +389,13 @@ def test_lost_work_is_kept_from_when_it_was_missed(project):
     prune_now(project, days_later=16)
     project.run(*offered_command(told))
     assert (project.root / "a.py").read_text() == WORK
+
+
+@pytest.mark.parametrize(("words_kept", "is_lost"), [(15, False), (14, True)])
+def test_new_file_is_the_removed_one_if_it_has_three_quarters_of_its_words(
+    project, words_kept, is_lost
+):
+    words = [f"old{number}" for number in range(20)]
+    edited = " ".join(words[:words_kept] + ["other"] * (20 - words_kept))
+    turn = Turn(project).write("a.txt", " ".join(words))
+    assert ("discarded" in turn.shell(f"rm a.txt && echo {edited} > b.txt").end()) == is_lost

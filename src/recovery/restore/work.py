@@ -11,6 +11,8 @@ _LONGEST_ALIGNED = 20_000
 _WORDS_LEFT, _LETTERS_LEFT = 0.6, 0.65
 # What cannot be compared counts as overwritten once it has shrunk to this share.
 _SHRUNK = 0.75
+# The share of a removed file's words that a new file must have to count as that one, moved.
+_WORDS_MOVED = 0.75
 
 
 def is_work(content: bytes, committed: bytes | None) -> bool:
@@ -43,7 +45,7 @@ def is_same_file(now: bytes, was: bytes) -> bool:
     if not (_is_text(now) and _is_text(was)) or not len(was) / 2 < len(now) < len(was) * 2:
         return False
     words = Counter(_WORD.findall(was))
-    return (words & Counter(_WORD.findall(now))).total() >= _SHRUNK * words.total()
+    return (words & Counter(_WORD.findall(now))).total() >= _WORDS_MOVED * words.total()
 
 
 def has_shrunk(size: int, earlier_size: int) -> bool:
