@@ -4,11 +4,12 @@ import os
 import shutil
 import time
 
+import psutil
 import pytest
 
 from recovery.fingerprint import fingerprint
 from recovery.hook import point_scans
-from recovery.restore import limits
+from recovery.restore import limits, writes
 from recovery.restore.home import Home
 from recovery.restore.prune import size_on_disk
 from recovery.worktree import Worktree
@@ -191,6 +192,19 @@ def test_slow_status_is_tried_once_and_tracked_and_written_files_still_come_back
     project.run("restore", "--lost")
     assert (project.root / "src/hash.py").read_text() == "by hand"
     assert (project.root / "new.py").read_text() == "by a tool"
+
+
+def test_git_that_hangs_over_a_written_file_is_ended_and_the_file_is_not_copied(
+    project, monkeypatch
+):
+    monkeypatch.setattr(writes, "_GIT_SECONDS", 0.3)
+    hanging = with_logged_git(project, 'case " $* " in *" check-ignore "*) exec sleep 600;; esac')
+    earlier = set(psutil.Process().children())
+    turn = Turn(project, env=hanging).write("a.txt", "perhaps ignored")
+    assert "git did not say in time" in "".join(turn.told)
+    assert copies(project) == []
+    for child in set(psutil.Process().children()) - earlier:
+        assert child.wait(60) == -9
 
 
 def test_point_that_the_disk_cannot_take_is_skipped_and_doctor_says_so(project):

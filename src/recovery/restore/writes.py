@@ -3,7 +3,9 @@
 import os
 import sys
 
+from recovery.errors import Refusal
 from recovery.nested_repositories import GIT_REDIRECTS, submodule_of
+from recovery.quick_start import signal
 from recovery.restore import limits
 from recovery.restore.points import (
     BEFORE_A_TOOL,
@@ -16,8 +18,10 @@ from recovery.restore.points import (
     reason_to_skip,
     status_of,
 )
+from recovery.time_limit import TimeLimit
 
 _REMEMBERED = 300
+_GIT_SECONDS = 3
 
 
 def copy_written(series: Series, paths: list[str], reason: str) -> Point:
@@ -66,12 +70,25 @@ def _is_ignored(root: str, path: str) -> bool:
 
 def _says_yes(command: list[str]) -> bool:
     """Run git and return whether it exits 0. Importing `subprocess` takes longer than git does."""
+    too_slow = Refusal("git did not say in time whether the file is ignored.")
     environment = {name: value for name, value in os.environ.items() if name not in GIT_REDIRECTS}
     if sys.platform == "win32":
         import subprocess
 
-        done = subprocess.run(command, env=environment, capture_output=True, check=False)
-        return done.returncode == 0
+        null = subprocess.DEVNULL
+        try:
+            code = subprocess.call(
+                command, env=environment, stdout=null, stderr=null, timeout=_GIT_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise too_slow from None
+        return code == 0
     silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     process = os.posix_spawnp("git", command, environment, file_actions=silenced)
-    return os.waitpid(process, 0)[1] == 0
+    try:
+        with TimeLimit(_GIT_SECONDS, too_slow, by_the_clock=True):
+            return os.waitpid(process, 0)[1] == 0
+    except Refusal:  # The hook's own deadline is one too.
+        # It is not waited for: on a stalled disk, even a killed process does not end.
+        os.kill(process, signal.SIGKILL)
+        raise
