@@ -286,3 +286,13 @@ def test_killed_restore_can_be_run_again_and_leaves_no_litter(project, step):
     ]
     assert (read(project, "a/a.py"), read(project, "b/b.py")) == (b"a", b"b")
     assert "discarded" not in project.drift()
+
+
+def test_list_does_not_call_a_file_deleted_that_a_restore_was_about_to_create(project):
+    Turn(project).write("a.txt", "one").shell("rm a.txt").write("a.txt", "two").end()
+    [beside] = project.json("restore", "--lost")["restored"]
+    listing = project.run("restore", "--list")
+    assert re.search(rf"before a restore .*not there: {beside['path']}", listing)
+    assert "deleted" not in listing
+    Turn(project).shell("rm src/hash.py").end()
+    assert "deleted: src/hash.py" in project.run("restore", "--list")

@@ -21,11 +21,17 @@ from recovery.operations.restore import (
 )
 from recovery.restore.diff import diff_bytes, page_diff
 from recovery.restore.losses import loss_text, restore_command
-from recovery.restore.points import BEFORE_WRITE
+from recovery.restore.points import BEFORE_REMOVAL, BEFORE_RESTORE, BEFORE_WRITE
 from recovery.text import listed, one_line
 
 _MOST_NAMED = 10
 _LONGEST_UNDO = 4000
+# These points name the files that are about to change, also those that never existed.
+_ABSENT = {
+    BEFORE_WRITE: "not there yet: ",
+    BEFORE_REMOVAL: "not there: ",
+    BEFORE_RESTORE: "not there: ",
+}
 
 
 @click.command("restore", epilog="Example: recover restore src/pay.py")
@@ -84,7 +90,7 @@ def _when(point: ListedPoint) -> str:
 
 
 def _point_line(point: ListedPoint) -> str:
-    gone = "not there yet: " if point.reason == BEFORE_WRITE else "deleted: "
+    gone = _ABSENT.get(point.reason, "deleted: ")
     groups = {"": point.files, gone: point.deleted, "not copied: ": list(point.skipped)}
     parts = [f"{label}{listed(paths, 3)}" for label, paths in groups.items() if paths]
     what = one_line("; ".join(parts)) or "nothing uncommitted"
