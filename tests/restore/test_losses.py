@@ -399,3 +399,41 @@ def test_new_file_is_the_removed_one_if_it_has_three_quarters_of_its_words(
     edited = " ".join(words[:words_kept] + ["other"] * (20 - words_kept))
     turn = Turn(project).write("a.txt", " ".join(words))
     assert ("discarded" in turn.shell(f"rm a.txt && echo {edited} > b.txt").end()) == is_lost
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git checkout -q src/hash.py && git stash -q",
+        "git checkout -q . && echo other >> src/hash.py && git stash -q",
+        "echo broken > src/hash.py && git stash -qu",
+        "git stash -q && git stash drop -q && echo other > src/hash.py && git stash -q",
+        "git stash -q -- src/pay.py && git reset -q --hard",
+    ],
+)
+def test_stash_does_not_hide_a_discard_in_the_same_command(project, command):
+    turn = Turn(project).write("src/hash.py", WORK).write("src/pay.py", "edited\n")
+    project.run(*offered_command(turn.shell(command).end()))
+    assert (project.root / "src/hash.py").read_text() == WORK
+
+
+def test_stash_of_the_staged_part_does_not_hide_the_discard_of_the_rest(project):
+    turn = Turn(project).write("a.py", WORK).shell("git add a.py").write("a.py", WORK + "more\n")
+    project.run(*offered_command(turn.shell("git checkout -q . && git stash -q").end()))
+    assert (project.root / "a.py").read_text() == WORK + "more\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sed -i s/times/tries/ src/hash.py && git stash -q",
+        "git stash -q && echo other > src/hash.py && git stash -q",
+        "echo other > src/pay.py && git stash -q -- src/pay.py && git stash -q",
+        "git add src && echo other > src/hash.py && git stash -q",
+        "git config filter.sum.clean cksum && echo 'hash.py filter=sum' > .git/info/attributes"
+        " && git stash -q",
+    ],
+)
+def test_work_that_any_new_stash_has_in_some_form_is_not_discarded(project, command):
+    project.write(".git/info/attributes", "")
+    assert "discarded" not in Turn(project).write("src/hash.py", WORK).shell(command).end()

@@ -50,5 +50,13 @@ def ignored_among(git: Git, paths: list[str]) -> set[str]:
     return {name[2:] for name in os.fsdecode(found).split("\0")[:-1]}
 
 
+def attribute_of(git: Git, paths: list[str], name: str) -> dict[str, str]:
+    """Return the value of one of git's attributes for each path that has it."""
+    listing = os.fsencode("".join(f"{path}\0" for path in paths))
+    fields = os.fsdecode(git.feed(listing, "check-attr", "-z", "--stdin", name)).split("\0")
+    values = zip(fields[:-1:3], fields[2::3], strict=True)
+    return {path: value for path, value in values if value not in ("unspecified", "unset")}
+
+
 def _lines(names: Iterable[str]) -> bytes:
     return os.fsencode("".join(f"{name}\n" for name in names))

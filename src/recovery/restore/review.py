@@ -25,7 +25,7 @@ from recovery.restore.git_objects import repository_of
 from recovery.restore.home import OWNER, id_of
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss
-from recovery.restore.points import BEFORE_A_TOOL, Point, Series, mark_of, status_of
+from recovery.restore.points import BEFORE_A_TOOL, Copy, Point, Series, mark_of, status_of
 from recovery.restore.saved_work import Repository
 from recovery.store.layout import read_line, submodule_paths
 from recovery.worktree import LEFT_BY_TOOLS, Entry, WorktreeStatus
@@ -182,15 +182,15 @@ class Review:
         """Return whether a new commit or stash has the work. A stash is watched from then on."""
         path, copy, repository = change.path, change.copy, self._repository(change.path)
         saved = repository.saved
-        if path in saved.stashed:
-            self.set_aside.append((path, saved.stashed[path], change.holder.number))
+        if stash := self._stash_with(change, was, committed):
+            self.set_aside.append((path, stash, change.holder.number))
             return True
         if path not in saved.committed:
             return False
         if change.was_set_aside or copy is None:
             return True
-        if not copy.is_staged and copy.indexed == saved.committed[path]:
-            return False  # Only the part that was staged earlier went in.
+        if _is_only_the_staged_part(saved.committed[path], copy):
+            return False
         # A commit's content may have been through a filter, so it is read only from the file.
         is_in_the_file = (
             self._is_clean(change) and self._heads.get(repository.prefix) in saved.commits
@@ -198,6 +198,22 @@ class Review:
         if is_in_the_file and change.now is not None and change.is_by_command:
             return self._survives(change, was, committed)
         return True
+
+    def _stash_with(self, change: Change, was: bytes | None, committed: bytes | None) -> str | None:
+        """Return the new stash that has the work, and not just some version of its file."""
+        copy, repository = change.copy, self._repository(change.path)
+        stashes = repository.saved.stashed.get(change.path, {})
+        if copy and copy.blob in stashes:
+            return stashes[copy.blob]
+        for blob, stash in stashes.items():
+            if copy and _is_only_the_staged_part(blob, copy):
+                continue
+            if was is None or not change.is_by_command:
+                return stash
+            content = repository.stashed_content(blob)
+            if content is None or work.keeps_work(content, was, committed):
+                return stash
+        return None
 
     def _is_elsewhere(self, change: Change, was: bytes | None) -> bool:
         """Return whether the file was moved, or another one is a copy of it."""
@@ -307,3 +323,8 @@ class Review:
             if copy := self.known.copy(path):
                 paths.setdefault(copy.blob, []).append(path)
         return paths
+
+
+def _is_only_the_staged_part(blob: str, copy: Copy) -> bool:
+    """Return whether that content is what the index had, while the file had more."""
+    return blob == copy.indexed and not copy.is_staged

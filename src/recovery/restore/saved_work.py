@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from recovery.git import Git, GitUnavailable
-from recovery.restore.git_objects import blobs_named, ignored_among
+from recovery.restore.git_objects import attribute_of, blobs_named, ignored_among
 from recovery.restore.points import Point
 from recovery.store import files
 from recovery.store.layout import innermost_project, read_line
@@ -20,6 +20,8 @@ Answer = TypeVar("Answer")
 _AUTOSTASHES = ("rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH")
 # The entries of HEAD's reflog that commit what is in the work tree, as a pull or a reset does not.
 _COMMITS_WORK = r"commit|rebase[^:]*\((?:continue|amend)\)|am\b"
+# With one of these attributes, what git stores cannot be compared with the file.
+_CONVERSIONS = ("filter", "working-tree-encoding")
 _MOST_ENTRIES = "-200"
 _MOST_PATHS = 100
 _CHANGES = ("--format=", "--raw", "--no-abbrev", "--no-renames", "--root", "-z", "-m")
@@ -30,9 +32,10 @@ class Saved:
     """What was committed or stashed since a point, by path."""
 
     commits: list[str] = field(default_factory=list)
-    # The id of the newest committed content; and the stash that has the file.
+    # The id of the newest committed content.
     committed: dict[str, str] = field(default_factory=dict)
-    stashed: dict[str, str] = field(default_factory=dict)
+    # The id of each stashed content, with the oldest stash that has it.
+    stashed: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 class Repository:
@@ -55,6 +58,10 @@ class Repository:
     def has_had(self, path: str, blob: str) -> bool:
         """Return whether one of a branch's latest commits gave the file that content."""
         return (path.removeprefix(self.prefix), blob) in self._history
+
+    def stashed_content(self, blob: str) -> bytes | None:
+        """Return a content of `saved.stashed`; None if it is converted or cannot be read."""
+        return self._stashed_contents.get(blob)
 
     def has_stash(self, name: str) -> bool:
         return self._stashes is None or name in self._stashes
@@ -86,6 +93,18 @@ class Repository:
         head = self._since.heads.get(self.prefix) or "HEAD"
         contents = self._ask(lambda git: blobs_named(git, [f"{head}:{n}" for n in self._names]))
         return dict(zip(self.paths, contents or (), strict=False))
+
+    @cached_property
+    def _stashed_contents(self) -> dict[str, bytes | None]:
+        def read(git: Git) -> dict[str, bytes | None]:
+            names = set(self._names)
+            for attribute in _CONVERSIONS:
+                names -= attribute_of(git, self._names, attribute).keys()
+            stashed = self.saved.stashed
+            blobs = [blob for name in names for blob in stashed.get(self.prefix + name, ())]
+            return dict(zip(blobs, blobs_named(git, blobs), strict=True))
+
+        return self._ask(read) or {}
 
     @cached_property
     def _history(self) -> set[tuple[str, str]]:
@@ -126,22 +145,25 @@ class Repository:
         def is_new(name: str, made: str) -> bool:
             return int(made) >= int(since.moment) and name != head and name not in since.just_made
 
-        def written_by(commits: list[str]) -> dict[str, str]:
-            return {self.prefix + name: blob for name, blob in reversed(_changes_in(git, commits))}
+        def written_by(commits: list[str]) -> list[tuple[str, str]]:
+            return [(self.prefix + name, blob) for name, blob in _changes_in(git, commits)]
 
         moves = _entries(git, "--walk-reflogs", "HEAD")
         own = [entry for entry in moves if re.match(_COMMITS_WORK, entry[3])]
         # With no reflog, any new commit of the branch is taken to have been made here.
         made_here = own if moves else _entries(git, "HEAD")
         commits = [name for name, made, *_ in made_here if is_new(name, made)]
-        saved = Saved(commits, written_by(commits))
+        saved = Saved(commits, dict(reversed(written_by(commits))))
         heads = {head, *(name for name, *_ in moves)}
+        stashes = []
         for name, made, parents, _ in _entries(git, "--walk-reflogs", "refs/stash"):
             base, *others = parents.split()  # The others have the index and the untracked files.
             if is_new(name, made) and base in heads:
-                saved.stashed |= dict.fromkeys(written_by([name, *others]), name)
-        for name in _autostashes(git):
-            saved.stashed |= dict.fromkeys(written_by([name]), name)
+                stashes.append([name, *others])
+        stashes += [[name] for name in _autostashes(git)]
+        for parts in stashes:
+            for path, blob in written_by(parts):
+                saved.stashed.setdefault(path, {})[blob] = parts[0]
         return saved
 
 

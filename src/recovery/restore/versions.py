@@ -8,7 +8,7 @@ from recovery.errors import Refusal
 from recovery.git import Git, filterless_git
 from recovery.nested_repositories import is_repository, submodule_of
 from recovery.restore import limits
-from recovery.restore.git_objects import ignored_among, repository_of
+from recovery.restore.git_objects import attribute_of, ignored_among, repository_of
 from recovery.restore.points import Point, Series, content_of, reason_to_skip, status_of
 from recovery.store.layout import FOLDER
 
@@ -127,9 +127,7 @@ def _committed(top: str, head: str, names: list[str]) -> dict[str, Held]:
     """Return those files of the commit, with their line ends as a checkout would give them."""
     git, wanted = filterless_git(top, _SECONDS), set(names)
     _require_commit(git, head)
-    listing = os.fsencode("".join(f"{name}\0" for name in names))
-    fields = os.fsdecode(git.feed(listing, "check-attr", "-z", "--stdin", "filter")).split("\0")
-    drivers = dict(zip(fields[:-1:3], fields[2::3], strict=True))
+    drivers = attribute_of(git, names, "filter")
     held: dict[str, Held] = {}
     for row in git.require("ls-tree", "-r", "-z", head).split("\0")[:-1]:
         details, name = row.split("\t", 1)
@@ -138,7 +136,7 @@ def _committed(top: str, head: str, names: list[str]) -> dict[str, Held]:
             held |= _committed_in_submodule(top, name, blob, names)
         if name not in wanted or mode == _SUBMODULE_MODE:
             continue
-        if f"filter.{drivers[name]}.required" in git.settings:
+        if name in drivers and f"filter.{drivers[name]}.required" in git.settings:
             held[name] = Skipped(limits.IS_FILTERED)
         elif (size := git.line("cat-file", "-s", blob)) is None:
             held[name] = Skipped(limits.IS_NOT_FETCHED)
