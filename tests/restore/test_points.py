@@ -295,6 +295,82 @@ def test_moved_project_keeps_its_points_and_a_copy_gets_its_own(project):
     assert "no copy of a.txt" in project.beside("copy").refused("restore", "a.txt")
 
 
+def replace_with_clone(project, source, *options):
+    shutil.rmtree(project.root)
+    project.root.mkdir()
+    project.git("clone", "-q", *options, source.as_uri(), ".")
+    project.run("init", "--host", "claude")
+
+
+def pushed(project):
+    project.git("clone", "-q", "--bare", ".", "../origin.git")
+    return project.root.with_name("origin.git")
+
+
+def unrelated(project):
+    other = project.beside("unrelated")
+    other.git("init", "-q", "-b", "main")
+    other.with_sources().commit("Another project")
+    return other.root
+
+
+@pytest.mark.parametrize("has_unpushed_commit", [False, True])
+def test_project_that_is_cloned_again_at_its_path_gets_its_work_back(project, has_unpushed_commit):
+    origin = pushed(project)
+    if has_unpushed_commit:
+        project.write("local.txt", "never pushed")
+        project.commit("Local")
+    Turn(project).write("a.txt", "one").write("src/hash.py", "edited").end()
+    replace_with_clone(project, origin)
+    assert project.drift()["discarded"]["paths"] == ["a.txt", "src/hash.py"]
+    told = Turn(project).end()
+    assert "restore points of an earlier one" in told
+    project.run(*offered_command(told))
+    assert (project.root / "a.txt").read_text() == "one"
+    assert (project.root / "src/hash.py").read_text() == "edited"
+    assert Turn(project).end() == ""
+
+
+def test_shallow_clone_restores_before_any_hook_and_says_whose_points_they_are(project):
+    project.write("b.txt", "second")
+    project.commit("Second")
+    Turn(project).write("a.txt", "one").end()
+    replace_with_clone(project, pushed(project), "--depth=1")
+    assert "restore points of an earlier one" in project.attempt("restore", "a.txt").stderr
+    assert (project.root / "a.txt").read_text() == "one"
+
+
+def test_another_project_at_the_path_gets_no_points_and_leaves_them_for_the_first(project):
+    origin = pushed(project)
+    Turn(project).write("a.txt", "one").end()
+    replace_with_clone(project, unrelated(project))
+    assert reasons(project) == []
+    assert "a.txt" not in Turn(project).write("b.txt", "two").end()
+    assert b"one" not in copies(project)
+    replace_with_clone(project, origin)
+    project.run("restore", "a.txt")
+    assert "no copy of b.txt" in project.refused("restore", "b.txt")
+
+
+def test_clone_at_another_path_gets_no_points(project):
+    origin = pushed(project)
+    Turn(project).write("a.txt", "one").end()
+    shutil.rmtree(project.root)
+    elsewhere = project.beside("elsewhere")
+    replace_with_clone(elsewhere, origin)
+    assert reasons(elsewhere) == []
+
+
+def test_points_age_out_when_another_project_has_their_path(project):
+    Turn(project).write("a.txt", "one").end()
+    home = points_home(project)
+    replace_with_clone(project, unrelated(project))
+    Turn(project).end()
+    project.clock_shift = 15 * 86400
+    Turn(project).end()
+    wait_until(lambda: not home.exists())
+
+
 def test_points_of_a_deleted_project_age_out(project):
     other = project.beside("other").with_git()
     other.run("init", "--host", "claude")

@@ -14,12 +14,14 @@ from recovery.operations.restore import (
     Restored,
     RestoredFile,
     changes_since,
+    has_inherited_points,
     list_points,
     open_losses,
     project_with_git,
     restore,
 )
 from recovery.restore.diff import diff_bytes, page_diff
+from recovery.restore.home import INHERITED
 from recovery.restore.losses import loss_text, restore_command
 from recovery.restore.points import BEFORE_REMOVAL, BEFORE_RESTORE, BEFORE_WRITE
 from recovery.text import listed, one_line
@@ -53,6 +55,7 @@ def restore_files(
     """
     if sum(map(bool, (point, only_lost, is_listing))) > 1:
         raise click.UsageError("Give only one of --from, --lost and --list.")
+    _tell_of_inherited_points()
     if is_listing:
         points = list_points(access, list(paths))
         text = "\n".join(map(_point_line, points)) or "No restore points."
@@ -74,6 +77,7 @@ def diff(point: str | None, is_stat: bool) -> None:
 
     By default, since the start of the latest turn that changed files.
     """
+    _tell_of_inherited_points()
     changes = changes_since(access, point)
     since = f"point {changes.since.point} ({_when(changes.since)})"
     warn(f"Since {since}:" if changes.sides else f"Nothing to show since {since}.")
@@ -83,6 +87,11 @@ def diff(point: str | None, is_stat: bool) -> None:
         page_diff(project_with_git(access), changes.sides, is_stat)
     elif changes.sides:
         sys.stdout.buffer.write(diff_bytes(project_with_git(access), changes.sides, is_stat))
+
+
+def _tell_of_inherited_points() -> None:
+    if has_inherited_points(project_with_git(access)):
+        warn(f"Note: {INHERITED}")
 
 
 def _when(point: ListedPoint) -> str:

@@ -9,7 +9,7 @@ from functools import partial
 from recovery.activity.command_line import CommandLine
 from recovery.hook.context import HookContext
 from recovery.hook.restore_points import tree_holding, with_series
-from recovery.restore.home import find_home, old_folder
+from recovery.restore.home import INHERITED, named_home, old_folder
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss, load_losses, loss_text, save_losses
 from recovery.restore.make import make_point, start_pruning_if_due, status_now
@@ -108,6 +108,9 @@ def points_at_turn_end(
         note.began, note.start = 0.0, 0
         series.save_note()
         lost.extend(from_top(store, series, _take_untold(series, losses, was_rewound)))
+        if series.home.ledger.is_inherited:
+            series.home.ledger.is_inherited = False
+            context.messages.append(INHERITED)
         if is_own:
             for removed in removed_series(series.home, store):
                 lost.extend(from_top(store, removed, _lost_with(removed)))
@@ -187,5 +190,5 @@ def _let_old_points_expire(context: HookContext) -> None:
         start_pruning_if_due(series.home)
         return Point()
 
-    if os.path.isdir(old_folder(context.store)) or find_home(context.store):
+    if os.path.isdir(old_folder(context.store)) or named_home(context.store):
         with_series(context, context.store, start_pruning)

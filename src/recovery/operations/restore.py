@@ -13,7 +13,7 @@ from recovery.operations.access import StoreAccess
 from recovery.restore import limits
 from recovery.restore.choose import Chooser, is_same
 from recovery.restore.diff import Sides
-from recovery.restore.home import Home
+from recovery.restore.home import Home, find_home, named_home
 from recovery.restore.known import as_of
 from recovery.restore.losses import Loss, load_losses, save_losses
 from recovery.restore.make import COMMAND_SECONDS, look_at, make_point, status_now
@@ -171,6 +171,11 @@ def project_with_git(access: StoreAccess) -> ProjectRoot:
         cause = "git is not installed" if project.git_dir else "this is no git repository"
         raise Refusal(f"Restore points are unavailable: they need git, and {cause}.")
     return project if project.has_consent() else access.store()
+
+
+def has_inherited_points(project: ProjectRoot) -> bool:
+    """Return whether its points are an earlier clone's, which no hook has taken over yet."""
+    return named_home(project) is None and find_home(project) is not None
 
 
 def _makes_points(project: ProjectRoot) -> bool:

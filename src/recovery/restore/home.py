@@ -1,22 +1,30 @@
 """The folder that holds one repository's restore points, and the copies' content in it.
 
 It is in the user's data folder, so that no archive of the project has the unredacted copies. A file
-in git's folder names it, and moves with the project.
+in git's folder names it, and moves with the project. A new clone has no such file, and finds the
+folder by its path and its commits.
 """
 
 import os
 import time
 import zlib
 
+from recovery.errors import Refusal
 from recovery.jsonio import parse_object
 from recovery.quick_start import json_encoder, sha1_hex
 from recovery.store import files
 from recovery.store.layout import ProjectRoot, read_line
-from recovery.store.lock import COMMAND_WAIT, Lock
+from recovery.store.lock import COMMAND_WAIT, HOOK_WAIT, Lock
 
 POINTER = "points-folder"
 OWNER = "owner"
+INHERITED = (
+    "this clone has the restore points of an earlier one, which was at the same path and shares "
+    "its history. See: recover restore --list"
+)
 _BLOCK = 4096
+_MOST_COMMITS = 100
+_GIT_SECONDS = 3
 # ASCII escapes keep a name that is no UTF-8.
 _to_json = json_encoder(is_compact=False)
 
@@ -44,8 +52,18 @@ class Ledger(Record):
         self.bytes_since_pruning = 0
         self.points_since_pruning = 0
         self.is_announced = False
+        # A new clone is known by these: the oldest commit in HEAD's reflog when the folder was
+        # made, and the latest ones that were checked out at a scan, which may never be pushed.
+        self.first_commit = ""
+        self.commits: list[str] = []
+        # True from when a new clone takes the folder over until the user is told.
+        self.is_inherited = False
         # The ids of the latest contents that `forget` erased, and that git's index may still have.
         self.erased: list[str] = []
+
+    def add_commit(self, commit: str | None) -> None:
+        if commit and commit not in self.commits:
+            self.commits = [*self.commits, commit][-_MOST_COMMITS:]
 
 
 class Home:
@@ -122,6 +140,10 @@ def all_homes_folder() -> str:
     return os.path.join(platformdirs.user_data_dir("recover", appauthor=False), "points")
 
 
+def homes_in(folder: str) -> list[Home]:
+    return [Home(os.path.join(folder, name)) for name in files.names_in(folder)]
+
+
 def old_folder(project: ProjectRoot) -> str:
     """Return where the points of format 1 are, until they are migrated."""
     return os.path.join(project.shared or "", "points")
@@ -133,11 +155,22 @@ def trouble_path(project: ProjectRoot) -> str:
 
 
 def find_home(project: ProjectRoot) -> str | None:
-    """Return the repository's folder, if it has one. A copy of a project has none of its own."""
+    """Return the repository's folder, or else the one that an earlier clone left at this path."""
+    if named := named_home(project):
+        return named
+    try:
+        return _left_by_earlier_clone(project)
+    except (Refusal, OSError):  # Whose it is cannot be found out.
+        return None
+
+
+def named_home(project: ProjectRoot) -> str | None:
+    """Return the folder that the repository names. A copy of a project has none of its own."""
     if project.common_dir is None:
         return None
     # The store's own note of it outlives `rm -rf .git`.
-    named = _named_by(project.common_dir) or _named_in(project.path("cache", POINTER))
+    pointers = (os.path.join(project.shared or "", POINTER), project.path("cache", POINTER))
+    named = next(filter(None, map(_named_in, pointers)), None)
     if not named:
         return None
     if not os.path.isdir(named):  # The data folder is elsewhere, as in a container.
@@ -147,7 +180,7 @@ def find_home(project: ProjectRoot) -> str | None:
         return None
     if owner == project.common_dir:
         return named
-    has_moved = os.path.basename(_named_by(owner)) != os.path.basename(named)
+    has_moved = not is_named_by(owner, named)
     return named if has_moved or os.path.samefile(owner, project.common_dir or "") else None
 
 
@@ -158,7 +191,7 @@ def make_home(project: ProjectRoot) -> str:
     if named and read_line(os.path.join(named, OWNER)) == project.common_dir:
         return named
     with Lock(f"{pointer}.lock"):
-        folder = find_home(project) or _new_home()
+        folder = named_home(project) or _inherit_home(project) or _new_home(project)
         files.save(os.path.join(folder, OWNER), os.fsencode(project.common_dir or ""))
         files.save(pointer, os.fsencode(folder), sync=True)
         if os.path.isdir(project.path("cache")):
@@ -166,18 +199,55 @@ def make_home(project: ProjectRoot) -> str:
     return folder
 
 
-def _new_home() -> str:
+def is_named_by(common_dir: str, folder: str) -> bool:
+    """Return whether a repository is there, and has its points in that folder."""
+    named = _named_in(os.path.join(common_dir, "recover", POINTER))
+    return os.path.basename(named) == os.path.basename(folder)
+
+
+def _left_by_earlier_clone(project: ProjectRoot) -> str | None:
+    """Return the folder of a repository that was at this path; of several, the latest one's.
+
+    The path alone proves nothing, since another project may be put there.
+    """
+    if project.common_dir is None:
+        return None
+    homes = homes_in(all_homes_folder())
+    left_here = [home for home in homes if read_line(home.path(OWNER)) == project.common_dir]
+    left_here.sort(key=lambda home: os.path.getmtime(home.path(OWNER)), reverse=True)
+    for home in left_here:
+        has_copies = bool(files.names_in(home.path("objects")))
+        if has_copies and _shares_history(project, home.read_ledger()):
+            return home.folder
+    return None
+
+
+def _shares_history(project: ProjectRoot, ledger: Ledger) -> bool:
+    from recovery.git import Git  # It is too heavy for every tool's hook.
+
+    listing = os.fsencode("".join(f"{one}\n" for one in (ledger.first_commit, *ledger.commits)))
+    kinds = Git(project.root, _GIT_SECONDS).feed(listing, "cat-file", "--batch-check=%(objecttype)")
+    return b"commit" in kinds.splitlines()
+
+
+def _inherit_home(project: ProjectRoot) -> str | None:
+    folder = _left_by_earlier_clone(project)
+    if folder:
+        with (home := Home(folder, HOOK_WAIT)):
+            home.ledger.is_inherited = True
+    return folder
+
+
+def _new_home(project: ProjectRoot) -> str:
+    first_move = read_line(os.path.join(project.common_dir or "", "logs", "HEAD")) or ""
     os.makedirs(all_homes_folder(), 0o700, exist_ok=True)
     home = Home(os.path.join(all_homes_folder(), os.urandom(8).hex()))
     with home:
         files.make_folder(home.path("objects"))
         files.make_folder(home.path("trees"))
         home.ledger.pruned_at = time.time()
+        home.ledger.first_commit = "".join(first_move.split()[1:2])
     return home.folder
-
-
-def _named_by(common_dir: str) -> str:
-    return _named_in(os.path.join(common_dir, "recover", POINTER))
 
 
 def _named_in(pointer: str) -> str:

@@ -50,6 +50,7 @@ def make_point(
         series, known, status, max(_JUDGING_SECONDS, seconds), reason == AFTER_COMMAND
     )
     save_losses(series, losses)
+    series.home.ledger.add_commit(status.head)
     if (staged := scanner.staged()).copies:
         series.append(staged)
         point.set_aside += [(p, copy.indexed, staged.number) for p, copy in staged.copies.items()]

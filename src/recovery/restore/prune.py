@@ -13,7 +13,7 @@ from contextlib import suppress
 from recovery import clock
 from recovery.errors import Busy
 from recovery.restore import limits
-from recovery.restore.home import OWNER, Home, on_disk
+from recovery.restore.home import OWNER, Home, homes_in, is_named_by, on_disk
 from recovery.restore.losses import load_losses, save_losses
 from recovery.restore.points import Point, Series, all_series
 from recovery.store import files
@@ -27,8 +27,7 @@ _REMOVED_AT_ONCE = 200
 def prune_all(folder: str, now: float) -> None:
     """Prune that repository's points, and each other's that no hook has pruned for a day."""
     prune(Home(folder), now)
-    homes = os.path.dirname(folder)
-    for home in (Home(os.path.join(homes, name)) for name in files.names_in(homes)):
+    for home in homes_in(os.path.dirname(folder)):
         with suppress(OSError, Busy):
             if home.folder != folder and now - home.read_ledger().pruned_at > clock.DAY:
                 prune(home, now)
@@ -199,7 +198,7 @@ def _remove_if_unused(home: Home) -> None:
     """Remove the folder of a project that is gone, once its last point has aged out."""
     owner = read_line(home.path(OWNER))
     is_empty = not any(series.numbers() for series in all_series(home))
-    if is_empty and owner and not os.path.isdir(owner):
+    if is_empty and owner and not is_named_by(owner, home.folder):
         shutil.rmtree(home.folder)
 
 
