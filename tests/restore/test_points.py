@@ -1,7 +1,9 @@
 """When points are made, what counts as discarded, and how they are kept small."""
 
 import os
+import re
 import shutil
+import sys
 import time
 
 import psutil
@@ -419,3 +421,40 @@ def test_points_outlive_gits_folder(project):
     project.run("init", "--host", "claude")
     project.run("restore", "a.txt")
     assert (project.root / "a.txt").read_text() == "one"
+
+
+WATCHED_STOP = """
+import atexit, sys
+def watch(event, args):
+    if event == "os.rename" or (event == "open" and str(args[0]).endswith("lock")):
+        print(event, args[0], file=sys.stderr)
+sys.addaudithook(watch)
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+from recovery.hook.main import run_hook
+run_hook(["claude", "stop"])
+"""
+
+
+def watched_stop(project):
+    """Return what a stop did in the points' folder, and all that was noted of it."""
+    done = project.execute([sys.executable, "-c", WATCHED_STOP], stdin=project.payload())
+    lines = [line for line in done.stderr.splitlines() if str(points_home(project)) in line]
+    return [re.sub(r" .*/|\.\d+\.tmp", " ", line).strip() for line in lines], done.stderr
+
+
+def test_end_of_an_idle_turn_locks_once_writes_nothing_and_imports_little(project):
+    project.git("worktree", "add", "-qb", "side", "../side")
+    Turn(project).write("src/hash.py", "edited").shell("git commit -qam Edit").end()
+    Turn(project)
+    steps, noted = watched_stop(project)
+    assert steps == ["open lock"]
+    for module in ("restore.review", "restore.writes", "command_line"):
+        assert module not in noted
+
+
+def test_end_of_a_turn_saves_the_note_once_in_each_worktree_that_it_was_in(project):
+    for name in ("side", "unvisited"):
+        project.git("worktree", "add", "-qb", name, f"../{name}")
+    Turn(project).write("a.txt", "one").write("../side/b.txt", "two")
+    steps, _ = watched_stop(project)
+    assert steps.count("open lock") == steps.count("os.rename note.json") == 2

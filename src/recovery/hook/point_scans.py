@@ -1,15 +1,16 @@
 """Restore points from the scans around a shell command and at a turn's end; telling of losses."""
 
+from __future__ import annotations
+
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from recovery.activity.command_line import CommandLine
 from recovery.hook.context import HookContext
 from recovery.hook.restore_points import tree_holding, with_series
-from recovery.restore.home import INHERITED, named_home, old_folder
+from recovery.restore.home import INHERITED, Home, named_home, old_folder
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss, load_losses, loss_text, save_losses
 from recovery.restore.make import make_point, start_pruning_if_due, status_now
@@ -20,12 +21,17 @@ from recovery.restore.points import (
     TURN_END,
     Point,
     Series,
+    series_of,
 )
 from recovery.restore.trees import from_top, removed_series
 from recovery.store import files
-from recovery.store.layout import other_worktrees, relative_to
+from recovery.store.layout import ProjectRoot, other_worktrees, relative_to
 from recovery.text import can_be_a_path
 from recovery.worktree import Worktree, WorktreeStatus
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from recovery.activity.command_line import CommandLine
 
 _STATUS_SECONDS = 1.2
 _COPYING_SECONDS = 0.6
@@ -95,33 +101,41 @@ def points_at_turn_end(
         return
     lost: list[Loss] = []
 
-    def end_turn(series: Series) -> Point:
-        note, is_own = series.note, series.root == store.root
-        if not (is_own or (note.began and note.session == context.actor.key)):
-            return Point()
-        # Where no hook came before the tools, the last point is the best start there is.
-        note.start = note.start or (note.last_number if has_changed_files else 0)
-        given = status if is_own else None
+    def end_turn(given: WorktreeStatus | None, series: Series) -> Point:
+        note, ledger = series.note, series.home.ledger
+        if has_changed_files and not note.start:
+            # No hook came before the tools, so the last point is the best start there is.
+            note.start = note.last_number
         point, losses = make_point(
             series, given or _status(context, series), TURN_END, _COPYING_SECONDS
         )
-        note.began, note.start = 0.0, 0
-        series.save_note()
         lost.extend(from_top(store, series, _take_untold(series, losses, was_rewound)))
-        if series.home.ledger.is_inherited:
-            series.home.ledger.is_inherited = False
+        if ledger.is_inherited:
+            ledger.is_inherited = False
             context.messages.append(INHERITED)
-        if is_own:
+        if series.root == store.root:
             for removed in removed_series(series.home, store):
                 lost.extend(from_top(store, removed, _lost_with(removed)))
             start_pruning_if_due(series.home)
         return point
 
-    here = tree_holding(context.folder)
-    for tree in {one.root: one for one in (store, here, *other_worktrees(store)) if one}.values():
-        with_series(context, tree, end_turn)
+    with_series(context, store, partial(end_turn, status))
+    trees = (tree_holding(context.folder), *other_worktrees(store))
+    others = {tree.root: tree for tree in trees if tree and tree.root != store.root}
+    for tree in others.values():
+        if _has_turn_in(context, tree):
+            with_series(context, tree, partial(end_turn, None))
     if lost:
         context.messages.append(loss_text(lost))
+
+
+def _has_turn_in(context: HookContext, tree: ProjectRoot) -> bool:
+    """Return whether this session's turn has been there. A note is replaced whole: no lock."""
+    try:
+        folder = named_home(tree)
+        return bool(folder and series_of(Home(folder), tree).note.has_turn_of(context.actor.key))
+    except OSError:
+        return False  # The hook that comes to work there reports it.
 
 
 def _scan(
@@ -134,9 +148,6 @@ def _scan(
     series.note.join_turn(context.actor.key, context.prompted_at)
     status = status or _status(context, series)
     point, _ = make_point(series, status, reason, _COPYING_SECONDS, folders=folders)
-    if not series.note.start:
-        series.note.start = point.number
-        series.save_note()
     start_pruning_if_due(series.home)
     return point
 

@@ -17,7 +17,6 @@ from recovery.restore.points import (
     Series,
     series_of,
 )
-from recovery.restore.writes import copy_written
 from recovery.store import files
 from recovery.store.layout import FOLDER, ProjectRoot, find_project, innermost_project, relative_to
 from recovery.text import can_be_a_path, one_line, storable
@@ -55,6 +54,8 @@ def copy_after_write(context: HookContext, written: list[str]) -> None:
 
 
 def _copy(context: HookContext, reason: str, paths: list[str], series: Series) -> Point:
+    from recovery.restore.writes import copy_written  # A turn's end has no need of it.
+
     series.note.join_turn(context.actor.key, context.prompted_at)
     point = copy_written(series, list(dict.fromkeys(paths)), reason)
     if point.number:

@@ -11,10 +11,7 @@ from recovery.restore.known import Known
 from recovery.restore.losses import Loss, load_losses, save_losses
 from recovery.restore.points import (
     AFTER_COMMAND,
-    BEFORE_COMMAND,
-    COMMAND_UNSEEN,
     TURN_END,
-    UNKNOWN,
     Point,
     Series,
 )
@@ -59,10 +56,8 @@ def make_point(
         series.append(point)
     else:
         point = _refreshed(series, known.scan, point)
-    note.scanned_at, note.index = status.moment, index_state(series, list(point.heads))
-    note.written = dict.fromkeys(note.written, UNKNOWN)
-    if reason in (BEFORE_COMMAND, AFTER_COMMAND, COMMAND_UNSEEN, TURN_END):
-        note.has_open_command = reason == BEFORE_COMMAND
+    note.index = index_state(series, list(point.heads))
+    note.add_scan(reason, point.number, status.moment)
     series.save_note()
     return point, losses
 

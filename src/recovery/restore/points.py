@@ -134,8 +134,9 @@ class Note(Record):
         self.began = 0.0
         self.session = ""
         self.start = 0
-        # When the work tree was last scanned, and the size and time of git's index then.
+        # When the work tree was last scanned, other than at a turn's end.
         self.scanned_at = 0.0
+        # The size and time of git's index at the latest scan.
         self.index = ""
         # True from the scan before a command until the next scan.
         self.has_open_command = False
@@ -148,6 +149,20 @@ class Note(Record):
             self.began, self.session, self.start = float(time.time()), session, 0
             self.written = dict.fromkeys(self.written, UNKNOWN)
 
+    def has_turn_of(self, session: str) -> bool:
+        return bool(self.began) and self.session == session
+
+    def add_scan(self, reason: str, number: int, moment: float) -> None:
+        """Note a scan that gave the point with that number."""
+        self.written = dict.fromkeys(self.written, UNKNOWN)
+        if reason == TURN_END:
+            self.began, self.start, self.has_open_command = 0.0, 0, False
+            return  # With no new time in it, the note of an idle turn needs no saving.
+        self.scanned_at = moment
+        if reason in (BEFORE_COMMAND, AFTER_COMMAND, COMMAND_UNSEEN):
+            self.start = self.start or number
+            self.has_open_command = reason == BEFORE_COMMAND
+
 
 class Series:
     """One work tree's points. They stay after the work tree is removed, and `git_dir` is None."""
@@ -158,6 +173,7 @@ class Series:
         self.root = root
         self.git_dir = git_dir
         self.note = Note()
+        self._note_on_disk = ""
 
     def path(self, name: str) -> str:
         return self.home.path("trees", self.name, name)
@@ -167,12 +183,17 @@ class Series:
         return not is_linked_worktree(self.root, folder)
 
     def read_note(self) -> Note:
-        if not self.note.load(self.path(_NOTE)):
+        if self.note.load(self.path(_NOTE)):
+            self._note_on_disk = repr(vars(self.note))
+        else:
             self.note.last_number = max([self.note.last_number, *self.numbers()])
         return self.note
 
     def save_note(self) -> None:
-        self.note.save(self.path(_NOTE))
+        """Save the note, if it has changed."""
+        if repr(vars(self.note)) != self._note_on_disk:
+            self.note.save(self.path(_NOTE))
+            self._note_on_disk = repr(vars(self.note))
 
     def numbers(self) -> list[int]:
         names = (name.removesuffix(".json") for name in files.names_in(self.path("")))
