@@ -240,11 +240,8 @@ class Worktree:
 
     def touched_at(self, path: str) -> float:
         """Return when a file last changed; for a deleted one, when its folder did."""
-        place = os.path.join(self.root, path)
-        while not os.path.lexists(place):
-            place = os.path.dirname(place)
         try:
-            status = os.lstat(place)
+            status = os.lstat(_nearest_existing(os.path.join(self.root, path)))
         except OSError:
             return time.time()
         # A rename keeps the modification time, and a copy can set it to anything.
@@ -255,8 +252,7 @@ class Worktree:
         place = os.path.join(self.root, path)
         if os.path.lexists(place):
             return False
-        while not os.path.lexists(place):
-            place = os.path.dirname(place)
+        place = _nearest_existing(place)
         try:
             others = [e for e in os.scandir(place) if e.name not in (".git", _STORE[:-1])]
             return any(self.touched_at(e.path) >= self.touched_at(place) for e in others)
@@ -346,6 +342,12 @@ class Worktree:
             if not path.startswith(_STORE):
                 changes[storable(path)] = (was, now)
         return changes
+
+
+def _nearest_existing(place: str) -> str:
+    while not os.path.lexists(place):
+        place = os.path.dirname(place)
+    return place
 
 
 def _check_deadline(deadline: float) -> None:

@@ -39,7 +39,6 @@ from recovery.store.checkpoint import load_checkpoint
 from recovery.store.layout import ProjectRoot, other_worktrees, relative_to
 from recovery.store.settings import load_settings
 from recovery.text import storable
-from recovery.worktree import Worktree
 
 
 @dataclass(frozen=True)
@@ -144,8 +143,7 @@ def changes_since(access: StoreAccess, typed_point: str | None) -> Changes:
 
 
 def open_losses(project: ProjectRoot) -> list[Loss]:
-    status = Worktree(project.root, COMMAND_SECONDS).without_filters().status()
-    return losses_in_view(project, status, COMMAND_SECONDS)
+    return losses_in_view(project, status_now(project), COMMAND_SECONDS)
 
 
 def dismiss_losses(project: ProjectRoot) -> None:

@@ -2,8 +2,8 @@
 
 import os
 
+from recovery.fingerprint import blob_id
 from recovery.restore import limits
-from recovery.restore.home import id_of
 from recovery.restore.known import Known
 from recovery.restore.points import (
     BEFORE_A_TOOL,
@@ -74,7 +74,7 @@ def holds(series: Series, path: str, holder: Point) -> bool:
         return holder.marks.get(path, mark_of(status)) == mark_of(status)
     if copy.signature and copy.signature == signature_of(status):
         return True
-    return copy.size == status.st_size and id_of(content_now(series, path) or b"") == copy.blob
+    return copy.size == status.st_size and blob_id(content_now(series, path) or b"") == copy.blob
 
 
 def content_now(series: Series, path: str) -> bytes | None:

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 
 from recovery.errors import Refusal
+from recovery.fingerprint import blob_id
 from recovery.restore import limits
 from recovery.restore.diff import git_mode
-from recovery.restore.home import id_of
 from recovery.restore.known import as_of
 from recovery.restore.losses import Loss
 from recovery.restore.points import Point, Series
@@ -156,7 +156,7 @@ class Chooser:
             return os.path.lexists(self._place(loss.path))
         if isinstance(now, Skipped) or self._is_ignored(loss.path):
             return True
-        return bool(now.content.strip()) and id_of(now.content) not in loss.replaceable
+        return bool(now.content.strip()) and blob_id(now.content) not in loss.replaceable
 
     def _name_beside(self, loss: Loss, version: Version) -> str:
         name = f"{loss.path}.recovered-{loss.point}"

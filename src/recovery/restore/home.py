@@ -102,7 +102,7 @@ class Home:
 
     def add(self, content: bytes) -> str:
         """Store the content as git stores a blob, and return its id."""
-        whole = _as_blob(content)
+        whole = b"blob %d\0%b" % (len(content), content)
         blob = sha1_hex(whole)
         if not files.size_of(self.object_path(blob)):
             packed = zlib.compress(whole, 1)
@@ -117,10 +117,6 @@ class Home:
         except zlib.error:
             return None
         return whole.partition(b"\0")[2] if sha1_hex(whole) == blob else None
-
-
-def id_of(content: bytes) -> str:
-    return sha1_hex(_as_blob(content))
 
 
 def on_disk(size: int) -> int:
@@ -253,7 +249,3 @@ def _new_home(project: ProjectRoot) -> str:
 def _named_in(pointer: str) -> str:
     named = read_line(pointer) or ""
     return named if os.path.isabs(named) and os.path.basename(named).isalnum() else ""
-
-
-def _as_blob(content: bytes) -> bytes:
-    return b"blob %d\0%b" % (len(content), content)

@@ -16,6 +16,7 @@ from recovery.restore.points import (
     Series,
 )
 from recovery.restore.scan import Scanner, completed
+from recovery.store.layout import ProjectRoot
 from recovery.worktree import Worktree, WorktreeStatus
 
 # A command waits for git as long as it takes.
@@ -84,11 +85,11 @@ def _find_losses(
     return review.losses(earlier, changes, is_after_command), review.set_aside
 
 
-def status_now(series: Series) -> WorktreeStatus:
+def status_now(tree: Series | ProjectRoot) -> WorktreeStatus:
     """Return the work tree's status for a command. A removed work tree's lists nothing."""
-    if series.git_dir is None:
+    if tree.git_dir is None:
         return WorktreeStatus(problem="the work tree was removed")
-    return Worktree(series.root, COMMAND_SECONDS).without_filters().status()
+    return Worktree(tree.root, COMMAND_SECONDS).without_filters().status()
 
 
 def start_pruning_if_due(home: Home) -> None:

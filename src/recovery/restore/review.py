@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import islice
 
 from recovery import clock
+from recovery.fingerprint import blob_id
 from recovery.nested_repositories import is_repository
 from recovery.restore import limits, work
 from recovery.restore.changes import (
@@ -22,7 +23,7 @@ from recovery.restore.changes import (
     index_state,
 )
 from recovery.restore.git_objects import repository_of
-from recovery.restore.home import OWNER, id_of
+from recovery.restore.home import OWNER
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss
 from recovery.restore.points import BEFORE_A_TOOL, Copy, Point, Series, mark_of, status_of
@@ -71,7 +72,7 @@ class Review:
         return [loss for loss in earlier if (loss.path, loss.blob) not in again] + found
 
     def _is_settled(self, loss: Loss, has_changes: bool) -> bool:
-        if loss.blob and id_of(content_now(self.series, loss.path) or b"") == loss.blob:
+        if loss.blob and blob_id(content_now(self.series, loss.path) or b"") == loss.blob:
             return True
         if not loss.is_told:
             return False
@@ -160,7 +161,7 @@ class Review:
             return KEPT
         if entry and entry.is_tracked and not entry.has_staged and repository.wrote(change.path):
             return PUT_BACK
-        return PUT_BACK if repository.has_had(change.path, id_of(now)) else OVERWRITTEN
+        return PUT_BACK if repository.has_had(change.path, blob_id(now)) else OVERWRITTEN
 
     def _survives(self, change: Change, was: bytes | None, committed: bytes | None) -> bool:
         if was is not None:
@@ -223,7 +224,7 @@ class Review:
             return any(mark_of(one) == mark for one in arrivals.values())
         twins = [path for path, one in arrivals.items() if one.st_size == len(was)]
         if change.now is None and len(was) >= _SHORTEST_COPIED:
-            twins += self._paths_by_blob.get(id_of(was), [])
+            twins += self._paths_by_blob.get(blob_id(was), [])
         if any(self._content(path) == was for path in twins):
             return True
         if change.now is not None or time.monotonic() > self._deadline:
@@ -250,7 +251,7 @@ class Review:
             blob=blob,
             reason=change.holder.skipped.get(change.path, ""),
             found_at=self._now,
-            replaceable=[id_of(content) for content in (*no_work, committed) if content],
+            replaceable=[blob_id(content) for content in (*no_work, committed) if content],
             is_by_command=change.is_by_command,
         )
 

@@ -6,11 +6,11 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+from recovery.fingerprint import blob_id
 from recovery.git import Git, GitUnavailable
 from recovery.nested_repositories import submodule_of
 from recovery.restore import limits
 from recovery.restore.git_objects import blobs_named, ignored_among, just_made, repository_of
-from recovery.restore.home import id_of
 from recovery.restore.known import Known
 from recovery.restore.points import (
     STAGED,
@@ -186,7 +186,7 @@ class Scanner:
             return
         else:
             content = content_of(self.series.root, path, status)
-            blob = self.series.home.add(content) if self.is_kept else id_of(content)
+            blob = self.series.home.add(content) if self.is_kept else blob_id(content)
         self.point.copies[path] = Copy(
             blob, status.st_mode, status.st_size, signature, entry.indexed, entry.is_as_indexed
         )
