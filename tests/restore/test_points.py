@@ -1,15 +1,21 @@
 """When points are made, what counts as discarded, and how they are kept small."""
 
 import os
+import re
 import shutil
+import sys
 import time
 
+import psutil
 import pytest
 
+from recovery.fingerprint import fingerprint
 from recovery.hook import point_scans
-from recovery.restore import limits
+from recovery.restore import limits, writes
 from recovery.restore.home import Home
 from recovery.restore.prune import size_on_disk
+from recovery.worktree import Worktree
+from tests.support.agent import Agent
 from tests.support.faults import room_for
 from tests.support.points import copies, offered_command, points_home, prune_now
 from tests.support.project import CHECKOUT
@@ -58,6 +64,39 @@ def test_tools_write_and_a_reading_command_scan_nothing(project):
     assert copies(project) == [b"one", b"two"]
     turn.shell("touch c.txt")
     assert (project.home / "calls").read_text().count(" status ") == 2
+
+
+def test_passing_test_is_given_its_fingerprint_by_the_scans_status(project):
+    project.write("src/hash.py", "edited")
+    Agent(project).prompt("go on")
+    call = {"tool_name": "Bash", "tool_input": {"command": "pytest"}}
+    project.hook("pre-tool", **call)
+    passed = {"stdout": "3 passed in 0.1s"}
+    project.hook("post-tool", env=with_logged_git(project), **call, tool_response=passed)
+    assert (project.home / "calls").read_text().count(" status ") == 1
+    assert project.files_holding(fingerprint(Worktree(str(project.root)).contents()))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "true",
+        "echo more >> src/pay.py && rm src/hash.py && ln -s src link",
+        "git mv src/pay.py src/paid.py && git rm -q --cached src/hash.py",
+        "for n in $(seq 250); do echo $n > $n.txt; done",
+        "git clone -q . inner && echo more >> inner/src/pay.py",
+        "git config core.autocrlf true && printf 'a\\r\\n' > a.txt",
+        "git config filter.up.clean 'tr a-z A-Z' && echo '*.py filter=up' > .gitattributes"
+        " && touch -t 200001010000 src/hash.py && echo new > new.py",
+        "rm -rf .git",
+    ],
+)
+def test_contents_are_the_same_from_a_scans_status(repo, command):
+    assert repo.execute(["sh", "-c", command]).returncode == 0
+    status = Worktree(str(repo.root), 60).without_filters().status()
+    worktree = Worktree(str(repo.root), 60)
+    assert worktree.contents()
+    assert worktree.contents(status) == worktree.contents()
 
 
 @pytest.mark.parametrize(
@@ -157,6 +196,19 @@ def test_slow_status_is_tried_once_and_tracked_and_written_files_still_come_back
     assert (project.root / "new.py").read_text() == "by a tool"
 
 
+def test_git_that_hangs_over_a_written_file_is_ended_and_the_file_is_not_copied(
+    project, monkeypatch
+):
+    monkeypatch.setattr(writes, "_GIT_SECONDS", 0.3)
+    hanging = with_logged_git(project, 'case " $* " in *" check-ignore "*) exec sleep 600;; esac')
+    earlier = set(psutil.Process().children())
+    turn = Turn(project, env=hanging).write("a.txt", "perhaps ignored")
+    assert "git did not say in time" in "".join(turn.told)
+    assert copies(project) == []
+    for child in set(psutil.Process().children()) - earlier:
+        assert child.wait(60) == -9
+
+
 def test_point_that_the_disk_cannot_take_is_skipped_and_doctor_says_so(project):
     project.write("a.bin", os.urandom(200_000))
     payload = project.payload(tool_name="Bash", tool_input={"command": "rm a.bin"})
@@ -245,6 +297,82 @@ def test_moved_project_keeps_its_points_and_a_copy_gets_its_own(project):
     assert "no copy of a.txt" in project.beside("copy").refused("restore", "a.txt")
 
 
+def replace_with_clone(project, source, *options):
+    shutil.rmtree(project.root)
+    project.root.mkdir()
+    project.git("clone", "-q", *options, source.as_uri(), ".")
+    project.run("init", "--host", "claude")
+
+
+def pushed(project):
+    project.git("clone", "-q", "--bare", ".", "../origin.git")
+    return project.root.with_name("origin.git")
+
+
+def unrelated(project):
+    other = project.beside("unrelated")
+    other.git("init", "-q", "-b", "main")
+    other.with_sources().commit("Another project")
+    return other.root
+
+
+@pytest.mark.parametrize("has_unpushed_commit", [False, True])
+def test_project_that_is_cloned_again_at_its_path_gets_its_work_back(project, has_unpushed_commit):
+    origin = pushed(project)
+    if has_unpushed_commit:
+        project.write("local.txt", "never pushed")
+        project.commit("Local")
+    Turn(project).write("a.txt", "one").write("src/hash.py", "edited").end()
+    replace_with_clone(project, origin)
+    assert project.drift()["discarded"]["paths"] == ["a.txt", "src/hash.py"]
+    told = Turn(project).end()
+    assert "restore points of an earlier one" in told
+    project.run(*offered_command(told))
+    assert (project.root / "a.txt").read_text() == "one"
+    assert (project.root / "src/hash.py").read_text() == "edited"
+    assert Turn(project).end() == ""
+
+
+def test_shallow_clone_restores_before_any_hook_and_says_whose_points_they_are(project):
+    project.write("b.txt", "second")
+    project.commit("Second")
+    Turn(project).write("a.txt", "one").end()
+    replace_with_clone(project, pushed(project), "--depth=1")
+    assert "restore points of an earlier one" in project.attempt("restore", "a.txt").stderr
+    assert (project.root / "a.txt").read_text() == "one"
+
+
+def test_another_project_at_the_path_gets_no_points_and_leaves_them_for_the_first(project):
+    origin = pushed(project)
+    Turn(project).write("a.txt", "one").end()
+    replace_with_clone(project, unrelated(project))
+    assert reasons(project) == []
+    assert "a.txt" not in Turn(project).write("b.txt", "two").end()
+    assert b"one" not in copies(project)
+    replace_with_clone(project, origin)
+    project.run("restore", "a.txt")
+    assert "no copy of b.txt" in project.refused("restore", "b.txt")
+
+
+def test_clone_at_another_path_gets_no_points(project):
+    origin = pushed(project)
+    Turn(project).write("a.txt", "one").end()
+    shutil.rmtree(project.root)
+    elsewhere = project.beside("elsewhere")
+    replace_with_clone(elsewhere, origin)
+    assert reasons(elsewhere) == []
+
+
+def test_points_age_out_when_another_project_has_their_path(project):
+    Turn(project).write("a.txt", "one").end()
+    home = points_home(project)
+    replace_with_clone(project, unrelated(project))
+    Turn(project).end()
+    project.clock_shift = 15 * 86400
+    Turn(project).end()
+    wait_until(lambda: not home.exists())
+
+
 def test_points_of_a_deleted_project_age_out(project):
     other = project.beside("other").with_git()
     other.run("init", "--host", "claude")
@@ -293,3 +421,40 @@ def test_points_outlive_gits_folder(project):
     project.run("init", "--host", "claude")
     project.run("restore", "a.txt")
     assert (project.root / "a.txt").read_text() == "one"
+
+
+WATCHED_STOP = """
+import atexit, sys
+def watch(event, args):
+    if event == "os.rename" or (event == "open" and str(args[0]).endswith("lock")):
+        print(event, args[0], file=sys.stderr)
+sys.addaudithook(watch)
+atexit.register(lambda: print(*sys.modules, file=sys.stderr))
+from recovery.hook.main import run_hook
+run_hook(["claude", "stop"])
+"""
+
+
+def watched_stop(project):
+    """Return what a stop did in the points' folder, and all that was noted of it."""
+    done = project.execute([sys.executable, "-c", WATCHED_STOP], stdin=project.payload())
+    lines = [line for line in done.stderr.splitlines() if str(points_home(project)) in line]
+    return [re.sub(r" .*/|\.\d+\.tmp", " ", line).strip() for line in lines], done.stderr
+
+
+def test_end_of_an_idle_turn_locks_once_writes_nothing_and_imports_little(project):
+    project.git("worktree", "add", "-qb", "side", "../side")
+    Turn(project).write("src/hash.py", "edited").shell("git commit -qam Edit").end()
+    Turn(project)
+    steps, noted = watched_stop(project)
+    assert steps == ["open lock"]
+    for module in ("restore.review", "restore.writes", "command_line"):
+        assert module not in noted
+
+
+def test_end_of_a_turn_saves_the_note_once_in_each_worktree_that_it_was_in(project):
+    for name in ("side", "unvisited"):
+        project.git("worktree", "add", "-qb", name, f"../{name}")
+    Turn(project).write("a.txt", "one").write("../side/b.txt", "two")
+    steps, _ = watched_stop(project)
+    assert steps.count("open lock") == steps.count("os.rename note.json") == 2

@@ -13,10 +13,10 @@ from recovery.operations.access import StoreAccess
 from recovery.restore import limits
 from recovery.restore.choose import Chooser, is_same
 from recovery.restore.diff import Sides
-from recovery.restore.home import Home
-from recovery.restore.known import Known, as_of
+from recovery.restore.home import Home, find_home, named_home
+from recovery.restore.known import as_of
 from recovery.restore.losses import Loss, load_losses, save_losses
-from recovery.restore.make import COMMAND_SECONDS, find_losses, make_point, status_now
+from recovery.restore.make import COMMAND_SECONDS, look_at, make_point, status_now
 from recovery.restore.points import (
     AFTER_RESTORE,
     BEFORE_WRITE,
@@ -27,7 +27,6 @@ from recovery.restore.points import (
     series_of,
 )
 from recovery.restore.put_back import put_back
-from recovery.restore.scan import Scanner, completed
 from recovery.restore.trees import (
     home_of,
     losses_in_view,
@@ -40,7 +39,6 @@ from recovery.store.checkpoint import load_checkpoint
 from recovery.store.layout import ProjectRoot, other_worktrees, relative_to
 from recovery.store.settings import load_settings
 from recovery.text import storable
-from recovery.worktree import Worktree
 
 
 @dataclass(frozen=True)
@@ -145,8 +143,7 @@ def changes_since(access: StoreAccess, typed_point: str | None) -> Changes:
 
 
 def open_losses(project: ProjectRoot) -> list[Loss]:
-    status = Worktree(project.root, COMMAND_SECONDS).without_filters().status()
-    return losses_in_view(project, status, COMMAND_SECONDS)
+    return losses_in_view(project, status_now(project), COMMAND_SECONDS)
 
 
 def dismiss_losses(project: ProjectRoot) -> None:
@@ -174,6 +171,11 @@ def project_with_git(access: StoreAccess) -> ProjectRoot:
     return project if project.has_consent() else access.store()
 
 
+def has_inherited_points(project: ProjectRoot) -> bool:
+    """Return whether its points are an earlier clone's, which no hook has taken over yet."""
+    return named_home(project) is None and find_home(project) is not None
+
+
 def _makes_points(project: ProjectRoot) -> bool:
     store = project.store()
     return store is None or load_settings(store, load_checkpoint(store)).restore_points
@@ -199,10 +201,8 @@ def _no_points(project: ProjectRoot) -> Refusal:
 
 def _look_at(series: Series) -> tuple[Point, list[Loss]]:
     """Return the work tree as a point with no number, and its losses. Nothing is stored."""
-    known = Known(series)
-    status = completed(series, known, status_now(series), [], COMMAND_SECONDS)
-    present = Scanner(series, known, status, COMMAND_SECONDS, is_kept=False).scan("")
-    return present, find_losses(series, known, status, COMMAND_SECONDS)[0]
+    scanner, losses = look_at(series, status_now(series), COMMAND_SECONDS)
+    return scanner.scan(""), losses
 
 
 def _choose(series: Series, paths: list[str], typed_point: str | None, only_lost: bool) -> Chooser:

@@ -11,14 +11,12 @@ from recovery.restore.known import Known
 from recovery.restore.losses import Loss, load_losses, save_losses
 from recovery.restore.points import (
     AFTER_COMMAND,
-    BEFORE_COMMAND,
-    COMMAND_UNSEEN,
     TURN_END,
-    UNKNOWN,
     Point,
     Series,
 )
 from recovery.restore.scan import Scanner, completed
+from recovery.store.layout import ProjectRoot
 from recovery.worktree import Worktree, WorktreeStatus
 
 # A command waits for git as long as it takes.
@@ -46,10 +44,11 @@ def make_point(
     status = completed(series, known, status, list(folders), seconds / 2)
     scanner = Scanner(series, known, status, seconds, is_kept=True)
     point = scanner.scan(reason, first)
-    losses, point.set_aside = find_losses(
+    losses, point.set_aside = _find_losses(
         series, known, status, max(_JUDGING_SECONDS, seconds), reason == AFTER_COMMAND
     )
     save_losses(series, losses)
+    series.home.ledger.add_commit(status.head)
     if (staged := scanner.staged()).copies:
         series.append(staged)
         point.set_aside += [(p, copy.indexed, staged.number) for p, copy in staged.copies.items()]
@@ -58,20 +57,22 @@ def make_point(
         series.append(point)
     else:
         point = _refreshed(series, known.scan, point)
-    note.scanned_at, note.index = status.moment, index_state(series, list(point.heads))
-    note.written = dict.fromkeys(note.written, UNKNOWN)
-    if reason in (BEFORE_COMMAND, AFTER_COMMAND, COMMAND_UNSEEN, TURN_END):
-        note.has_open_command = reason == BEFORE_COMMAND
+    note.index = index_state(series, list(point.heads))
+    note.add_scan(reason, point.number, status.moment)
     series.save_note()
     return point, losses
 
 
-def find_losses(
-    series: Series,
-    known: Known,
-    status: WorktreeStatus,
-    seconds: float,
-    is_after_command: bool = False,
+def look_at(series: Series, status: WorktreeStatus, seconds: float) -> tuple[Scanner, list[Loss]]:
+    """Return a scanner that stores no copy, and the losses as they now stand."""
+    known = Known(series)
+    status = completed(series, known, status, [], seconds)
+    losses, _ = _find_losses(series, known, status, seconds, is_after_command=False)
+    return Scanner(series, known, status, seconds, is_kept=False), losses
+
+
+def _find_losses(
+    series: Series, known: Known, status: WorktreeStatus, seconds: float, is_after_command: bool
 ) -> tuple[list[Loss], list[tuple[str, str, int]]]:
     """Return the losses as they now stand, and the work that is set aside. Nothing is written."""
     earlier, changes = load_losses(series, time.time()), changes_in(series, known, is_after_command)
@@ -84,11 +85,11 @@ def find_losses(
     return review.losses(earlier, changes, is_after_command), review.set_aside
 
 
-def status_now(series: Series) -> WorktreeStatus:
+def status_now(tree: Series | ProjectRoot) -> WorktreeStatus:
     """Return the work tree's status for a command. A removed work tree's lists nothing."""
-    if series.git_dir is None:
+    if tree.git_dir is None:
         return WorktreeStatus(problem="the work tree was removed")
-    return Worktree(series.root, COMMAND_SECONDS).without_filters().status()
+    return Worktree(tree.root, COMMAND_SECONDS).without_filters().status()
 
 
 def start_pruning_if_due(home: Home) -> None:

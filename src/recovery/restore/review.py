@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import islice
 
 from recovery import clock
+from recovery.fingerprint import blob_id
 from recovery.nested_repositories import is_repository
 from recovery.restore import limits, work
 from recovery.restore.changes import (
@@ -22,10 +23,10 @@ from recovery.restore.changes import (
     index_state,
 )
 from recovery.restore.git_objects import repository_of
-from recovery.restore.home import OWNER, id_of
+from recovery.restore.home import OWNER
 from recovery.restore.known import Known
 from recovery.restore.losses import Loss
-from recovery.restore.points import BEFORE_A_TOOL, Point, Series, mark_of, status_of
+from recovery.restore.points import BEFORE_A_TOOL, Copy, Point, Series, mark_of, status_of
 from recovery.restore.saved_work import Repository
 from recovery.store.layout import read_line, submodule_paths
 from recovery.worktree import LEFT_BY_TOOLS, Entry, WorktreeStatus
@@ -71,7 +72,7 @@ class Review:
         return [loss for loss in earlier if (loss.path, loss.blob) not in again] + found
 
     def _is_settled(self, loss: Loss, has_changes: bool) -> bool:
-        if loss.blob and id_of(content_now(self.series, loss.path) or b"") == loss.blob:
+        if loss.blob and blob_id(content_now(self.series, loss.path) or b"") == loss.blob:
             return True
         if not loss.is_told:
             return False
@@ -160,7 +161,7 @@ class Review:
             return KEPT
         if entry and entry.is_tracked and not entry.has_staged and repository.wrote(change.path):
             return PUT_BACK
-        return PUT_BACK if repository.has_had(change.path, id_of(now)) else OVERWRITTEN
+        return PUT_BACK if repository.has_had(change.path, blob_id(now)) else OVERWRITTEN
 
     def _survives(self, change: Change, was: bytes | None, committed: bytes | None) -> bool:
         if was is not None:
@@ -182,15 +183,15 @@ class Review:
         """Return whether a new commit or stash has the work. A stash is watched from then on."""
         path, copy, repository = change.path, change.copy, self._repository(change.path)
         saved = repository.saved
-        if path in saved.stashed:
-            self.set_aside.append((path, saved.stashed[path], change.holder.number))
+        if stash := self._stash_with(change, was, committed):
+            self.set_aside.append((path, stash, change.holder.number))
             return True
         if path not in saved.committed:
             return False
         if change.was_set_aside or copy is None:
             return True
-        if not copy.is_staged and copy.indexed == saved.committed[path]:
-            return False  # Only the part that was staged earlier went in.
+        if _is_only_the_staged_part(saved.committed[path], copy):
+            return False
         # A commit's content may have been through a filter, so it is read only from the file.
         is_in_the_file = (
             self._is_clean(change) and self._heads.get(repository.prefix) in saved.commits
@@ -198,6 +199,22 @@ class Review:
         if is_in_the_file and change.now is not None and change.is_by_command:
             return self._survives(change, was, committed)
         return True
+
+    def _stash_with(self, change: Change, was: bytes | None, committed: bytes | None) -> str | None:
+        """Return the new stash that has the work, and not just some version of its file."""
+        copy, repository = change.copy, self._repository(change.path)
+        stashes = repository.saved.stashed.get(change.path, {})
+        if copy and copy.blob in stashes:
+            return stashes[copy.blob]
+        for blob, stash in stashes.items():
+            if copy and _is_only_the_staged_part(blob, copy):
+                continue
+            if was is None or not change.is_by_command:
+                return stash
+            content = repository.stashed_content(blob)
+            if content is None or work.keeps_work(content, was, committed):
+                return stash
+        return None
 
     def _is_elsewhere(self, change: Change, was: bytes | None) -> bool:
         """Return whether the file was moved, or another one is a copy of it."""
@@ -207,7 +224,7 @@ class Review:
             return any(mark_of(one) == mark for one in arrivals.values())
         twins = [path for path, one in arrivals.items() if one.st_size == len(was)]
         if change.now is None and len(was) >= _SHORTEST_COPIED:
-            twins += self._paths_by_blob.get(id_of(was), [])
+            twins += self._paths_by_blob.get(blob_id(was), [])
         if any(self._content(path) == was for path in twins):
             return True
         if change.now is not None or time.monotonic() > self._deadline:
@@ -234,7 +251,7 @@ class Review:
             blob=blob,
             reason=change.holder.skipped.get(change.path, ""),
             found_at=self._now,
-            replaceable=[id_of(content) for content in (*no_work, committed) if content],
+            replaceable=[blob_id(content) for content in (*no_work, committed) if content],
             is_by_command=change.is_by_command,
         )
 
@@ -307,3 +324,8 @@ class Review:
             if copy := self.known.copy(path):
                 paths.setdefault(copy.blob, []).append(path)
         return paths
+
+
+def _is_only_the_staged_part(blob: str, copy: Copy) -> bool:
+    """Return whether that content is what the index had, while the file had more."""
+    return blob == copy.indexed and not copy.is_staged
