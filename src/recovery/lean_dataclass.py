@@ -1,7 +1,7 @@
 """Dataclasses that are quick to define.
 
 `dataclass` compiles up to six methods for each class, at every start of the program. Here it
-compiles only `__init__`, and all classes share the rest.
+compiles only `__init__`, once an instance is made, and all classes share the rest.
 """
 
 from collections.abc import Callable
@@ -21,13 +21,26 @@ def lean_dataclass(
     def define(cls: Any) -> Any:
         # For a class with no docstring, `dataclass` works out a signature to stand for one.
         cls.__doc__ = cls.__doc__ or cls.__name__
-        cls = dataclass(cls, repr=False, eq=False, slots=slots)
+        cls = dataclass(cls, init=False, repr=False, eq=False, slots=slots)
+        cls.__init__ = _first_init_of(cls)
         cls.__repr__ = _shown
         if eq:
             _compare_by_value(cls, frozen)
         return cls
 
     return define
+
+
+def _first_init_of(cls: Any) -> Callable[..., None]:
+    """Return an `__init__` that puts the real one in its place, and calls that."""
+
+    def first_init(*args: object, **kwargs: object) -> None:
+        # A subclass has the same fields, so the `__init__` that it is given fits.
+        subclass: Any = type(cls.__name__, (cls,), {"__doc__": cls.__doc__})
+        cls.__init__ = dataclass(subclass, repr=False, eq=False).__init__
+        cls.__init__(*args, **kwargs)
+
+    return first_init
 
 
 def _compare_by_value(cls: Any, is_hashable: bool) -> None:

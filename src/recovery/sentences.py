@@ -8,20 +8,18 @@ _GAP = "…"
 # Nothing is quoted at such a length, so the middle of a longer text is never looked at.
 _LOOKED_AT = 20_000
 # A full stop ends no sentence after a list's number or a common abbreviation.
-_SENTENCE_END = re.compile(
+_SENTENCE_END = (
     r"(?<=[.!?])(?<!\b\d\.)(?<!^\d\d\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)"
     r"(?<!\betc\.)\s+|(?<=[。！？])"
 )
-_DECORATION = re.compile(r"[-=*_|:\s─━`~]{3,}|(?:```|~~~)[\w+-]*")
-_OPTION = re.compile(
-    r"[#*_|\s>-]{0,8}(?:(?:Option|Approach) )?(\d{1,2}|[A-Fa-f])\b ?\**[.):|—–-]\**\s"
-)
+_DECORATION = r"[-=*_|:\s─━`~]{3,}|(?:```|~~~)[\w+-]*"
+_OPTION = r"[#*_|\s>-]{0,8}(?:(?:Option|Approach) )?(\d{1,2}|[A-Fa-f])\b ?\**[.):|—–-]\**\s"
 _SHORTEST_OPTION = 20
 
 
 def sentences_of(text: str) -> list[str]:
     """Return the sentences and lines of a text, without rules and code fences."""
-    return [part for line in _lines(text) for part in _SENTENCE_END.split(line) if part]
+    return [part for line in _lines(text) for part in re.split(_SENTENCE_END, line) if part]
 
 
 def start_of(text: str, limit: int) -> str:
@@ -64,13 +62,13 @@ def _lines(text: str) -> list[str]:
     if len(text) > 2 * _LOOKED_AT:
         text = f"{text[:_LOOKED_AT]}\n{text[-_LOOKED_AT:]}"
     lines = map(one_line, text.split("\n"))
-    return [line for line in lines if line and not _DECORATION.fullmatch(line)]
+    return [line for line in lines if line and not re.fullmatch(_DECORATION, line)]
 
 
 def _last_options(lines: list[str]) -> list[str]:
     options: list[str] = []
     for line in lines:
-        if found := _OPTION.match(line):
+        if found := re.match(_OPTION, line):
             options = [line] if found[1] in ("1", "A", "a") else [*options, line]
     return options[:12] if len(options) > 1 else []
 

@@ -39,7 +39,8 @@ def _turn_times(context: HookContext) -> tuple[float | None, float | None]:
 
     Each counts only since the session's last stop. Only the log's last two segments are read.
     """
-    end = find_end(context.store.log)
+    seen = context.checkpoint
+    end = seen.end if seen and seen.matches_log(context.store) else find_end(context.store.log)
     log = Log(context.store.log, end, segments=[end.segment - 1, end.segment])
     sent = started = None
     for event in log.of_session(context.actor.host, context.actor.session, 0):

@@ -21,12 +21,10 @@ from recovery.store.segments import SEGMENT_SIZE, Position, segment_numbers, seg
 # Nearly all of a log is these, and they are left out of `indexed_offsets`.
 EVERY_TURN = ("prompt", "turn.", "session.", "snapshot")
 
-_DATE = re.compile(rb'"at": ?"(\d{4}-\d\d-\d\d)')
-_INDEXED_TYPE = re.compile(
-    f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})([\\w.]*)'.encode()
-)
-_TASK = re.compile(rb'"task": ?"([\d.]+)"')
-_CLOSES = re.compile(rb'"status": ?"(?:COMPLETED|DROPPED)"')
+_DATE = rb'"at": ?"(\d{4}-\d\d-\d\d)'
+_INDEXED_TYPE = f'"type": ?"(?!{"|".join(map(re.escape, EVERY_TURN))})([\\w.]*)'.encode()
+_TASK = rb'"task": ?"([\d.]+)"'
+_CLOSES = rb'"status": ?"(?:COMPLETED|DROPPED)"'
 
 
 @lean_dataclass(frozen=True)
@@ -57,11 +55,11 @@ def summary_of(path: str, store: Store | None) -> Summary:
     if cached and cached["signature"] == signature:
         return Summary(**cached)
     content = files.read(path) or b""
-    latest_day = max(_DATE.findall(content), default=b"").decode()
-    indexed = list(_INDEXED_TYPE.finditer(content))
+    latest_day = max(re.findall(_DATE, content), default=b"").decode()
+    indexed = list(re.finditer(_INDEXED_TYPE, content))
     types = sorted({found[1].decode() for found in indexed})
     about = [_line_from(content, one.start()) for one in indexed if one[1].startswith(b"task.")]
-    closing = filter(_CLOSES.search, about)
+    closing = filter(re.compile(_CLOSES).search, about)
     offsets = [found.start() for found in indexed]
     summary = Summary(signature, latest_day, offsets, types, _task_ids(about), _task_ids(closing))
     if store and len(content) >= SEGMENT_SIZE:
@@ -75,7 +73,7 @@ def _line_from(content: bytes, start: int) -> bytes:
 
 
 def _task_ids(lines: Iterable[bytes]) -> list[str]:
-    return sorted({found[1].decode() for found in map(_TASK.search, lines) if found})
+    return sorted({found[1].decode() for found in map(re.compile(_TASK).search, lines) if found})
 
 
 Kind = TypeVar("Kind", bound=Payload)
@@ -84,6 +82,7 @@ Kind = TypeVar("Kind", bound=Payload)
 Progress = Callable[[int, int], None]
 # After this many, `bulk` repays its import.
 _MANY_SEGMENTS = 3
+_KEPT_SEGMENTS = 2
 
 
 @lean_dataclass(frozen=True)
@@ -104,6 +103,8 @@ class Log:
     unwritten: Sequence[Event] = ()
     # The segments' summaries, by path and signature. A narrowed copy shares them.
     summaries: dict[tuple[str, str], Summary] = field(default_factory=dict, compare=False)
+    # The last segments' bytes, by number, the log's end and signature.
+    contents: dict[tuple[int, int, str], bytes] = field(default_factory=dict, compare=False)
 
     @property
     def store_id(self) -> str:
@@ -198,11 +199,13 @@ class Log:
         if first_seq > self.end.seq:
             return
         wanted = compact({"host": host, "session": session})[1:-1].encode()
-        for _, content in self.chunks(backwards=True):
-            end = len(content)
-            while (place := content.rfind(wanted, 0, end)) >= 0:
-                yield from self._events_at(content, [place])
-                end = content.rfind(b"\n", 0, place) + 1
+        for content in map(self._recent_content, reversed(self.numbers)):
+            start = len(content)
+            while (place := content.rfind(wanted, 0, start)) >= 0:
+                end = content.find(b"\n", place) + 1 or len(content)
+                start = content.rfind(b"\n", 0, place) + 1
+                if event := self.parse(content[start:end]):
+                    yield event
             if any(event.seq <= first_seq for event in self._events_at(content, [0])):
                 return
 
@@ -239,6 +242,15 @@ class Log:
         if key not in self.summaries:
             self.summaries[key] = summary_of(path, self.store)
         return self.summaries[key]
+
+    def _recent_content(self, number: int) -> bytes:
+        """A brief reads several sessions, which mostly lie in the same last segments."""
+        if number <= self.end.segment - _KEPT_SEGMENTS:
+            return self._content(number)
+        key = (number, self.end.offset, str(files.signature(segment_path(self.folder, number))))
+        if key not in self.contents:
+            self.contents[key] = self._content(number)
+        return self.contents[key]
 
     def _content(self, number: int, offset: int = 0) -> bytes:
         size = max(0, self.end.offset - offset) if number == self.end.segment else -1

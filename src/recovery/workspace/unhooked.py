@@ -3,9 +3,12 @@
 Nothing is stored, and the hosts' files are only read.
 """
 
+from __future__ import annotations
+
 import time
 from copy import deepcopy
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from recovery import clock
 from recovery.activity import stream
@@ -23,9 +26,11 @@ from recovery.store.segments import Position
 from recovery.store.session_marks import was_turned_off
 from recovery.store.settings import load_settings
 from recovery.text import counted
-from recovery.workspace.replay import Step, StepMaker, play
 from recovery.workspace.view import StoreView
 from recovery.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from recovery.workspace.replay import Step
 
 _MOST_SESSIONS = 3
 _DAYS = 7
@@ -68,6 +73,8 @@ def _with_sessions(view: StoreView, asker: Actor, since: float) -> StoreView:
         view.messages.append(f"Skipped {' and '.join(skipped)} in the agents' own files.")
     if not found:
         return view
+    from recovery.workspace.replay import play
+
     checkpoint = Checkpoint()
     checkpoint.end = view.log.end
     settings = view.settings.with_no_auto_tasks()  # No command would know their ids.
@@ -119,6 +126,8 @@ def _steps(
     view: StoreView, actor: Actor, candidate: Candidate, events: list[Observed], reading: Reading
 ) -> list[Step]:
     """Return its steps in this project, since the last time that it was dismissed or erased."""
+    from recovery.workspace.replay import StepMaker  # Most briefs have no such session.
+
     marks = (view.state.unread_before.get(key, "") for key in ("", actor.key))
     after, modified = max(map(clock.epoch_or_zero, marks)), candidate.file.modified
 
