@@ -4,7 +4,7 @@ import statistics
 import subprocess
 import sys
 
-from scripts.bench.stores import PAIRS, PROMPT, SESSION, SIZES, fill_activity, install, make_bench
+from scripts.bench.stores import PAIRS, PROMPT, SIZES, fill_activity, install, make_bench
 from tests.support.project import CHECKOUT
 
 RELEASE = "a9d3732"
@@ -54,5 +54,5 @@ def timed(bench, command, payload):
             file.write("one more line\n")
         edit = {"tool_name": "Edit", "tool_input": {"file_path": "src/pay.py"}}
         timed(bench, "hook claude post-tool", edit)
-    bench.input.write_text(bench.project.payload(SESSION, **payload))
+    bench.input.write_text(bench.payload(**payload))
     return bench.seconds(bench.argv(command))

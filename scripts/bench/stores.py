@@ -131,12 +131,17 @@ class Bench:
         settings = json.loads((self.project.root / ".claude/settings.local.json").read_text())
         return next(found for found in hook_commands_in(settings) if f" {event} " in found)
 
+    def payload(self, **fields):
+        """With the transcript's path, which hosts send and the hooks redact."""
+        transcript = self.project.home / ".claude/projects/-home-dev-shop" / f"{SESSION}.jsonl"
+        return self.project.payload(SESSION, transcript_path=str(transcript), **fields)
+
     def pair(self, command, prompt):
         tool = {"tool_name": "Edit", "tool_input": {"file_path": "src/pay.py"}}
         if "tool-failed" in command:
             error = f"Exit code 1\n{FAILED_RUN}"
             tool = {"tool_name": "Bash", "tool_input": {"command": "pytest -q"}, "error": error}
-        self.input.write_text(self.project.payload(SESSION, prompt=prompt, **tool))
+        self.input.write_text(self.payload(prompt=prompt, **tool))
         argv = self.argv(command)
         return self.seconds([self.python, "-c", "pass"]), self.seconds(argv)
 

@@ -81,7 +81,10 @@ def test_common_path_stays_light(project, event):
     project.hook("session-start")
     project.agent_write("src/first_edit.py")
     write = {"tool_name": "Write", "tool_input": {"file_path": "vendor/a.py"}}
-    payload = project.payload(prompt="hello", **write)
+    transcript = (
+        "/home/dev/.claude/projects/-home-dev-shop-api/0199a213-81c0-7800-8aa1-bbab2a.jsonl"
+    )
+    payload = project.payload(prompt="hello", transcript_path=transcript, **write)
     done = project.execute([sys.executable, "-c", LIST_MODULES, "claude", event], stdin=payload)
     modules = set(done.stderr.split())
     ours = {name.removeprefix("recovery.") for name in modules if name.startswith("recovery")}

@@ -126,8 +126,9 @@ _MARKED_INSIDE = (
 _JWT = rf"eyJ{_URLSAFE}{{8,}}+(?:\.{_URLSAFE}*+){{2,4}}"
 
 # A vendor that is not listed still tends to say in its prefix that this is a key.
+_KEY_WORDS = ("sk", "pat", "api", "key", "live", "tok", "token", "secret", "prod")
 _UNLISTED = (
-    r"(?<![\w-])(?!pk_|cs_|pub|price|plan)[a-z]{2,12}[_-](?:sk|pat|api|key|live|tok|token|secret|prod)"
+    rf"(?<![\w-])(?!pk_|cs_|pub|price|plan)[a-z]{{2,12}}[_-](?:{'|'.join(_KEY_WORDS)})"
     r"[_-]([\w-]{24,}+)"
 )
 # Ids have prefixes too, but few are this long.
@@ -212,13 +213,15 @@ def vendor_keys(text: str, _lowered: str) -> Spans:
 
 
 def _may_be_unlisted(word: str) -> bool:
-    name, _, value = word.partition("=")
-    if name.isupper() and len(value) >= 24:
+    """Return False where none of the three patterns can match, as in a transcript's path."""
+    if "=" in word[:-24]:
         return True
     if "_" not in word and "-" not in word:
         return False
-    parts = word.replace("/", "_").replace(".", "_").split("_")
-    return any(len(part) >= 24 and not part.replace("-", "").isalpha() for part in parts)
+    if any(len(part) >= 40 and part[:40].isalnum() for part in word.split("_")[1:]):
+        return True
+    names = word.replace("-", "_").replace("\\", "/").replace(".", "/").split("/")
+    return any(f"_{one}_" in name[:-24] for name in names if len(name) > 24 for one in _KEY_WORDS)
 
 
 def _unlisted_keys(text: str) -> Spans:
