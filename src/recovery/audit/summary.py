@@ -66,6 +66,8 @@ _DOCUMENTS = (".md", ".mdx", ".rst", ".adoc")
 FEW = 5
 # A screen's rows for the lines themselves, and its width.
 _ROWS, _COLUMNS = 30, 120
+# The characters that Markdown adds to a line, with a few escapes.
+_MARKUP = 20
 
 
 @dataclass
@@ -521,4 +523,4 @@ def _capitalized(text: str) -> str:
 
 
 def _rows_for(text: str) -> int:
-    return ceil((len(text) + 10) / _COLUMNS)
+    return ceil((len(text) + _MARKUP) / _COLUMNS)
