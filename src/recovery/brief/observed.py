@@ -167,6 +167,10 @@ def _words(record: SessionRecord, ended: str) -> tuple[str | None, list[str]]:
         said and ended == "answered",
         not context and len(record.prompts) > 1,
     )
+    # With no hooks, a notification begins no turn, so the agent may go on after its reply.
+    sent = [row.text for row in stream.since_last_end(record.rows) if row.kind == stream.REPLY]
+    if has_reply and record.session.is_past:
+        said += sent[-1:]
     if has_reply and not lacks_context:
         return context, said
 
@@ -184,7 +188,6 @@ def _words(record: SessionRecord, ended: str) -> tuple[str | None, list[str]]:
         for part in record.transcript.split_at(request, (AgentReply,))
     )
     if not has_reply:
-        sent = [row.text for row in stream.since_last_end(record.rows) if row.kind == stream.REPLY]
         said += unlogged(since or sent)
     if lacks_context:  # The turn before was interrupted, or the request was sent in mid-turn.
         context = "".join(unlogged(before)[-1:]) or None
