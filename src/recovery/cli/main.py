@@ -32,7 +32,7 @@ COMMANDS = {
         "run": "run",
         **dict.fromkeys(("constraint", "hypothesis", "issue", "hack", "note"), "items"),
     },
-    "Remember": {name: f"memory.{name}" for name in ("decision", "failure", "idea", "fact")},
+    "Remember": dict.fromkeys(("decision", "failure", "idea", "fact"), "memory"),
     "Read the record": {
         "log": "log",
         "search": "search",

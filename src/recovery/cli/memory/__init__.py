@@ -1,1 +1,0 @@
-"""The commands of project memory, one module each."""
