@@ -1,11 +1,14 @@
-"""`recover help`, and the suggestion for a mistyped command."""
+"""The commands that describe the others, and the suggestion for a mistyped one."""
 
 import difflib
 import re
 
 import click
+from click.shell_completion import get_completion_class
 
 from recovery.cli.output import say
+from recovery.hosts import GENERIC, HOST_NAMES
+from recovery.hosts.base import EVENTS
 
 
 @click.command("help", epilog="Example: recover help task note")
@@ -43,3 +46,33 @@ def with_suggestion(error: click.UsageError) -> str:
     meant = respelled or inside[:1] or begun[:3] or near
     options = " or ".join(f"`{context.command_path} {name}`" for name in meant)
     return unknown[0] + f" Did you mean {options}?" * bool(meant)
+
+
+@click.command(epilog='Example: eval "$(recover completion bash)"')
+@click.argument("shell", type=click.Choice(("bash", "zsh", "fish")))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print a shell's completion script."""
+    if script := get_completion_class(shell):
+        say(script(context.find_root().command, {}, "recover", "_RECOVER_COMPLETE").source())
+
+
+# This is only its help. The call itself goes round click, to `recovery.hook.main`.
+hook = click.Command(
+    "hook",
+    help=(
+        "Answer a host's hook; init installs these calls.\n\n"
+        f"It reads the host's payload on standard input. HOST is one of: {', '.join(HOST_NAMES)}. "
+        f"EVENT is one of: {', '.join(EVENTS)}."
+    ),
+    params=[
+        click.Argument(["host"]),
+        click.Argument(["event"]),
+        click.Option(
+            ["--via"],
+            metavar="ENTRY",
+            help="The config entry that made the call: local, project, user or plugin.",
+        ),
+    ],
+    epilog=f"""Example: echo '{{"prompt": "hi"}}' | recover hook {GENERIC} prompt-submit""",
+)

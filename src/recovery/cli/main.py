@@ -44,9 +44,9 @@ COMMANDS = {
     "Set up and look after": {
         "init": "setup",
         "uninstall": "setup",
-        "doctor": "doctor",
-        "completion": "completion",
-        "hook": "hook",
+        "doctor": "setup",
+        "completion": "help",
+        "hook": "help",
         "verify": "integrity",
         "rebuild": "integrity",
         "forget": "forget",

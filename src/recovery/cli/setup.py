@@ -1,15 +1,18 @@
-"""`recover init` and `uninstall`."""
+"""`recover init`, `uninstall` and `doctor`."""
 
 import os
 import sys
+import time
 
 import click
 
 from recovery.cli.context import access
 from recovery.cli.importing import history, imported_tasks_text
-from recovery.cli.output import say
+from recovery.cli.output import json_option, say, show_page
 from recovery.errors import Refusal
 from recovery.hosts import DEFAULT_HOSTS, GENERIC, host_named
+from recovery.install.doctor import diagnose
+from recovery.install.findings import PROBLEM
 from recovery.install.ignore_rules import announce
 from recovery.install.plan import Change
 from recovery.install.targets import SCOPES, all_targets
@@ -132,3 +135,17 @@ def _offer_past_prompts(hosts: list[str]) -> None:
 def _is_agreed(question: str) -> bool:
     """Ask, but only a person at a terminal."""
     return sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(question, default=True)
+
+
+@click.command(epilog="Example: recover doctor")
+@json_option
+def doctor(as_json: bool) -> int:
+    """Check that the hooks run and that the store is sound."""
+    findings = diagnose(access.project(), time.time())
+    is_well = all(finding.level != PROBLEM for finding in findings)
+    lines = [
+        f"{f.level:<8}{f.subject}: {f.text}" + (f"\n        To do: {f.fix}" if f.fix else "")
+        for f in findings
+    ]
+    show_page(as_json, {"ok": is_well, "findings": findings}, "\n".join(lines))
+    return 0 if is_well else 1
