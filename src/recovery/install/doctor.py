@@ -15,8 +15,12 @@ from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.host_check import check_host
 from recovery.install.ignore_rules import check_rules
-from recovery.install.points_check import check_points
 from recovery.install.targets import all_targets, own_program, spelled
+from recovery.restore import limits
+from recovery.restore.home import Home, find_home
+from recovery.restore.points import series_of
+from recovery.restore.prune import size_on_disk
+from recovery.restore.trees import trouble_with_points
 from recovery.store import files, spool
 from recovery.store.checkpoint import load_checkpoint
 from recovery.store.faults import last_fired, logged_faults
@@ -36,6 +40,7 @@ _TRIED = 20
 _RECENT = 7 * clock.DAY
 _OLDEST_GIT = (2, 20)
 _SHARED = (f"{FOLDER}/memory/decisions.jsonl", f"{FOLDER}/memory/facts/a.md", f"{FOLDER}/{CONFIG}")
+_POINTS = "restore points"
 
 
 def diagnose(project: ProjectRoot, now: float) -> list[Finding]:
@@ -122,7 +127,7 @@ def _store_health(store: Store, now: float) -> Iterator[Finding]:
             OK, "store", f"{counted(verdict.events, 'event')}; the chain and the views are sound."
         )
     yield from _unheard_prompts(store, now)
-    yield from check_points(store, settings)
+    yield from _check_points(store, settings)
     faults = logged_faults(store)
     recent = [fault for fault in faults if clock.epoch_or_zero(str(fault["at"])) >= now - _RECENT]
     for fault in list({fault["message"]: fault for fault in recent}.values())[-5:]:
@@ -185,3 +190,22 @@ def check_path() -> Iterator[Finding]:
     elif os.path.basename(os.path.dirname(found)).lower() == "system32":
         text = f"`recover` on PATH is {found}, a disk tool of Windows, which an agent would get."
         yield Finding(NOTE, "hooks", text, f"Put {folder} before it in the system's PATH.")
+
+
+def _check_points(store: Store, settings: Settings) -> Iterator[Finding]:
+    if store.git_dir is None:
+        yield Finding(NOTE, _POINTS, "Unavailable, since this is no git repository.")
+        return
+    held = "None yet."
+    if folder := find_home(store):
+        home = Home(folder)
+        held = (
+            f"{counted(len(series_of(home, store).numbers()), 'point')} in {folder}; they take "
+            f"{size_on_disk(home) / 1e6:.1f} MB of at most {limits.LARGEST_STORE // 1_000_000} MB."
+        )
+    if not settings.restore_points:
+        yield Finding(NOTE, _POINTS, f"Turned off in config.toml. {held}")
+    elif skipped := trouble_with_points(store):
+        yield Finding(NOTE, _POINTS, f"The last one was skipped: {skipped.rstrip('.')}. {held}")
+    else:
+        yield Finding(OK, _POINTS, held)
