@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from recovery.activity import stream
-from recovery.hosts.usage import usage_between
+from recovery.hosts.transcripts import usage_between
 from recovery.store.layout import find_project
 from tests.e2e.rig import UNATTENDED
 from tests.support import failing_test

@@ -383,8 +383,8 @@ def test_stop_does_not_wait_for_a_transcript_that_will_get_no_row_for_it(project
     paused = project.home / "paused"
     # Only this module's pauses count, since waiting for git sleeps too.
     project.patches = [
-        "import time, types; from recovery.hosts import transcript; "
-        "transcript.time = types.SimpleNamespace("
+        "import time, types; from recovery.hosts import transcripts; "
+        "transcripts.time = types.SimpleNamespace("
         f"monotonic=time.monotonic, sleep=lambda _: open({str(paused)!r}, 'w'))"
     ]
     project.hook("stop", host="copilot", transcriptPath=str(project.home / name))

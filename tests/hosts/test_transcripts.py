@@ -13,9 +13,7 @@ from recovery.core.observed import Answer, Command, Edit, Prompt, Todos, Usage
 from recovery.hosts import host_named, transcripts_of
 from recovery.hosts.opencode import database
 from recovery.hosts.past_sessions import candidates
-from recovery.hosts.transcript import events_in
-from recovery.hosts.transcripts import Reading, UnreadableSession
-from recovery.hosts.usage import usage_between
+from recovery.hosts.transcripts import Reading, UnreadableSession, events_in, usage_between
 from tests.support.project import PAYLOADS
 
 HOSTS = ("codex", "gemini", "copilot", "opencode")

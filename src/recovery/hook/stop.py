@@ -17,7 +17,7 @@ from recovery.hook.record import event_of, report_spooled
 from recovery.hook.stop_check import check_turn
 from recovery.hook.turn_failed import cause_of, observe_unreported_work
 from recovery.hook.turn_usage import note_usage
-from recovery.hosts.transcript import wait_until_written
+from recovery.hosts.transcripts import wait_until_written
 from recovery.store.lock import HOOK_WAIT
 from recovery.store.long_text import redact_both_ends
 from recovery.store.project_list import remember_project

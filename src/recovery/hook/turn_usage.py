@@ -6,7 +6,7 @@ from recovery.activity.stream import Row
 from recovery.core.observed import Usage
 from recovery.core.schema import PromptSent, SessionStarted, TurnEnd, TurnEnded
 from recovery.hook.context import HookContext
-from recovery.hosts.usage import usage_between
+from recovery.hosts.transcripts import usage_between
 from recovery.store.reader import Log, find_end
 from recovery.workspace.turn_end import add_usage
 

@@ -8,8 +8,13 @@ from pathlib import Path
 from recovery.core.actor import Actor, plain_id
 from recovery.core.observed import Observed, Prompt
 from recovery.hosts import HOST_NAMES, host_named, transcripts_of
-from recovery.hosts.transcript import events_in
-from recovery.hosts.transcripts import Reading, SessionFile, Transcripts, UnreadableSession
+from recovery.hosts.transcripts import (
+    Reading,
+    SessionFile,
+    Transcripts,
+    UnreadableSession,
+    events_in,
+)
 from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 

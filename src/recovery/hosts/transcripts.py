@@ -1,20 +1,34 @@
-"""What the hosts' readers of session files share.
+"""Reading one session's file into events and token counts, and the classes that a host fills in.
 
 Session files are internal to each host, and are only ever read. A row of an unexpected shape is
 passed over.
 """
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from recovery import clock
-from recovery.core.observed import REMOVED, Command, Observed, Prompt, Todo, Todos, Usage
+from recovery.core.observed import (
+    REMOVED,
+    AgentReply,
+    Command,
+    Failure,
+    Observed,
+    Prompt,
+    Todo,
+    Todos,
+    Usage,
+)
 from recovery.core.prompts import is_from_host
+from recovery.hosts import transcripts_of
 from recovery.hosts.base import HookInput
+from recovery.hosts.tail import tail_lines
 from recovery.jsonio import Json, dig, first_text, parse_object
 from recovery.lean_dataclass import lean_dataclass
+from recovery.store import files
 from recovery.store.layout import find_project
 from recovery.windows_paths import is_same_path, native_path
 
@@ -22,6 +36,11 @@ NO_FOLDER = "it does not say which folder it belongs to"
 UNKNOWN_FORM = "it holds no prompt in a form that this version knows"
 
 _Observe = Callable[[Json, HookInput, Callable[[], list[Todo]]], Iterator[Observed]]
+_TAIL = 1_000_000
+_LONGEST_WAIT = 2
+_LONGEST_STRETCH = 16_000_000
+# A host may write a call's row again, and that must not count in the next turn too.
+_LOOK_BACK = 100_000
 
 
 class UnreadableSession(Exception):
@@ -224,3 +243,121 @@ def moment_of(when: object) -> float | None:
         return None
     moment = moment / 1000 if 1e11 < moment < 1e14 else moment
     return moment if 0 < moment < 2**33 else None
+
+
+def events_in(
+    transcripts: Transcripts,
+    file: SessionFile,
+    reading: Reading,
+    start: int = 0,
+    end: float = float("inf"),
+) -> Iterator[Observed]:
+    """Yield the events between two offsets, unredacted, each with its place and its moment."""
+    last: Json = {}
+    calls: list[Usage] = []
+
+    def noted(rows: Iterable[Json]) -> Iterator[Json]:
+        for row in rows:
+            last.update({"timestamp": row["timestamp"]} if row.get("timestamp") else {})
+            calls.extend(filter(None, [transcripts.usage_in(row)]))
+            yield row
+
+    has_prompt = has_reply = False
+    for seen in transcripts.events(noted(transcripts.rows(file, reading, start, end))):
+        has_prompt = has_prompt or isinstance(seen, Prompt)
+        if isinstance(seen, Prompt | AgentReply | Failure) and not seen.text.strip():
+            continue
+        has_reply = has_reply or isinstance(seen, AgentReply)
+        for event in (*calls, seen):
+            event.offset = reading.offset
+            event.moment = event.moment or moment_of(last.get("timestamp"))
+            yield event
+        calls.clear()
+    yield from calls
+    if has_reply and not has_prompt and (start, end) == (0, float("inf")):
+        raise UnreadableSession(UNKNOWN_FORM)
+
+
+def tail_events(host: str, path: str | None, start: int | None = None) -> list[Observed]:
+    """Return what the last rows of the file that a hook named tell. A fault ends the list."""
+    transcripts, events = transcripts_of(host), []
+    if transcripts is None or path is None or not os.path.isabs(path):
+        return []
+    with suppress(OSError, ValueError, UnreadableSession):
+        if start is None:
+            start = max(0, files.size_of(path) - _TAIL)
+        for seen in events_in(transcripts, SessionFile(Path(path), 0), Reading(""), start):
+            events.append(seen)
+    return events
+
+
+def wait_until_written(host: str, path: str | None, size_at_last_stop: int) -> None:
+    """At a stop, give a host that writes its transcript late a moment to catch up."""
+    # Such a host makes the folder at the start, so without it no file is on its way.
+    if not (path and os.path.isabs(path) and os.path.isdir(os.path.dirname(path))):
+        return
+    transcripts, deadline = transcripts_of(host), time.monotonic() + _LONGEST_WAIT
+    while transcripts and time.monotonic() < deadline:
+        if not transcripts.lags_behind_stop(tail_lines(path), size_at_last_stop):
+            return
+        time.sleep(0.03)
+
+
+def usage_between(
+    host: str, path: str, start: int, end: int, since: float = 0, subagents_since: float = 0
+) -> Usage | None:
+    """Return the total of the calls between two offsets, with the model that wrote the most.
+
+    Calls before an interrupt are another turn's, and so are rows dated before `since`. Return None
+    if there is no call, or if the stretch is too long to read in a hook: a part would pass for the
+    whole.
+    """
+    transcripts = transcripts_of(host)
+    if transcripts is None or not os.path.isabs(path) or not 0 < end - start <= _LONGEST_STRETCH:
+        return None
+    try:
+        calls = _calls_between(transcripts, path, start, end, since)
+    except (OSError, ValueError):
+        return None
+    for other in transcripts.subagent_files(Path(path)) if subagents_since else ():
+        with suppress(OSError):
+            size, changed_ns = files.signature(str(other)) or (0, 0)
+            if changed_ns / 1e9 >= subagents_since:
+                first = max(0, size - _LONGEST_STRETCH)
+                calls += _calls_between(transcripts, str(other), first, size, subagents_since)
+    return total_of(calls)
+
+
+def _calls_between(
+    transcripts: Transcripts, path: str, start: int, end: int, since: float
+) -> list[Usage]:
+    mark, offset = transcripts.usage_mark, max(0, start - _LOOK_BACK)
+    content = files.read(path, offset, end - offset) if mark else None
+    earlier: set[str | int | None] = set()
+    calls: dict[str | int, Usage] = {}
+    for line in (content or b"").split(b"\n"):
+        if any(interrupt in line for interrupt in transcripts.interrupt_marks):
+            earlier.update(calls)
+        row = parse_object(line) if mark and mark in line else None
+        if usage := row and transcripts.usage_in(row):
+            if offset < start or (since and (moment_of(dig(row, "timestamp")) or 0) < since):
+                earlier.add(usage.call_id)
+            elif usage.input or usage.output:
+                calls[usage.call_id or offset] = usage
+        offset += len(line) + 1
+    return [usage for call_id, usage in calls.items() if call_id not in earlier]
+
+
+def total_of(calls: list[Usage]) -> Usage | None:
+    """Return their sum, with the model that wrote the most."""
+    if not calls:
+        return None
+    written: dict[str | None, int] = {}
+    for call in calls:
+        written[call.model] = written.get(call.model, 0) + call.output
+    return Usage(
+        max(written, key=written.__getitem__),
+        sum(call.input for call in calls),
+        sum(call.output for call in calls),
+        sum(call.cached for call in calls),
+    )

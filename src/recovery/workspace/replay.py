@@ -13,7 +13,7 @@ from recovery.core.actor import Actor
 from recovery.core.events import Event
 from recovery.core.observed import Observed
 from recovery.core.subagents import report_in
-from recovery.hosts.usage import total_of
+from recovery.hosts.transcripts import total_of
 from recovery.store.history import LAYOUT
 from recovery.store.layout import Store
 from recovery.store.long_text import redact_in_time

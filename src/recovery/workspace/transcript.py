@@ -10,7 +10,7 @@ from recovery.core.observed import AgentReply, Compaction, Failure, Rejection
 from recovery.core.prompts import request_in
 from recovery.core.sessions import Prompt
 from recovery.hosts import HOST_NAMES
-from recovery.hosts.transcript import tail_events
+from recovery.hosts.transcripts import tail_events
 from recovery.store.layout import Store
 from recovery.store.session_marks import was_turned_off
 

@@ -48,7 +48,7 @@ def _record_of(workspace: Workspace, session: Session, host: str) -> None:
     asked = (turn for turn in session.turns if turn.begun_by == turns.USER)
     if any(clock.epoch(turn.at) > bound.moment for turn in asked):
         return  # The last prompt has no bound yet, so these rows may be an earlier turn's.
-    from recovery.hosts.transcript import tail_events
+    from recovery.hosts.transcripts import tail_events
 
     unread = _Unread(workspace, session, bound)
     try:
