@@ -3,8 +3,7 @@
 from itertools import takewhile
 
 from recovery.board.edit import apply_edit
-from recovery.board.parse import parse_board
-from recovery.board.proposal import Base
+from recovery.board.parse import Base, parse_board
 from recovery.board.render import render
 from recovery.core.actor import NOBODY
 from recovery.core.events import Event, parse_event

@@ -1,16 +1,67 @@
 """Turning each difference between an edited board and its base into an operation."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
 from recovery.board.identity import Identities
-from recovery.board.parse import Board, ItemLine, TaskLine
-from recovery.board.proposal import Base, Proposal, RefusedLine
-from recovery.board.render import DETAIL_FIELDS, shown
+from recovery.board.parse import Base, Board, ItemLine, TaskLine
+from recovery.board.render import DETAIL_FIELDS, item_texts, shown
 from recovery.core import rules, schema
+from recovery.core.events import source_key
 from recovery.core.items import KINDS, Item, split_statement
 from recovery.core.recorder import Recorder
 from recovery.core.tasks import BLOCKED, BLOCKER, CLOSED, IN_PROGRESS, PLANNING, Task
 from recovery.errors import Refusal
 
+_NO_BASE = "the board's `rev` names no known rendering, so only additions and legal moves count"
 _LABELS = {name: label for label, name in DETAIL_FIELDS.items()} | {"title": "title"}
+_LINE = re.compile(r"(\s*(?:[-*+] +)?(?:\[[^\[\]]{0,24}\] +)?)(.*)")
+
+
+@dataclass(frozen=True, order=True)
+class RefusedLine:
+    line: int
+    reason: str
+
+
+class Proposal:
+    """A hand edit of the board, its base, and the changes in it that were refused."""
+
+    def __init__(self, recorder: Recorder, edited: Board, base: Base | None) -> None:
+        self.recorder = recorder
+        self.state = recorder.state
+        self.edited = edited
+        self.base = base
+        self.refused_lines = [RefusedLine(*warning) for warning in edited.warnings]
+        self.item_texts = item_texts(self.state)
+        self._seen: Counter[tuple[str | None, ...]] = Counter()
+
+    def refuse(self, line: int, reason: str) -> None:
+        self.refused_lines.append(RefusedLine(line, reason))
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Catch a refusal, and note it against this line."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.refuse(line, str(refusal))
+
+    def source(self, *what: str | None) -> str:
+        """Return a key for a new line that is the same at each save, so that it is added once."""
+        self._seen[what] += 1
+        return source_key("edit", self.edited.rev, what, self._seen[what])
+
+    def check_unchanged(self, what: str, then: str | None, now: str | None, command: str) -> None:
+        if self.base is None and now:
+            raise Refusal(f"{what} was not changed: {_NO_BASE}. Use: {command}")
+        if self.base is not None and then != now:
+            raise Refusal(
+                f"{what} was changed by someone else since this copy was read. Use: {command}"
+            )
 
 
 def apply_edit(
@@ -271,3 +322,24 @@ def _add_item(proposal: Proposal, line: ItemLine) -> None:
         proposal.recorder, line.kind, text, line.paths, why=why, spec=line.spec, source=source
     )
     proposal.item_texts.add((item.kind, shown(item.statement)))
+
+
+def without_formatting(edited: str, rendered: str) -> str:
+    """Return `edited`, with each line that a formatter merely respelled as it was rendered.
+
+    A formatter is a tool such as Prettier.
+    """
+    originals = {_spelling_free(text): text for _, text in map(_split, rendered.split("\n"))}
+    lines = map(_split, edited.split("\n"))
+    return "\n".join(start + originals.get(_spelling_free(text), text) for start, text in lines)
+
+
+def _split(line: str) -> tuple[str, str]:
+    """Return the indentation, bullet and box, then the text."""
+    found = _LINE.match(line)
+    return (found[1], line[found.end(1) :]) if found else ("", line)
+
+
+def _spelling_free(text: str) -> str:
+    """Formatters swap `*` and `_`, and add or drop the backslashes before punctuation."""
+    return " ".join(re.sub(r"\\+(?=[^\w\s]|_)", "", text).replace("*", "_").split())

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from difflib import SequenceMatcher
 
-from recovery.board.parse import TaskLine
-from recovery.board.proposal import Base
+from recovery.board.parse import Base, TaskLine
 from recovery.board.render import shown
 from recovery.board.statuses import status_of
 from recovery.core.state import State

@@ -7,6 +7,7 @@ from recovery.board.outline import Outline, Row, read_outline, split_field
 from recovery.board.render import CURRENT_MARK, DETAIL_FIELDS, DONE, SIDE_TASKS, TASKS, TITLE
 from recovery.board.statuses import status_in_phrase, status_of
 from recovery.core.items import KINDS
+from recovery.core.state import State
 from recovery.core.tasks import COMPLETED
 from recovery.globs import split_patterns
 
@@ -82,6 +83,15 @@ class Board:
     tasks: list[TaskLine] = field(default_factory=list)
     items: list[ItemLine] = field(default_factory=list)
     warnings: list[tuple[int, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Base:
+    """The rendering that the editor started from, and the state behind it."""
+
+    board: Board
+    state: State
+    text: str = ""
 
 
 def parse_board(text: str) -> Board:

@@ -2,10 +2,8 @@
 
 from itertools import takewhile
 
-from recovery.board.edit import apply_edit
-from recovery.board.formatter import without_formatting
-from recovery.board.parse import Board, parse_board
-from recovery.board.proposal import Base, RefusedLine
+from recovery.board.edit import RefusedLine, apply_edit, without_formatting
+from recovery.board.parse import Base, Board, parse_board
 from recovery.board.render import render
 from recovery.core import schema
 from recovery.core.fold import BOARD_TYPES, replay
