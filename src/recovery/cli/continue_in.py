@@ -5,7 +5,6 @@ import shlex
 import signal
 import subprocess
 import sys
-from dataclasses import dataclass
 
 import click
 
@@ -17,68 +16,89 @@ from recovery.hosts import DEFAULT_HOSTS
 from recovery.hosts.base import CONTINUED_VARIABLE, Launch
 from recovery.hosts.clients import find_on_path
 from recovery.install.host_check import switched_off
-from recovery.install.plan import Change, Plan
+from recovery.install.plan import Plan
 from recovery.install.targets import Target, all_targets
 from recovery.store.layout import ProjectRoot
 
 _TARGETS = list(all_targets())
 
 
-@dataclass(frozen=True)
-class Continuation:
-    """What `continue` has wired or, in a dry run, would wire; and what is to be started."""
-
-    title: str
-    root: str
-    changes: dict[str, Change]
-    notes: list[str]
-    # Empty where there is no client to start, and the user opens `ide` or their own agent.
-    command: list[str]
-    ide: str | None
-    missing_client: str | None
-    has_hooks: bool
-
-
-def prepare(project: ProjectRoot, name: str, dry_run: bool, may_wire: bool) -> Continuation:
-    """Find the host's client, and wire the host unless it is. A refusal comes before any change.
-
-    With no hooks, the first prompt has the agent run `recover resume`.
-    """
+@click.command(
+    "continue",
+    help=(
+        "Start another agent here, briefed, to carry the work on.\n\n"
+        f"HOST is one of: {', '.join(_TARGETS)}. It is wired first if need be. "
+        "For an IDE, this says what to open."
+    ),
+    epilog=f"Example: recover continue {DEFAULT_HOSTS[0]}",
+)
+@click.argument("name", metavar="HOST", type=click.Choice(_TARGETS))
+@click.option("--dry-run", is_flag=True, help="Say what would be wired and started, and stop.")
+def continue_command(name: str, dry_run: bool) -> int:
+    if is_set_up := access.project().is_set_up():
+        access.store()
+    else:
+        access.read_for_brief()  # It refuses if there is no session to carry on.
+    project = access.project()
     target = _generation_in_use(all_targets()[name], project.root)
-    host, launch = target.host, _launch_of(target)
-    program = find_on_path(launch.command[0]) if launch.command else None
-    missing = launch.command[0] if launch.command and not program else None
-    if missing and not launch.ide:
-        raise Refusal(
-            f"{host.title} cannot be started: `{missing}` is not on PATH. "
-            "Install it, or name another host. Nothing was changed."
-        )
-    plan, scopes, notes = Plan(project), target.wired_scopes(project.root), []
-    if may_wire and not scopes:
-        plan.install(target, "local")
-        notes = [f"{host.title}: {host.installation.next_step}", *plan.warnings]
-        if not dry_run:
-            plan.apply()
-    notes += [f"{off.text} {off.fix}" for off in switched_off(target, project.root, scopes)]
-    command = [program, *launch.command[1:], FIRST_PROMPT] if program else []
-    return Continuation(
-        host.title,
-        project.root,
-        plan.changes_by_name(),
-        notes,
-        command,
-        launch.ide,
-        missing,
-        may_wire,
+    command = _client_command(target)  # It may refuse, so it comes before any change.
+    scopes = target.wired_scopes(project.root)
+    lines = _wire(project, target, dry_run) if is_set_up and not scopes else []
+    lines += [f"{off.text} {off.fix}" for off in switched_off(target, project.root, scopes)]
+    if not command:
+        lines.append(_what_to_open(target, project.root, has_hooks=is_set_up))
+    elif dry_run:
+        lines.append(f"Would run in {project.root}: {shlex.join(command)}")
+    else:
+        lines.append(f"Starting {target.host.title} in {project.root}")
+    say("\n".join(lines))
+    if dry_run or not command:
+        return 0
+    sys.stdout.flush()
+    return _start_client(command, project.root)
+
+
+def _client_command(target: Target) -> list[str]:
+    """Return what starts the client; nothing if the user must open an IDE or their own agent."""
+    launch = _launch_of(target)
+    if not launch.command:
+        return []
+    if program := find_on_path(launch.command[0]):
+        return [program, *launch.command[1:], FIRST_PROMPT]
+    if launch.ide:
+        return []
+    raise Refusal(
+        f"{target.host.title} cannot be started: `{launch.command[0]}` is not on PATH. "
+        "Install it, or name another host. Nothing was changed."
     )
 
 
-def start_client(continuation: Continuation) -> int:
+def _wire(project: ProjectRoot, target: Target, dry_run: bool) -> list[str]:
+    """Wire the host for this machine, unless this is a dry run. Return what to tell the user."""
+    host, plan = target.host, Plan(project)
+    plan.install(target, "local")
+    if not dry_run:
+        plan.apply()
+    lines = []
+    if files := ", ".join(plan.changes_by_name()):
+        verb = "Would wire" if dry_run else "Wired"
+        lines.append(f"{verb} {host.title}: {files}")
+    return [*lines, f"{host.title}: {host.installation.next_step}", *plan.warnings]
+
+
+def _what_to_open(target: Target, root: str, has_hooks: bool) -> str:
+    launch = _launch_of(target)
+    missing = f"`{launch.command[0]}` is not on PATH. " if launch.command else ""
+    words = "continue" if has_hooks else "run recover resume, and continue"
+    place = launch.ide or "your agent"
+    return f"{missing}Open {root} in {place}, start a new chat, and say: {words}"
+
+
+def _start_client(command: list[str], root: str) -> int:
     """Give the terminal to the client, at the top of the project, and return its exit code.
 
     Outside Windows the client replaces this process, so that signals and job control reach it.
     """
-    command, root = continuation.command, continuation.root
     # Some clients trust PWD over their real folder.
     environment = {**os.environ, "PWD": root, CONTINUED_VARIABLE: "1"}
     try:
@@ -107,46 +127,3 @@ def _generation_in_use(target: Target, root: str) -> Target:
 def _launch_of(target: Target) -> Launch:
     launch = target.host.launch
     return (launch.variants or {}).get(target.variant or "", launch)
-
-
-@click.command(
-    "continue",
-    help=(
-        "Start another agent here, briefed, to carry the work on.\n\n"
-        f"HOST is one of: {', '.join(_TARGETS)}. It is wired first if need be. "
-        "For an IDE, this says what to open."
-    ),
-    epilog=f"Example: recover continue {DEFAULT_HOSTS[0]}",
-)
-@click.argument("name", metavar="HOST", type=click.Choice(_TARGETS))
-@click.option("--dry-run", is_flag=True, help="Say what would be wired and started, and stop.")
-def continue_command(name: str, dry_run: bool) -> int:
-    if is_set_up := access.project().is_set_up():
-        access.store()
-    else:
-        access.read_for_brief()  # It refuses if there is no session to carry on.
-    continuation = prepare(access.project(), name, dry_run, is_set_up)
-    say("\n".join([*_wiring_lines(continuation, dry_run), _start_line(continuation, dry_run)]))
-    if dry_run or not continuation.command:
-        return 0
-    sys.stdout.flush()
-    return start_client(continuation)
-
-
-def _wiring_lines(continuation: Continuation, dry_run: bool) -> list[str]:
-    verb, files = "Would wire" if dry_run else "Wired", ", ".join(continuation.changes)
-    return [*([f"{verb} {continuation.title}: {files}"] if files else []), *continuation.notes]
-
-
-def _start_line(continuation: Continuation, dry_run: bool) -> str:
-    root = continuation.root
-    if continuation.command and dry_run:
-        return f"Would run in {root}: {shlex.join(continuation.command)}"
-    if continuation.command:
-        return f"Starting {continuation.title} in {root}"
-    missing = continuation.missing_client
-    words = "continue" if continuation.has_hooks else "run recover resume, and continue"
-    return (
-        f"{f'`{missing}` is not on PATH. ' if missing else ''}"
-        f"Open {root} in {continuation.ide or 'your agent'}, start a new chat, and say: {words}"
-    )
