@@ -13,9 +13,9 @@ from recovery.operations.imports import (
     import_handoff,
     import_task_file,
     task_file_name,
-    unfollow_task_file,
 )
 from recovery.text import counted, one_line
+from recovery.workspace.task_files import stop_following
 
 _LISTED = 15
 READABLE_HOSTS = readable_hosts()
@@ -79,7 +79,8 @@ def tasks(file: str, encoding: str | None, follow: bool, unfollow: bool, as_json
         raise click.UsageError("--follow cannot be used with --unfollow or --encoding.")
     name = task_file_name(access, file)
     if unfollow:
-        unfollow_task_file(access, file)
+        with access.write() as workspace:
+            stop_following(workspace, name)
         text = f"The board does not follow {name} any more."
         show(as_json, {"file": name, "followed": False}, text)
     else:

@@ -9,11 +9,10 @@ from recovery.cli.output import json_option, progress_bar, show, warn
 from recovery.core.events import GENESIS
 from recovery.memory.folders import project_memory
 from recovery.memory.journal import check_memory
-from recovery.operations.access import StoreAccess
 from recovery.store.reader import Log, Progress, find_end
 from recovery.text import counted, listed
 from recovery.workspace.create import create_store
-from recovery.workspace.rebuild import Rebuilt, rebuild
+from recovery.workspace.rebuild import rebuild
 from recovery.workspace.verify import Verdict, verify_store
 
 
@@ -38,10 +37,10 @@ def verify(report: str | None, head: str | None, as_json: bool) -> int:
     """Check the log's chain and its views, or a JSON report."""
     if report:
         with progress_bar("Checking the report") as progress:
-            verdict = verify_report_file(report, head, progress)
+            verdict = _verify_report(report, head, progress)
     else:
         with progress_bar("Checking the log") as progress:
-            verdict = verify_project(access, head, progress)
+            verdict = _verify_project(head, progress)
     outcome = (
         f"OK: {counted(verdict.events, 'event')}, head {verdict.head}" if verdict.ok else "FAILED"
     )
@@ -60,8 +59,12 @@ def rebuild_command(as_json: bool) -> int:
     Events that are missing or damaged come back from the second copy in git's folder, and those
     that diverged from the log are merged into it.
     """
+    project, restored = access.project(), 0
     with progress_bar("Replaying the log") as progress:
-        result = rebuild_project(access, progress)
+        if project.has_consent() and project.store() is None:
+            _, restored = create_store(project)
+        result = rebuild(access.store(), progress)
+    result.restored += restored
     lines = [
         f"Replayed {counted(result.events, 'event')}; "
         f"{counted(len(result.rewritten), 'history or archive file')} needed writing."
@@ -80,7 +83,7 @@ def rebuild_command(as_json: bool) -> int:
     return 1 if result.fault else 0
 
 
-def verify_project(access: StoreAccess, head: str | None, progress: Progress | None) -> Verdict:
+def _verify_project(head: str | None, progress: Progress | None) -> Verdict:
     project = access.project()
     if project.bound_id() and project.needs_store():
         advice = "To restore it from the second copy: recover rebuild"
@@ -97,17 +100,9 @@ def verify_project(access: StoreAccess, head: str | None, progress: Progress | N
     return verdict
 
 
-def verify_report_file(path: str, head: str | None, progress: Progress | None = None) -> Verdict:
+def _verify_report(path: str, head: str | None, progress: Progress | None) -> Verdict:
     from recovery.audit.check import check_report
     from recovery.operations.audit import opened
 
     with opened(path) as file:
         return check_report(path, file, head, progress).verdict
-
-
-def rebuild_project(access: StoreAccess, progress: Progress | None) -> Rebuilt:
-    project = access.project()
-    restored = create_store(project)[1] if project.has_consent() and project.store() is None else 0
-    result = rebuild(access.store(), progress)
-    result.restored += restored
-    return result

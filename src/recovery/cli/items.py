@@ -11,7 +11,6 @@ from recovery.core.json_output import item_json
 from recovery.core.typed_ids import item_id_in
 from recovery.errors import Refusal
 from recovery.globs import expand
-from recovery.operations.access import StoreAccess
 from recovery.operations.user_files import project_path
 from recovery.store.layout import stores_beside, worktree_name
 from recovery.text import listed
@@ -78,17 +77,17 @@ def _closer(kind: str, verb: str, outcome: str) -> click.Command:
     @click.argument("item_id", metavar="ID")
     @json_option
     def close(item_id: str, as_json: bool) -> None:
-        item_id = close_item(access, kind, item_id, outcome)
+        item_id = _close_item(kind, item_id, outcome)
         show(as_json, {"id": item_id, "outcome": outcome}, f"{item_id} is {outcome}.")
 
     return close
 
 
-def close_item(access: StoreAccess, kind: str, typed: str, outcome: str) -> str:
-    """Return the item's id, as a listing here gives it."""
+def _close_item(kind: str, typed: str, outcome: str) -> str:
+    """Close it in whichever work tree it was made. Return its id, as a listing here gives it."""
     item_id, _, name = typed.partition(AT) if kind == "constraint" else (typed, "", "")
     if kind == "constraint" and not name:
-        name = _worktree_that_has(access, item_id_in(item_id, "C"))
+        name = _worktree_that_has(item_id_in(item_id, "C"))
     store = access.store()
     if name:
         named = {worktree_name(one): one for one in (store, *stores_beside(store))}
@@ -99,7 +98,7 @@ def close_item(access: StoreAccess, kind: str, typed: str, outcome: str) -> str:
         return rules.close_item(workspace, kind, item_id, outcome) + (name and AT + name)
 
 
-def _worktree_that_has(access: StoreAccess, item_id: str) -> str:
+def _worktree_that_has(item_id: str) -> str:
     """Return the name of the other work tree with that constraint, if this one never had it."""
     if not stores_beside(access.store()):
         return ""

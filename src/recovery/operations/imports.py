@@ -15,7 +15,6 @@ from recovery.operations.access import StoreAccess
 from recovery.operations.user_files import project_path, read_file
 from recovery.store.layout import BACKLOG, BOARD
 from recovery.text import storable
-from recovery.workspace.task_files import stop_following
 
 Parsed = TypeVar("Parsed")
 
@@ -28,11 +27,6 @@ def import_task_file(
     file = _parsed(access, path, encoding, read_task_file)
     with access.write() as workspace:
         return adopt_task_file(workspace, task_file_name(access, path), file, follow)
-
-
-def unfollow_task_file(access: StoreAccess, path: str) -> None:
-    with access.write() as workspace:
-        stop_following(workspace, task_file_name(access, path))
 
 
 def task_file_name(access: StoreAccess, path: str) -> str:
