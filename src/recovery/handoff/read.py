@@ -1,4 +1,4 @@
-"""Parsing a handoff file, and the key by which it tells tasks apart."""
+"""Parsing a handoff file."""
 
 import re
 from dataclasses import dataclass, replace
@@ -8,8 +8,7 @@ from recovery import clock
 from recovery.board.outline import Outline, Row, read_outline
 from recovery.board.parse import Board, board_from
 from recovery.core.actor import plain_id
-from recovery.core.events import FORMAT, source_key
-from recovery.core.tasks import Task
+from recovery.core.events import FORMAT
 from recovery.errors import Refusal
 from recovery.text import unescape_markdown
 
@@ -88,10 +87,3 @@ def _prompts_in(rows: list[Row]) -> list[PendingPrompt]:
         if found and block.kind == "code" and (moment := clock.epoch_or_zero(found[1])):
             prompts.append(PendingPrompt(clock.stamp(moment), found[2], found[3], block.text))
     return prompts
-
-
-def task_uid(task: Task) -> str | None:
-    """Return a key from the task's first id and time; None if release 0.1.0 handed it over."""
-    if task.imported == "handoff":
-        return task.uid
-    return source_key(task.id, task.created)
