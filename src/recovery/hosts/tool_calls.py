@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import Edit, Todo, Todos
+from recovery.core.observed import Answer, Edit, Todo, Todos
 from recovery.hosts.base import patch_in, written_paths
 from recovery.jsonio import dig, first_text, list_at
 from recovery.quick_start import re
@@ -38,6 +38,13 @@ def first_changed_line(start: object, hunk: Iterable[object]) -> int | None:
     return start or None
 
 
+def line_of_last_hunk(diff: str | None) -> int | None:
+    """Return the first line that the last hunk of a unified diff changes."""
+    header, *hunk = (diff or "").rpartition("\n@@ ")[2].split("\n")
+    start = re.match(r"-[\d,]+ \+(\d{1,9})", header)
+    return first_changed_line(int(start[1]), hunk) if start else None
+
+
 def whole_todo_list(entries: list[object], text_key: str) -> Todos:
     items = [
         Todo(str(number), first_text(entry, text_key), first_text(entry, "status"))
@@ -59,6 +66,13 @@ def both_streams(result: object) -> str:
 def exit_code_at(value: object, key: str) -> int | None:
     found = dig(value, key)
     return found if type(found) is int else None
+
+
+def answers_to(questions: list[object], choices: Iterable[object]) -> Iterator[Answer]:
+    """Yield an answer for each question that got one. The choices are in the questions' order."""
+    for asked, choice in zip(questions, choices, strict=False):
+        if chosen := choice_text(choice):
+            yield Answer(first_text(asked, "question") or "", chosen)
 
 
 def choice_text(choice: object) -> str:

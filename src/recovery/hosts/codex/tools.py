@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import Answer, Command, Observed, Todo
+from recovery.core.observed import Command, Observed, Todo
 from recovery.hosts.base import HookInput
 from recovery.hosts.tail import tail_lines
-from recovery.hosts.tool_calls import choice_text, edits_in, exit_code_at, whole_todo_list
+from recovery.hosts.tool_calls import answers_to, edits_in, exit_code_at, whole_todo_list
 from recovery.jsonio import Json, compact, dig, first_text, list_at, parse_object
 from recovery.quick_start import re
 
@@ -32,10 +32,9 @@ def call_in(payload: Json, exit_code: int | None) -> Iterator[Observed]:
     elif tool == "update_plan" and "agent_id" not in payload:
         yield whole_todo_list(list_at(given, "plan"), "step")
     elif tool == "request_user_input":
-        answers = dig(parse_object(result), "answers")
-        for asked in list_at(given, "questions"):
-            if chosen := choice_text(dig(answers, first_text(asked, "id") or "", "answers")):
-                yield Answer(first_text(asked, "question") or "", chosen)
+        questions, answers = list_at(given, "questions"), dig(parse_object(result), "answers")
+        ids = (first_text(asked, "id") or "" for asked in questions)
+        yield from answers_to(questions, (dig(answers, key, "answers") for key in ids))
 
 
 def _exit_code(transcript: str | None, call_id: str | None) -> int | None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from recovery.core.observed import Answer, Command, Observed, Todo
+from recovery.core.observed import Command, Observed, Todo
 from recovery.hosts.base import HookInput
-from recovery.hosts.tool_calls import choice_text, edits_in, first_changed_line, whole_todo_list
+from recovery.hosts.tool_calls import answers_to, edits_in, line_of_last_hunk, whole_todo_list
 from recovery.jsonio import Json, dig, first_text, list_at, parse_object
 from recovery.quick_start import re
 
@@ -32,19 +32,15 @@ def observe(
     elif dig(result, "error"):
         return
     elif tool == "replace":
-        diff = first_text(dig(result, "returnDisplay"), "fileDiff") or ""
-        header, *hunk = diff.rpartition("\n@@ ")[2].split("\n")
-        start = re.match(r"-[\d,]+ \+(\d{1,9})", header)
-        yield from edits_in(given, first_changed_line(int(start[1]), hunk) if start else None)
+        diff = first_text(dig(result, "returnDisplay"), "fileDiff")
+        yield from edits_in(given, line_of_last_hunk(diff))
     elif tool == "write_file":
         yield from edits_in(given)
     elif tool == "write_todos":
         yield whole_todo_list(list_at(given, "todos"), "description")
     elif tool == "ask_user":
-        answers = dig(parse_object(content), "answers")
-        for position, asked in enumerate(list_at(given, "questions")):
-            if chosen := choice_text(dig(answers, str(position))):
-                yield Answer(first_text(asked, "question") or "", chosen)
+        questions, answers = list_at(given, "questions"), dig(parse_object(content), "answers")
+        yield from answers_to(questions, (dig(answers, str(n)) for n in range(len(questions))))
 
 
 def _shell_result(content: str) -> tuple[str, int | None]:
