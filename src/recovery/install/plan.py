@@ -171,7 +171,7 @@ class Plan:
         wanted, is_committed = target.files("project", self.project.root), False
         for file in wanted:
             name = self.name_of(file.path)
-            committed = _ask_git(self.project, "cat-file", "--filters", f"HEAD:{name}")
+            committed = ask_git(self.project, "cat-file", "--filters", f"HEAD:{name}")
             is_committed = is_committed or (file is wanted[0] and "--via project" in committed)
             if is_committed and has_our_entries(file, committed):
                 change = self._change(file.path)
@@ -274,7 +274,7 @@ class Plan:
 
     @cached_property
     def _others(self) -> list[str]:
-        listing = _ask_git(self.project, "worktree", "list", "--porcelain")
+        listing = ask_git(self.project, "worktree", "list", "--porcelain")
         roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listing))
         return [root for root in roots if root != self.project.root]
 
@@ -286,12 +286,12 @@ class Plan:
 
 
 def is_tracked_by_git(project: ProjectRoot, path: str) -> bool:
-    return project.git_dir is not None and bool(_ask_git(project, "ls-files", "--", path))
+    return project.git_dir is not None and bool(ask_git(project, "ls-files", "--", path))
 
 
-def _ask_git(project: ProjectRoot, *question: str) -> str:
+def ask_git(project: ProjectRoot, *question: str, seconds: float = 5) -> str:
     """Return git's answer; an empty one if it gives none."""
     try:
-        return Git(project.root, 5).ask(*question) or ""
+        return Git(project.root, seconds).ask(*question) or ""
     except GitUnavailable:
         return ""
