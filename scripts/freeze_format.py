@@ -24,6 +24,7 @@ def add_the_rest(project):
     project.hook("post-tool", session=SESSION, tool_name="ExitPlanMode", tool_response=plan)
     project.agent_write("src/receipt.py", "render(order)\n", session=SESSION)
     project.agent_shell("rm src/receipt.py", session=SESSION)
+    project.agent_shell("git push nowhere", session=SESSION)
     project.hook("stop", session=SESSION, last_assistant_message="I removed the draft.")
 
 

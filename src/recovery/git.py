@@ -37,6 +37,13 @@ class Git:
         done = self._run(args)
         return os.fsdecode(done.stdout) if done.returncode == 0 else None
 
+    def try_ask(self, *args: str) -> str:
+        """Return the output; an empty one if git said no, or is unavailable."""
+        try:
+            return self.ask(*args) or ""
+        except GitUnavailable:
+            return ""
+
     def require(self, *args: str) -> str:
         return os.fsdecode(self.feed(b"", *args))
 

@@ -291,3 +291,12 @@ def test_import_keeps_lasting_rules_and_none_of_the_work_that_was_rewound(projec
     assert project.json("import", "history")["added"] == 3
     assert [task["title"] for task in project.tasks().values()] == ["Add a cart"]
     assert [rule["text"] for rule in project.json("resume")["standing"]] == ["Never push to main."]
+
+
+def test_words_after_a_notification_are_the_agents_last(repo):
+    file = ClaudeFile(repo).prompt(REQUEST).reply("A subagent is on it.")
+    file.prompt("<task-notification><task-id>a1</task-id></task-notification>")
+    file.row(
+        "assistant", [{"type": "text", "text": "It found two callers."}], stop_reason="tool_use"
+    )
+    assert "It found two callers." in repo.run("resume")

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 from recovery import clock
 from recovery.errors import Refusal, SlowConfig, describe
+from recovery.git import Git
 from recovery.hosts import HOST_NAMES
 from recovery.hosts.base import PROMPT
 from recovery.install.findings import NOTE, OK, PROBLEM, Finding
 from recovery.install.host_check import check_host
 from recovery.install.ignore_rules import check_rules
-from recovery.install.plan import ask_git
 from recovery.install.targets import all_targets, own_program, spelled
 from recovery.restore import limits
 from recovery.restore.home import Home, find_home
@@ -161,13 +161,13 @@ def check_git(project: ProjectRoot) -> Iterator[Finding]:
 
 
 def _git_version(project: ProjectRoot) -> tuple[int, int] | None:
-    found = re.search(r"(\d+)\.(\d+)", ask_git(project, "version", seconds=3))
+    found = re.search(r"(\d+)\.(\d+)", Git(project.root, 3).try_ask("version"))
     return (int(found[1]), int(found[2])) if found else None
 
 
 def _ignored_by(project: ProjectRoot) -> tuple[str, str] | None:
     """Return what git ignores of the files that may be committed, and the rule that does it."""
-    rows = ask_git(project, "check-ignore", "--verbose", "--", *_SHARED, seconds=3).splitlines()
+    rows = Git(project.root, 3).try_ask("check-ignore", "--verbose", "--", *_SHARED).splitlines()
     matches = (row.rpartition("\t") for row in rows)
     # A rule that starts with `!` matches a file in order to keep it.
     ignored = {path: rule for rule, _, path in matches if not re.search(r":\d+:!", rule)}

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from recovery.errors import Refusal
-from recovery.git import Git, GitUnavailable
+from recovery.git import Git
 from recovery.hosts.wiring import ConfigFile, MarkedBlock, OwnFile
 from recovery.install.jsonc import Unparsable
 from recovery.install.merge import (
@@ -27,6 +27,7 @@ from recovery.lean_dataclass import lean_dataclass
 from recovery.store import files
 from recovery.store.layout import ProjectRoot, relative_to
 
+_GIT_SECONDS = 5
 _EXCLUDE_MARKERS = ("# recover:begin", "# recover:end")
 
 
@@ -171,7 +172,9 @@ class Plan:
         wanted, is_committed = target.files("project", self.project.root), False
         for file in wanted:
             name = self.name_of(file.path)
-            committed = ask_git(self.project, "cat-file", "--filters", f"HEAD:{name}")
+            committed = Git(self.project.root, _GIT_SECONDS).try_ask(
+                "cat-file", "--filters", f"HEAD:{name}"
+            )
             is_committed = is_committed or (file is wanted[0] and "--via project" in committed)
             if is_committed and has_our_entries(file, committed):
                 change = self._change(file.path)
@@ -274,7 +277,7 @@ class Plan:
 
     @cached_property
     def _others(self) -> list[str]:
-        listing = ask_git(self.project, "worktree", "list", "--porcelain")
+        listing = Git(self.project.root, _GIT_SECONDS).try_ask("worktree", "list", "--porcelain")
         roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listing))
         return [root for root in roots if root != self.project.root]
 
@@ -286,12 +289,6 @@ class Plan:
 
 
 def is_tracked_by_git(project: ProjectRoot, path: str) -> bool:
-    return project.git_dir is not None and bool(ask_git(project, "ls-files", "--", path))
-
-
-def ask_git(project: ProjectRoot, *question: str, seconds: float = 5) -> str:
-    """Return git's answer; an empty one if it gives none."""
-    try:
-        return Git(project.root, seconds).ask(*question) or ""
-    except GitUnavailable:
-        return ""
+    return project.git_dir is not None and bool(
+        Git(project.root, _GIT_SECONDS).try_ask("ls-files", "--", path)
+    )

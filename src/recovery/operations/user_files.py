@@ -4,7 +4,7 @@ import os
 import re
 
 from recovery.errors import Refusal
-from recovery.git import Git, GitUnavailable
+from recovery.git import Git
 from recovery.store.layout import Store, relative_to
 from recovery.text import listed
 from recovery.windows_paths import is_same_path, native_path, with_slashes
@@ -73,10 +73,7 @@ def resolve_place(store: Store, typed: str) -> tuple[str, str | None]:
 
 def _files_ending_like(store: Store, path: str) -> list[str]:
     """Return the files that end in a relative path, or that another machine's path ends in."""
-    try:
-        listing = Git(store.root, 3).ask("ls-files", "-z", "-co", "--exclude-standard") or ""
-    except GitUnavailable:
-        return []
+    listing = Git(store.root, 3).try_ask("ls-files", "-z", "-co", "--exclude-standard")
     names = sorted({name for name in listing.split("\0") if name})
     if not re.match(r"/|[A-Za-z]:/", path):
         return [name for name in names if name.endswith(f"/{path}")]

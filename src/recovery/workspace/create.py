@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from recovery.activity import stream
 from recovery.core import schema
 from recovery.errors import StoreUnusable
-from recovery.git import Git, GitUnavailable
+from recovery.git import Git
 from recovery.store import files
 from recovery.store.layout import CONFIG, FOLDER, GITIGNORE, INODE_FILE, ProjectRoot, Store
 from recovery.store.lock import Lock
@@ -85,8 +85,5 @@ def refuse_foreign_store(project: ProjectRoot) -> None:
 def tracked_private_files(project: ProjectRoot) -> list[str]:
     if project.git_dir is None or not os.path.isdir(project.path()):
         return []
-    try:
-        tracked = Git(project.root, 5).require("ls-files", "-z", "--", FOLDER).split("\0")[:-1]
-    except GitUnavailable:
-        return []
+    tracked = Git(project.root, 5).try_ask("ls-files", "-z", "--", FOLDER).split("\0")[:-1]
     return [path for path in tracked if not path.startswith(_MAY_BE_COMMITTED)]

@@ -3,10 +3,8 @@
 import os
 import re
 import zlib
-from contextlib import suppress
 
 from recovery.fields import Fields
-from recovery.git import GitUnavailable
 from recovery.store import files
 from recovery.store.layout import ProjectRoot
 from recovery.text import storable
@@ -104,9 +102,7 @@ def _hunks(
     git = worktree.git("--literal-pathspecs")
     git.settings["core.quotePath"] = "false"
     plain = ("-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-prefix")
-    patch = ""
-    with suppress(GitUnavailable):
-        patch = storable(git.ask("diff-index", "-p", *plain, commit, "--", *small) or "")
+    patch = storable(git.try_ask("diff-index", "-p", *plain, commit, "--", *small))
     hunks = {}
     for section in re.split(r"(?m)^diff --git ", patch)[1:]:
         if named := re.search(r"(?m)^\+\+\+ (.*?)\t?$", section):
@@ -140,12 +136,9 @@ def _commits_since(
         return [], set()
     from recovery.core.changes import AMENDED, commit_key
 
-    output = ""
-    with suppress(GitUnavailable):
-        layout = ("--format=%x01%gd%x02%gs%x02%at%x02%s", "--date=unix", "--encoding=UTF-8")
-        listing = ("-z", "--name-only", "--no-renames", "--no-show-signature", *layout)
-        git = worktree.git()
-        output = storable(git.ask("log", "-g", f"-{moves}", *listing, "HEAD", "--") or "")
+    layout = ("--format=%x01%gd%x02%gs%x02%at%x02%s", "--date=unix", "--encoding=UTF-8")
+    listing = ("-z", "--name-only", "--no-renames", "--no-show-signature", *layout)
+    output = storable(worktree.git().try_ask("log", "-g", f"-{moves}", *listing, "HEAD", "--"))
     keys, paths = [], set[str]()
     for entry in reversed(output.split("\x01")[1:]):
         header, *names = entry.split("\0")

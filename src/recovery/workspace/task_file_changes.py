@@ -4,7 +4,6 @@ import fnmatch
 import glob
 import os
 import time
-from contextlib import suppress
 from itertools import pairwise
 
 from recovery import clock, globs
@@ -83,9 +82,8 @@ def _matching_files(store: Store, patterns: list[str]) -> list[str]:
         ):
             names += _walked(store, top, pattern)  # A host's folder is small, and often ignored.
         elif store.git_dir:  # git skips the ignored folders, which could take minutes to walk.
-            with suppress(GitUnavailable):
-                listing = ("ls-files", "-z", "-co", "--exclude-standard", "--", f":(glob){pattern}")
-                names += (Git(store.root, _GIT_SECONDS).ask(*listing) or "").split("\0")[:-1]
+            listing = ("ls-files", "-z", "-co", "--exclude-standard", "--", f":(glob){pattern}")
+            names += Git(store.root, _GIT_SECONDS).try_ask(*listing).split("\0")[:-1]
     plain = (os.path.normpath(name).replace(os.sep, "/") for name in names)
     return sorted(
         {name for name in plain if storable(name) == name and not name.startswith(FOLDER)}
