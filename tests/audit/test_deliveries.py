@@ -1,5 +1,7 @@
 """Commits and pushes that were refused, and CI that failed."""
 
+import time
+
 import pytest
 
 from tests.audit.reports import audit
@@ -24,8 +26,12 @@ CI_PASSES = CI_FAILS.replace("fail", "pass")
         ("git -c push.default=current push -u origin", REJECTED, 1, [("push", "failed")]),
         ("HUSKY=1 git push", "the tests fail", 1, [("push", "failed")]),
         ("git push || git push --force", f"{REJECTED}\n{PUSHED}", 0, [("push", "passed")]),
-        ("git push >/dev/null 2>&1 &", "", 0, [("push", "unknown")]),
+        ("git push >/dev/null 2>&1 &", "", 0, []),
         ("git push && gh pr create --fill", f"{PUSHED}\nno such base", 1, [("push", "passed")]),
+        ("git pull && git push", "From example.com:acme\n 1a2b..3c4d  tax -> origin/tax", 1, []),
+        ("git commit && git push", "[main 1a2b3c4] Tax\nmypy...Failed", 1, [("push", "failed")]),
+        ("gh pr checks --watch", f"{CI_FAILS}\n{CI_PASSES}", 0, [("ci", "passed")]),
+        ("gh pr checks 7 --repo acme/other", CI_FAILS, 1, []),
         ("git push --dry-run", REJECTED, 1, []),
         ("git -C /elsewhere push", REJECTED, 1, []),
         ("git stash push", "", 1, []),
@@ -43,7 +49,7 @@ CI_PASSES = CI_FAILS.replace("fail", "pass")
         ("gh pr checks | grep Lint", "Lint\tpass\t9s\t\t", 0, []),
         ("gh pr checks", CI_FAILS.replace("fail", "pending"), 8, []),
     ],
-)
+)  # fmt: skip
 def test_step_is_read_from_the_status_and_gits_own_words(
     project, agent, command, output, exit_code, expected
 ):
@@ -60,31 +66,37 @@ def refuse(project, hook):
     return path
 
 
-@pytest.mark.parametrize("settler", [None, "agent", "person"])
-@pytest.mark.parametrize("step", ["commit", "push"])
-def test_refusal_holds_the_work_up_until_anyone_gets_through(project, agent, step, settler):
+@pytest.fixture
+def remote(project):
     project.git("init", "-q", "--bare", project.home / "remote.git")
     project.git("remote", "add", "origin", project.home / "remote.git")
+
+
+@pytest.mark.parametrize("settler", [None, "agent", "person", "another branch"])
+@pytest.mark.parametrize("step", ["commit", "push"])
+def test_failure_holds_the_work_up_until_anyone_gets_through(project, agent, remote, step, settler):
+    project.clock_shift = 60
     finish_tax(agent)
-    project.git("add", "-A")
-    words = {"commit": ["commit", "-qm", "Tax"], "push": ["push", "-q", "origin", "HEAD"]}[step]
     hook = refuse(project, f"pre-{step}")
-    project.clock_shift = -60
-    agent = type(agent)(project, "s2")
     agent.prompt("Send the tax off")
-    agent.really(f"git {' '.join(words)}")
+    agent.really("git add -A && git commit -qm Tax && git push -q origin HEAD")
     agent.stop()
-    project.clock_shift = 0
+    project.clock_shift = 120
     hook.unlink()
+    again = {"commit": "git commit -qm Tax", "push": "git push -q origin HEAD"}[step]
+    later = {"GIT_COMMITTER_DATE": f"@{int(time.time()) + 120} +0000"}
     if settler == "agent":
         agent.prompt("Try again")
-        agent.really(f"git {' '.join(words)}")
+        agent.really(again)
     elif settler == "person":
-        project.git(*words)
-    project.clock_shift = 60
+        project.execute(["sh", "-c", again], env=later).check_returncode()
+    elif settler:
+        agent.really("git branch old $(git rev-list --max-parents=0 HEAD) && git push origin old")
     project.run("audit", "-o", project.home / "report.json")
+    is_stuck = settler in (None, "another branch")
     for found in (sections(project), sections(project, "--from", project.home / "report.json")):
-        assert ("held_up" in found) == (settler is None)
+        subjects = [line["subject"] for line in found.get("held_up", [])]
+        assert subjects == [f"A {step} failed"] * is_stuck
     if settler is None:
         assert headline(project) == f"1 task is done, but unproven. A {step} failed."
         assert "The changelog is missing." in told(sections(project)["held_up"][0])
@@ -94,27 +106,38 @@ def test_refusal_holds_the_work_up_until_anyone_gets_through(project, agent, ste
 
 @pytest.mark.parametrize(
     ("command", "output", "is_settled"),
-    [("ls", "", False), ("git push", PUSHED, True), ("gh pr checks", CI_PASSES, True)],
+    [
+        ("ls", "", False),
+        ("git push", PUSHED, True),
+        ("git push origin v1", PUSHED, False),
+        ("gh pr checks", CI_PASSES, True),
+        ("gh pr checks 8", CI_PASSES, False),
+    ],
 )
 def test_failed_ci_stands_until_a_push_or_a_pass(project, agent, command, output, is_settled):
     agent.prompt("See how the pull request is doing")
-    agent.shell("gh pr checks", CI_FAILS, 1)
+    agent.shell("gh pr checks 7", CI_FAILS, 1)
     agent.shell(command, output)
     agent.stop()
     assert ("CI failed." in headline(project)) != is_settled
     assert ("Browser tests did not pass." in project.run("audit", "--summary")) != is_settled
 
 
-def test_commit_that_was_pushed_says_so(project, agent):
+def test_commit_is_called_pushed_once_a_remote_has_it(project, agent, remote):
     agent.prompt("Add tax to the cart")
     agent.write("src/tax.py")
-    agent.shell("git push", PUSHED)
-    agent.really("git add -A && git commit -qm Tax")
+    agent.really("git push -q origin HEAD && git add -A && git commit -qm Tax")
     agent.stop()
     assert "Pushed." not in told(sections(project)["claimed"][0])
-    agent.prompt("Push it")
-    agent.shell("git push", PUSHED)
+    project.git("push", "-q", "origin", "HEAD")
     assert "Pushed." in told(sections(project)["claimed"][0])
+
+
+def test_look_at_ci_that_passes_leaves_a_chat_out_of_the_summary(project, agent):
+    agent.prompt("What should I tell my doctor?")
+    agent.shell("gh pr checks", CI_PASSES)
+    agent.stop()
+    assert "doctor" not in project.run("audit", "--summary")
 
 
 def test_forgetting_a_turn_erases_why_its_push_was_refused(project, agent):

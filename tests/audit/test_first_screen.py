@@ -458,3 +458,34 @@ def test_done_task_quotes_what_was_asked_in_mid_turn_and_what_is_a_stand_in(proj
     [line] = sections(project)["claimed"]
     assert "Also asked: “Will the build pick the rates up?”" in line["details"]
     assert "Ireland has a placeholder rate." in told(line)
+
+
+@pytest.mark.parametrize("cause", ["dismissed", "old", "not recorded", "another prompt's"])
+def test_last_words_stay_out_of_the_log(project, agent, cause):
+    project.configure("activity_days = 90")
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    if cause == "not recorded":
+        project.configure("activity_days = 0")
+        agent.prompt("And for the new customer")
+        project.configure("activity_days = 90")
+    elif cause == "another prompt's":
+        agent.write_row("user", "It is for <private>Acme Freight</private>")
+    agent.say("That suits Acme Freight.")
+    if cause == "dismissed":
+        project.run("dismiss")
+    project.clock_shift = 45 * 86_400 * (cause == "old")
+    assert "Acme Freight" not in project.run("audit") + project.run("log", "--json")
+    if cause == "another prompt's":
+        assert "Acme Freight" not in project.run("resume")
+
+
+def test_last_words_are_read_again_after_the_turn_fails(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.say("All tests pass so far.")
+    assert "pass so far" in project.run("audit", "--summary")
+    agent.say("Now three tests fail.")
+    agent.hook("turn-failed", error="rate_limit")
+    summary = project.run("audit", "--summary")
+    assert "three tests fail" in summary and "pass so far" not in summary

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import time
+import zlib
 
 import psutil
 import pytest
@@ -331,6 +332,30 @@ def test_project_that_is_cloned_again_at_its_path_gets_its_work_back(project, ha
     assert (project.root / "a.txt").read_text() == "one"
     assert (project.root / "src/hash.py").read_text() == "edited"
     assert Turn(project).end() == ""
+
+
+def test_project_that_was_moved_aside_for_a_clone_keeps_its_points(project):
+    origin = pushed(project)
+    Turn(project).write("a.txt", "one").end()
+    shutil.copytree(project.root, project.root.with_name("old"), symlinks=True)
+    replace_with_clone(project, origin)
+    Turn(project).end()
+    old = project.beside("old")
+    (old.root / "a.txt").unlink()
+    for own in (old, project):
+        own.run("restore", "a.txt")
+        assert (own.root / "a.txt").read_text() == "one"
+
+
+def test_forget_in_a_new_clone_reaches_the_earlier_ones_copies(project):
+    origin = pushed(project)
+    Turn(project).write("a.txt", "tangerine").end()
+    replace_with_clone(project, origin)
+    Turn(project).end()
+    project.run("forget", "--match", stdin="tangerine")
+    copies = [path.read_bytes() for path in project.home.glob("**/points/*/objects/*/*")]
+    assert not any(b"tangerine" in zlib.decompress(copy) for copy in copies)
+    assert len(list(project.home.glob("**/points/*/objects"))) == 2
 
 
 def test_shallow_clone_restores_before_any_hook_and_says_whose_points_they_are(project):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from recovery.activity.outcome import Outcome
+    from recovery.store.layout import Store
 
 _LONGEST_COMMAND = 500
 _KEPT_OUTPUT = 1000
@@ -43,7 +44,7 @@ class CommandRows:
         self.calls = self.line.calls()
         # The rows of the tests that passed, each with its place among the line's commands.
         self.passes: list[tuple[Row, int]] = []
-        self.rows = [*self._rows(), *self._deliveries(), *self._pull_requests()]
+        self.rows = [*self._rows(), *self._pull_requests()]
 
     def _rows(self) -> list[Row]:
         calls, exit_code = self.calls, self.command.exit_code
@@ -62,19 +63,19 @@ class CommandRows:
             rows.append(self._plain_row(finished.all_lines))
         return rows
 
-    def _deliveries(self) -> list[Row]:
-        """Return a row for each push, look at CI and refused commit in this work tree."""
+    def deliveries(self, store: Store, commits_made: int | None = None) -> list[Row]:
+        """Return a row for each push, look at CI and failed commit in this work tree."""
         calls = [call for call in self.line.deliveries() if self._folder_of(call) is not None]
-        if not calls:
+        if not calls or self.command.is_unfinished:
             return []
         from recovery.activity.deliveries import Deliveries
 
-        read, rows = Deliveries(self.line, self.command, self.redact(self.command.output)), []
-        for call in calls:
-            if result := read.result_of(call):
-                outcome, failure = result
-                step = call.check.tool
-                rows.append(Row(stream.DELIVERY, status=step, outcome=outcome, failure=failure))
+        read = Deliveries(self.line, self.command, self.redact(self.command.output), commits_made)
+        rows = list(filter(None, map(read.row_for, calls)))
+        # What is checked out now says nothing of a command that is read from a host's file.
+        branch = None if self.command.moment else store.branch()
+        for row in rows:
+            row.path = self._shown(row.path or branch or "")
         return rows
 
     def _folder_of(self, call: Call) -> str | None:

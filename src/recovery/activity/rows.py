@@ -37,7 +37,8 @@ class RowMaker:
             case observed.Edit():
                 return self._edit(seen)
             case observed.Command():
-                return self.command(seen).rows
+                read = self.command(seen)
+                return read.rows + read.deliveries(self.store)
             case observed.Todos():
                 return [Row(stream.NEW_TODOS)] * seen.is_whole + [
                     Row(

@@ -8,16 +8,17 @@ from dataclasses import dataclass, field, replace
 
 from recovery import __version__, clock
 from recovery.audit import phrases
-from recovery.audit.commits import WorktreeTrail, placed_commits, pushes_in_reflog
+from recovery.audit.commits import WorktreeTrail, placed_commits
 from recovery.audit.compile import Compiler
+from recovery.audit.deliveries import settled_in_git, standing_failures
 from recovery.audit.identity import Repository, author_of, repository_of
 from recovery.audit.model import REPORT_FORMAT, Entry, Report, Scope, Turn, TurnContext
 from recovery.audit.period import Period, parse_moment
 from recovery.audit.selection import Selection
+from recovery.audit.work import RECENT
 from recovery.changes.commits import MOST_COMMITS, own_commits
 from recovery.core import schema
 from recovery.core.changes import Commit
-from recovery.core.observed import FAILED
 from recovery.errors import Refusal
 from recovery.git import Git, GitUnavailable
 from recovery.jsonio import first_text, parse_object
@@ -68,14 +69,15 @@ def collect(
         compiler.unassigned += _unlogged_decisions(view, period, now)
 
     project = view.settings.redact(storable(os.path.basename(view.store.root)))
-    author, repository, pushed_at = None, Repository(project, None), None
+    author, repository, settled = None, Repository(project, None), []
     try:
         git = Git(view.store.root, seconds=60)
         author = author_of(git, view.settings.redact)
         if view.store.git_dir:
             repository = repository_of(view.store, git, view.settings.redact)
             _add_commits(views, git, commits, places, compiler)
-            pushed_at = _last_push(git, compiler.turns, period)
+            failures = standing_failures(compiler.turns, clock.epoch(compiler.end) - RECENT)
+            settled = list(settled_in_git(git, failures))
     except GitUnavailable as error:
         if view.store.git_dir:
             view.messages.append(f"The report lists no commits: {error}.")
@@ -89,19 +91,11 @@ def collect(
         scope=replace(scope, branch=scope.branch and view.settings.redact(scope.branch)),
         head=selections[0].head.head,
         logs=[selection.head for selection in selections],
-        pushed_at=pushed_at,
         **compiler.sections(),
     )
-    report.turn_context = _turn_context(selections, report.turns)
+    report.turn_context = _turn_context(selections, report.turns) + settled
     talk = sum(len(each.narrowing.talk_left_out) for each in selections if each.narrowing)
     return Audit([report], selections, notes=[phrases.talk_left_out(talk)] if talk else [])
-
-
-def _last_push(git: Git, turns: list[Turn], period: Period) -> str | None:
-    """People often push by hand what their agent could not, and no hook sees that."""
-    if not any(one.outcome == FAILED for turn in turns for one in turn.deliveries):
-        return None
-    return max(filter(period.includes, pushes_in_reflog(git)), key=clock.epoch, default=None)
 
 
 def _turn_context(selections: list[Selection], turns: list[Turn]) -> list[TurnContext]:

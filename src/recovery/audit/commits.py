@@ -1,14 +1,13 @@
 """The user's commits as a report's entries, each with its work tree and its branch."""
 
 import math
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from recovery import clock
-from recovery.audit.model import Entry
+from recovery.audit.model import PUSHED, Entry
 from recovery.changes.commits import GIT_LOG, Trail
-from recovery.core.changes import REST_OF_SECOND, Commit, commit_key
+from recovery.core.changes import Commit, commit_key
 from recovery.core.events import Event
 from recovery.core.turns import Turn
 from recovery.git import Git
@@ -50,11 +49,13 @@ def placed_commits(
     for commit in commits:
         commit.paths[:] = map(settings.redact, commit.paths)
         by_trail[_made_in(commit, branches.get(commit.key), trails)].append(commit)
+    pushed = _on_a_remote(git, commits)
     for trail, own in by_trail.items():
         for commit, held in zip(own, trail.changes.of_commits(own), strict=True):
             subject = settings.redact(commit.subject)
             entry = Entry(None, clock.stamp(held.moment), "commit", subject, commit.hash[:12])
             entry.worktree, entry.branch = trail.worktree, branches.get(commit.key)
+            entry.status = PUSHED if commit.hash in pushed else None
             if entry.branch is None:
                 entry.branch = _likely_branch(settings.redact(commit.source), held.moment, trail)
             if held.turns:
@@ -63,12 +64,13 @@ def placed_commits(
             yield entry, held.tasks
 
 
-def pushes_in_reflog(git: Git) -> list[str]:
-    """Return the times of the pushes from this repository, whoever made them."""
-    layout = ("--date=unix", "--format=%gd %gs")
-    output = git.ask(*GIT_LOG, "--walk-reflogs", *layout, "--remotes", "--") or ""
-    seconds = re.findall(r"(?m)@\{(\d{1,11})\} update by push$", output)
-    return [clock.stamp(int(second) + REST_OF_SECOND) for second in seconds]
+def _on_a_remote(git: Git, commits: list[Commit]) -> set[str]:
+    """Return the hashes of those that a remote-tracking branch has."""
+    listing = "".join(f"{commit.hash}\n" for commit in commits).encode()
+    if not git.ask("for-each-ref", "--count=1", "refs/remotes"):
+        return set()
+    unpushed = git.feed(listing, "rev-list", "--stdin", "--not", "--remotes").decode().split()
+    return {commit.hash for commit in commits}.difference(unpushed)
 
 
 def _branches_by_reflog(git: Git) -> dict[str, str]:

@@ -286,10 +286,13 @@ class MergingCompiler(Compiler):
         began = {context.seq: context.first_seq for context in stated if context.first_seq}
         began |= {seq: began.get(first, first) for seq, first in first_seqs.items()}
         followed = {c.seq: at for c in stated if (at := c.followed_at) and period.includes(at)}
+        settled = {context.seq: context.settled for context in stated[::-1] if context.settled}
+        known = {*began, *followed, *settled}
+        own = (turn.seq for turn in self.turns if turn.worktree == log.worktree)
         self.turn_context += [
-            TurnContext(log.worktree, turn.seq, began.get(turn.seq), followed.get(turn.seq))
-            for turn in self.turns
-            if turn.worktree == log.worktree and (turn.seq in began or turn.seq in followed)
+            TurnContext(log.worktree, seq, began.get(seq), followed.get(seq), settled.get(seq, ()))
+            for seq in own
+            if seq in known
         ]
 
     def _catch_up(self, task: TaskReport, log: MergedLog, period: Period) -> None:

@@ -11,6 +11,7 @@ from recovery.core.turns import Delivery
 # The format that is written. Raise it in each release that changes a rule or a word of a report.
 # `verify` and `--from` read every earlier one too.
 REPORT_FORMAT: Literal[3] = 3
+PUSHED = "pushed"
 
 
 def _timestamp(at: str) -> str:
@@ -34,7 +35,10 @@ Ending = Literal["answered", "interrupted", "failed", "cut_off", "joined", "unkn
 
 @dataclass(slots=True)
 class Entry:
-    """One thing that happened. With no `seq` it comes from git or a journal, not from the log."""
+    """One thing that happened. With no `seq` it comes from git or a journal, not from the log.
+
+    A commit's `status` is `pushed` if a remote-tracking branch has it.
+    """
 
     seq: int | None
     at: Timestamp
@@ -111,16 +115,18 @@ class Turn:
 
 @dataclass
 class TurnContext:
-    """What events that the report leaves out say of the turn with this `seq`.
+    """What git, or events that the report leaves out, say of the turn with this `seq`.
 
     `first_seq` is where a turn that was running at the period's start began. `followed_at` is when
-    its session went on, in a turn that the filter leaves out. Neither is in the chain.
+    its session went on, in a turn that the filter leaves out. `settled` has the steps that failed
+    in it, and that git shows to have been overtaken. None of this is in the chain.
     """
 
     worktree: str | None
     seq: int
     first_seq: int | None = None
     followed_at: Timestamp | None = None
+    settled: tuple[str, ...] = ()
 
 
 @dataclass
@@ -330,8 +336,6 @@ class Report:
     unassigned: list[Entry]
     turns: list[Turn] = field(default_factory=list)
     turn_context: list[TurnContext] = field(default_factory=list)
-    # The last push that git knows of. It is looked up only where a push or CI has failed.
-    pushed_at: Timestamp | None = None
     host_prompts: list[Entry]
     refused_edits: list[Entry]
     gaps: list[Entry]

@@ -9,13 +9,13 @@ from math import ceil
 
 from recovery import clock
 from recovery.audit import words
+from recovery.audit.deliveries import open_failures
 from recovery.audit.model import Blocker, Completion, Constraint, Entry, Report, TaskReport, Turn
 from recovery.audit.words import ENDINGS, sentence
 from recovery.audit.work import (
     GIST,
     LastExchange,
     Work,
-    failed_deliveries,
     start_of_recent,
     title_of,
     title_of_last,
@@ -60,7 +60,11 @@ _BY_STATUS = {
 }
 _TITLE, _QUOTE = 100, 340
 _UNSEEN = " Subagents or scripts may have made edits that were not seen."
-_NOT_SEEN_SINCE = {COMMIT: "No commit", PUSH: "No push", CI: "No push or later result"}
+_SINCE = {
+    COMMIT: "No commit was seen since.",
+    PUSH: "The branch still has commits that no remote has.",
+    CI: "No push or later result was seen since.",
+}
 _DOCUMENTS = (".md", ".mdx", ".rst", ".adoc")
 # A section with fewer lines than this is shown whole.
 FEW = 5
@@ -105,7 +109,9 @@ def lines_of(report: Report, pieces: list[Work]) -> Iterator[tuple[str, Line]]:
             yield from _outside_tasks(work)
         elif name := section_of(work):
             yield name, _line(work, work.title, standing_of(work))
-    yield from (("held_up", _held_up(*failed)) for failed in failed_deliveries(report, pieces))
+    for failure in open_failures(report, start_of_recent(report)):
+        for work in [one for one in pieces if any(t is failure.turn for t in one.turns)][:1]:
+            yield "held_up", _held_up(failure.delivery, failure.turn, work)
     yield from (("questions", line) for line in _questions(report, pieces))
     for item in report.overview.constraints:
         subject = one_line(item.text, _TITLE) or f"Rule {item.id}, whose words are not here"
@@ -334,13 +340,15 @@ def _background(last: LastExchange) -> list[str]:
 
 def _held_up(delivery: Delivery, turn: Turn, work: Work) -> Line:
     reason = words.reason_of(delivery)
-    unsettled = f"{_NOT_SEEN_SINCE.get(delivery.step, 'Nothing')} was seen since."
+    unsettled = _SINCE.get(delivery.step, "")
     # The words of a session's last turn stand on its own line.
     said = None if turn.is_last else turn.closing or turn.said
     details = [f"The agent then said: “{gist(said, _QUOTE)}”"] if said else []
     during = f"during “{one_line(work.title, _TITLE)}”"
     details.append(f"That was on {words.moment(delivery.at)}, {during}. {unsettled}")
     text = sentence(reason, 240) if reason else "The output that was seen gives no reason."
+    if delivery.number:
+        text = f"On pull request {delivery.number}: {text}"
     rank = (clock.epoch(delivery.at),)
     return Line(words.delivery_in_words(delivery), text, details, anchor=work.anchor, rank=rank)
 

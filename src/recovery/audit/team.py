@@ -117,7 +117,6 @@ def _merged(
     for log in group.logs:
         compiler.add_merged_log(log, events_of(log), period)
     compiler.add_entries_from_outside(group.logs, group.reports, period)
-    pushes = filter(None, (report.pushed_at for report in group.reports))
     return Report(
         format=REPORT_FORMAT,
         project=redact_built_in(newest.project),
@@ -129,7 +128,6 @@ def _merged(
         head=newest.head,
         logs=[replace(log.parts[0].head, worktree=log.worktree) for log in group.logs],
         turn_context=compiler.turn_context,
-        pushed_at=max(filter(period.includes, pushes), key=clock.epoch, default=None),
         **compiler.sections(),
     )
 

@@ -9,18 +9,17 @@ from itertools import chain, islice, takewhile
 
 from recovery import clock
 from recovery.audit import phrases
-from recovery.audit.model import Blocker, Completion, Entry, Report, TaskReport, Turn
+from recovery.audit.model import PUSHED, Blocker, Completion, Entry, Report, TaskReport, Turn
 from recovery.audit.words import anchor_of, end_of, is_stale, person_of
 from recovery.core.actor import short_id
 from recovery.core.checks import Run, standing
-from recovery.core.observed import CI, COMMIT, FAILED, PASSED, PUSH
+from recovery.core.observed import FAILED, PASSED
 from recovery.core.prompts import needs_context, refers_back, request_in
 from recovery.core.prose import own_sentences
 from recovery.core.replies import gist
 from recovery.core.subagents import report_in
 from recovery.core.tasks import CLOSED, COMPLETED, DROPPED
 from recovery.core.titles import Exchange, as_title, title_of_plan, title_of_requests
-from recovery.core.turns import Delivery
 from recovery.text import one_line
 
 SessionKey = tuple[str | None, str | None, str | None]
@@ -30,7 +29,7 @@ Row = tuple[Entry | None, Turn | None, str | None]
 GIST = 170
 _REQUESTS_TRIED, _LONGEST_TYPED = 5, 1000
 # A question or a request that is older than this at the period's end is taken to have been left.
-_RECENT = 7 * clock.DAY
+RECENT = 7 * clock.DAY
 
 
 @dataclass
@@ -70,10 +69,10 @@ class Work:
     has_open_failure: bool = False
     # It is set if a recent session's last turn is one of its own, and nobody has carried that on.
     last: LastExchange | None = None
+    # Its last turn, where the reply to that is about a later prompt and is quoted there.
+    joined_turn: Turn | None = None
     is_named_by_its_commit: bool = False
     pull_requests: list[str] = field(default_factory=list)
-    # True if each of its commits was followed by a push in its session.
-    is_pushed: bool = False
     # The person under whom a task counts, where a handoff gave it to several.
     counts_under: str | None = None
     # The rest is of a session's work. `taken_over` is the request that `recover continue` took up.
@@ -103,9 +102,15 @@ class Work:
         )
         return next(filter(None, titles), f"Session {short_id(self.turns[0].session)}")
 
+    @property
+    def is_pushed(self) -> bool:
+        return bool(self.commits) and all(commit.status == PUSHED for commit in self.commits)
+
     @cached_property
     def last_words(self) -> str:
         """What the agent said as it completed the task, or else last, in one line."""
+        if self.joined_turn:
+            return gist(self.joined_turn.said or "", GIST)
         # A turn that only talked, during a task or between two, may have been about anything.
         is_whole = self.is_all_of_its_session
         own = (turn for turn in reversed(self.turns) if turn.has_work or is_whole)
@@ -202,28 +207,7 @@ def work_in(report: Report) -> list[Work]:
     by_age = sorted(sessions.values(), key=lambda work: work.began)
     pieces = list(merge(tasks, by_age, key=lambda work: work.began))
     _place_pull_requests(pieces)
-    _note_pushes(pieces, report.turns)
     return [*pieces, homeless] if homeless.entries else pieces
-
-
-def failed_deliveries(report: Report, pieces: list[Work]) -> Iterator[tuple[Delivery, Turn, Work]]:
-    """Yield each work tree's recent commit, push or CI that failed, and that nothing has settled.
-
-    A later try at the same step settles it, and so does what git knows. A push also outdates CI.
-    """
-    last: dict[tuple[str | None, str], tuple[Delivery, Turn, Work]] = {}
-    tries = ((one, turn, work) for work in pieces for turn in work.turns for one in turn.deliveries)
-    for one, turn, work in sorted(tries, key=lambda found: clock.epoch(found[0].at)):
-        last[turn.worktree, one.step] = (one, turn, work)
-        if one.step == PUSH and one.outcome != FAILED:
-            last.pop((turn.worktree, CI), None)
-    for (worktree, step), (one, turn, work) in last.items():
-        if one.outcome != FAILED:
-            continue
-        commits = (c.at for other in pieces for c in other.commits if c.worktree == worktree)
-        known = commits if step == COMMIT else filter(None, [report.pushed_at])
-        if clock.epoch(one.at) >= max([start_of_recent(report), *map(clock.epoch, known)]):
-            yield one, turn, work
 
 
 def count_handed_over_once(pieces: list[Work]) -> None:
@@ -289,7 +273,7 @@ def typed_in(prompts: list[Entry]) -> str:
 
 
 def start_of_recent(report: Report) -> float:
-    return clock.epoch(end_of(report)) - _RECENT
+    return clock.epoch(end_of(report)) - RECENT
 
 
 def _as_whole_title(sentence: str) -> str:
@@ -383,9 +367,8 @@ def _add_last_exchanges(
         told = (report_in(e.text) for e in notified[session_of(last)] if (e.seq or 0) >= asked)
         reports = [one.report for one in told if one and one.report]
         is_done = any(turn.seq == asked and work_of(turn).done for turn in own)
-        for turn in own[-2:-1] if last.closing and not last.tasks else ():
-            if turn.ended == "joined":  # The reply is about the later prompt, and is quoted there.
-                work_of(turn).last_words = gist(turn.said, GIST) if turn.said else ""
+        if last.closing and not last.tasks and len(own) > 1 and own[-2].ended == "joined":
+            work_of(own[-2]).joined_turn = own[-2]
         work_of(last).last = LastExchange(
             last,
             requests=list(prompts_of(turn for turn in own if turn.seq in last.requests)),
@@ -423,24 +406,6 @@ def _place_pull_requests(pieces: list[Work]) -> None:
         holders = [work for commit, work in made if [commit.branch] == branches[-1:]]
         for work in [*holders, own] if own.task or not holders else holders:
             work.pull_requests = list(dict.fromkeys([*work.pull_requests, *turn.pull_requests]))
-
-
-def _note_pushes(pieces: list[Work], turns: list[Turn]) -> None:
-    """A push is taken to be of the branch that its session last committed on."""
-    commits: dict[SessionKey, list[Entry]] = defaultdict(list)
-    for commit in (commit for work in pieces for commit in work.commits):
-        commits[session_of(commit)].append(commit)
-    pushed: set[int] = set()
-    tries = ((turn, one) for turn in turns for one in turn.deliveries)
-    for turn, one in tries:
-        if (one.step, one.outcome) == (PUSH, PASSED):
-            made = [
-                c for c in commits[session_of(turn)] if clock.epoch(c.at) <= clock.epoch(one.at)
-            ]
-            last = max(made, key=lambda commit: clock.epoch(commit.at), default=None)
-            pushed.update(id(commit) for commit in made if last and commit.branch == last.branch)
-    for work in pieces if pushed else ():
-        work.is_pushed = bool(work.commits) and all(id(one) in pushed for one in work.commits)
 
 
 def _says_more(turn: Turn) -> bool:

@@ -16,7 +16,7 @@ from recovery.lean_dataclass import lean_dataclass
 
 # Ends the logged key of a commit that was amended.
 AMENDED = "+amended"
-REST_OF_SECOND = 0.999
+_REST_OF_SECOND = 0.999
 
 
 @lean_dataclass(slots=True)
@@ -163,7 +163,7 @@ class Changes:
 
     def _moment_of(self, commit: Commit) -> float:
         """Return the latest time that git's whole second and the record allow."""
-        latest = commit.authored + REST_OF_SECOND
+        latest = commit.authored + _REST_OF_SECOND
         noted = self.first_seen.get(commit.hash, math.inf) - 0.0005
         return max(commit.authored, min(noted, latest))
 
@@ -174,7 +174,7 @@ class Changes:
             self._made.setdefault(key, (moment, turn))
         else:  # If its subject is new, only its time tells which commit it was.
             before = key if key in self._made else self._last_authored.get(authored, key)
-            unseen = (min(float(authored) + REST_OF_SECOND, moment), turn)
+            unseen = (min(float(authored) + _REST_OF_SECOND, moment), turn)
             self._made[key] = self._made.get(before, unseen)
             self._amended_at[key] = [*self._amended_at.get(before, ()), moment]
         self._last_authored[authored] = key

@@ -114,10 +114,13 @@ class TurnWorked(ObservedWork, name="turn.worked"):
 
 
 class DeliveryObserved(ObservedWork, name="delivery.observed"):
-    """A push, a look at CI, or a commit that was refused. `kind` is the step."""
+    """A push, a look at CI, or a commit that failed. `kind` is the step."""
 
     kind: Token
     outcome: Token
+    # The branch that was pushed or else checked out, and the pull request that was named.
+    ref: Path | None = None
+    number: Token | None = None
     failure: Text | None = None
 
 

@@ -16,7 +16,7 @@ from recovery.core.actor import Actor
 from recovery.core.changes import Change, changes_in, paths_of
 from recovery.core.checks import Run, run_in, runs_in_summary
 from recovery.core.events import Event
-from recovery.core.observed import COMMIT, PASSED
+from recovery.core.observed import CI, COMMIT, PASSED, PUSH
 from recovery.core.prompts import STOP_CHECK, is_continuation, is_from_host, refers_back, request_in
 from recovery.core.tasks import BLOCKED, BY_AUTO, COMPLETED, IN_PROGRESS
 from recovery.lean_dataclass import lean_dataclass
@@ -46,6 +46,17 @@ class Delivery:
     outcome: str
     at: str
     failure: str | None = None
+    # Its branch, and the number of the pull request whose CI it is.
+    ref: str | None = None
+    number: str | None = None
+
+    def settles(self, earlier: "Delivery") -> bool:
+        """Return whether it takes an earlier one's place. A push outdates its branch's CI."""
+        if self.step == earlier.step == CI and self.number and earlier.number:
+            return self.number == earlier.number
+        is_new_code = (self.step, self.outcome, earlier.step) == (PUSH, PASSED, CI)
+        is_same_ref = self.ref == earlier.ref or None in (self.ref, earlier.ref)
+        return is_same_ref and (self.step == earlier.step or is_new_code)
 
 
 @lean_dataclass(slots=True)
@@ -78,7 +89,7 @@ class Turn:
     changes: list[Change] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     pull_requests: list[str] = field(default_factory=list)
-    # The last of each step.
+    # Those that no later one of the turn has settled.
     deliveries: list[Delivery] = field(default_factory=list)
     # True if a call that may have changed files could not be seen into.
     has_unseen_calls: bool = False
@@ -99,11 +110,12 @@ class Turn:
     @property
     def has_work(self) -> bool:
         """Whether it did more than talk. Being prompted while a task was open is no work."""
-        delivered = (self.pull_requests, self.deliveries)
-        return any((self.changes, self.runs, *delivered, self.touched, self.continues))
+        if any((one.step, one.outcome) != (CI, PASSED) for one in self.deliveries):
+            return True
+        return any((self.changes, self.runs, self.pull_requests, self.touched, self.continues))
 
     def add_delivery(self, new: Delivery) -> None:
-        self.deliveries = [*(old for old in self.deliveries if old.step != new.step), new]
+        self.deliveries = [*(old for old in self.deliveries if not new.settles(old)), new]
 
     @property
     def can_go_on(self) -> bool:
@@ -370,9 +382,9 @@ def _add_end(turns: list[Turn], event: Event, ended: schema.TurnEnd) -> Turn | N
     _add_usage(turn, ended)
     was_held = turn.phase == HELD
     turn.ended_at, turn.end_seq, turn.phase = event.at, event.seq, OVER
+    turn.said = None  # The agent has said more since.
     if isinstance(ended, schema.TurnEnded):
         turn.ending, turn.cause, turn.phase = ANSWERED, None, HELD if ended.asked else OVER
-        turn.said = None
         if not was_held:  # What is said after a held stop is about the board.
             turn.reply, turn.reply_seq = ended.closing or ended.reply, event.seq
             turn.question = ended.question if ended.logged else question_in(turn.reply or "")
@@ -439,7 +451,9 @@ def _add_work(turns: list[Turn], event: Event, about: schema.Payload) -> Turn | 
     if isinstance(about, schema.CheckObserved):
         turn.runs.append(run_in(event, about))
     elif isinstance(about, schema.DeliveryObserved):
-        turn.add_delivery(Delivery(about.kind, about.outcome, event.at, about.failure))
+        turn.add_delivery(
+            Delivery(about.kind, about.outcome, event.at, about.failure, about.ref, about.number)
+        )
     elif isinstance(about, schema.TurnWorked):
         if about.commits:
             turn.add_delivery(Delivery(COMMIT, PASSED, event.at))

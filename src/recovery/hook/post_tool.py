@@ -72,7 +72,7 @@ def _rows_for(context: HookContext, maker: RowMaker, seen: Observed) -> list[Row
         return []
     read = maker.command(seen)
     if read.line.only_reads:
-        return read.rows
+        return read.rows + read.deliveries(context.store)
     from recovery.hook.shell_scans import with_scanned_work
 
     return with_scanned_work(context, read)

@@ -42,7 +42,7 @@ def with_scanned_work(context: HookContext, read: CommandRows) -> list[Row]:
     changes = difference(context.store, worktree, before, status) if before else None
     _note_tested_content(context, read, status, changes)
     if before is None or changes is None:
-        return [Row(stream.UNSEEN), *read.rows]
+        return [Row(stream.UNSEEN), *read.rows, *read.deliveries(context.store)]
     if not line.may_write(0, len(line.commands)):  # A check's new files are its own output.
         changes.lines = {path: changes.lines[path] for path in changes.rewritten}
     edits = _edit_rows(context, before, changes)
@@ -50,9 +50,8 @@ def with_scanned_work(context: HookContext, read: CommandRows) -> list[Row]:
     writes_last = any(
         line.may_write(call.place + 1, len(line.commands)) for call in read.calls[-1:]
     )
-    ran = [row for row in read.rows if row.kind != stream.DELIVERY]
-    delivered = [*commits, *(row for row in read.rows if row.kind == stream.DELIVERY)]
-    return [*ran, *edits, *delivered] if writes_last else [*edits, *ran, *delivered]
+    work = [*read.rows, *edits] if writes_last else [*edits, *read.rows]
+    return [*work, *commits, *read.deliveries(context.store, len(commits))]
 
 
 def unreported_work(context: HookContext) -> list[Row]:

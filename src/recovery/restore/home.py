@@ -155,7 +155,7 @@ def find_home(project: ProjectRoot) -> str | None:
     if named := named_home(project):
         return named
     try:
-        return _left_by_earlier_clone(project)
+        return next(iter(left_by_earlier_clones(project)), None)
     except (Refusal, OSError):  # Whose it is cannot be found out.
         return None
 
@@ -201,21 +201,19 @@ def is_named_by(common_dir: str, folder: str) -> bool:
     return os.path.basename(named) == os.path.basename(folder)
 
 
-def _left_by_earlier_clone(project: ProjectRoot) -> str | None:
-    """Return the folder of a repository that was at this path; of several, the latest one's.
+def left_by_earlier_clones(project: ProjectRoot) -> list[str]:
+    """Return the folders of the repositories that were at this path, the latest one's first.
 
     The path alone proves nothing, since another project may be put there.
     """
     if project.common_dir is None:
-        return None
-    homes = homes_in(all_homes_folder())
+        return []
+    own = named_home(project)
+    homes = [home for home in homes_in(all_homes_folder()) if home.folder != own]
     left_here = [home for home in homes if read_line(home.path(OWNER)) == project.common_dir]
     left_here.sort(key=lambda home: os.path.getmtime(home.path(OWNER)), reverse=True)
-    for home in left_here:
-        has_copies = bool(files.names_in(home.path("objects")))
-        if has_copies and _shares_history(project, home.read_ledger()):
-            return home.folder
-    return None
+    with_copies = (home for home in left_here if files.names_in(home.path("objects")))
+    return [home.folder for home in with_copies if _shares_history(project, home.read_ledger())]
 
 
 def _shares_history(project: ProjectRoot, ledger: Ledger) -> bool:
@@ -227,11 +225,28 @@ def _shares_history(project: ProjectRoot, ledger: Ledger) -> bool:
 
 
 def _inherit_home(project: ProjectRoot) -> str | None:
-    folder = _left_by_earlier_clone(project)
-    if folder:
-        with (home := Home(folder, HOOK_WAIT)):
-            home.ledger.is_inherited = True
-    return folder
+    """Return a copy of an earlier clone's folder. That clone may only have been moved aside."""
+    earlier = left_by_earlier_clones(project)
+    if not earlier:
+        return None
+    import shutil
+
+    with (old := Home(earlier[0], HOOK_WAIT)), (home := Home(_new_home(project))):
+        # With an owner, a copy that was cut short ages out. Its content comes last, so it is empty.
+        files.save(home.path(OWNER), os.fsencode(project.common_dir or ""))
+        shutil.copytree(old.path("trees"), home.path("trees"), dirs_exist_ok=True)
+        shutil.copytree(old.path("objects"), home.path("copying"), copy_function=_link_or_copy)
+        os.rmdir(home.path("objects"))
+        os.rename(home.path("copying"), home.path("objects"))
+        vars(home.ledger).update(vars(old.ledger), is_inherited=True)
+    return home.folder
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        files.save(target, files.read(source) or b"")
 
 
 def _new_home(project: ProjectRoot) -> str:

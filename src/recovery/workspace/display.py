@@ -16,6 +16,7 @@ STILL_STORED = (
 )
 # The state's fields that hold an event's words or paths, under the event's key or their own.
 _WORDS = {*keys_holding("Text"), "goal", "cause", "file", "files", "path", "folder", "missed_files"}
+_WORDS |= {"said", "hint", "ref"}
 _TIMESTAMP = r"\d{4}-\d\d-\d\dT[\d:.+-]+"
 
 

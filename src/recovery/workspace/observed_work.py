@@ -198,8 +198,7 @@ def _payloads(rows: list[Row]) -> Iterator[tuple[schema.ObservedWork, str]]:
         if row.kind in (stream.COMMIT, stream.PLAN, stream.DELIVERY) or place in kept:
             yield from batch.take()
         if row.kind == stream.DELIVERY and row.status in DELIVERY_STEPS:
-            outcome, failure = _outcome_of(row), row.failure or None
-            yield schema.DeliveryObserved(kind=row.status, outcome=outcome, failure=failure), row.at
+            yield _observed_delivery(row), row.at
         if row.kind == stream.PLAN:
             yield schema.PlanApproved(text=row.text), row.at
         if place in kept:
@@ -233,6 +232,16 @@ def _run_of(row: Row, place: int) -> Run:
         run.hint = one_line(counting[-1], _LONGEST_HINT) if counting else None
     run.tree = row.tree if row.tree.isalnum() else None
     return run
+
+
+def _observed_delivery(row: Row) -> schema.DeliveryObserved:
+    return schema.DeliveryObserved(
+        kind=row.status,
+        outcome=_outcome_of(row),
+        failure=row.failure or None,
+        ref=row.path or None,
+        number=row.id if row.id.isdecimal() else None,
+    )
 
 
 def _observed_check(run: Run) -> schema.CheckObserved:

@@ -1,6 +1,7 @@
 """A session's transcript, lined up with the prompts that were logged."""
 
 from functools import cached_property
+from itertools import takewhile
 
 from recovery.activity import stream
 from recovery.activity.stream import Row
@@ -97,10 +98,14 @@ class SessionTranscript:
         )
         return last.text if isinstance(last, Failure) else None
 
-    def words_between(self, prompt: Prompt, following: Prompt) -> str:
-        """Return what the agent said last after a prompt, before the following one was sent."""
-        between = self.entries[self._place_of(prompt) : self._place_of(following)]
-        return next((one.text for one in reversed(between) if isinstance(one, AgentReply)), "")
+    def last_words_on(self, prompt: Prompt) -> str:
+        """Return what the agent said last after a prompt, and before the user's next one."""
+        after = self.entries[self._place_of(prompt) :]
+        own = list(takewhile(lambda entry: not _is_typed(entry), after))
+        return next((one.text for one in reversed(own) if isinstance(one, AgentReply)), "")
+
+    def typed_after(self, prompt: Prompt) -> list[str]:
+        return [entry.text for entry in self.entries[self._place_of(prompt) :] if _is_typed(entry)]
 
     def _place_of(self, prompt: Prompt) -> int:
         """Return the index of the first entry that came after a prompt.
@@ -112,17 +117,17 @@ class SessionTranscript:
         later = next(
             (i for i, entry in enumerate(entries) if entry.offset >= (size or 0)), len(entries)
         )
-        typed = [
-            i
-            for i, entry in enumerate(entries)
-            if isinstance(entry, observed.Prompt) and entry.is_users
-        ]
+        typed = [i for i, entry in enumerate(entries) if _is_typed(entry)]
         same = [i for i in typed if _opening(entries[i].text) == _opening(prompt.text)]
         if size is None:
             return same[-1] + 1 if same else len(entries) if typed else 0
         if later - 1 in same:  # Its row was written before its hook ran.
             return later
         return next((i + 1 for i in same if i >= later), later)
+
+
+def _is_typed(entry: Words) -> bool:
+    return isinstance(entry, observed.Prompt) and entry.is_users
 
 
 def _opening(text: str) -> str:
