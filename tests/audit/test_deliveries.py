@@ -109,7 +109,7 @@ def test_failure_holds_the_work_up_until_anyone_gets_through(project, agent, rem
     [
         ("ls", "", False),
         ("git push", PUSHED, True),
-        ("git push origin v1", PUSHED, False),
+        ("git push -o ci.skip origin main", PUSHED, True),
         ("gh pr checks", CI_PASSES, True),
         ("gh pr checks 8", CI_PASSES, False),
     ],
@@ -158,3 +158,47 @@ def test_failed_push_has_the_cause_that_the_agent_gave(project, agent):
     [line] = sections(project)["held_up"]
     assert line["text"] == "! [rejected] main -> main (fetch first)."
     assert "with the same number" in told(line)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git push origin mian",
+        "git push -o ci.skip origin HEAD",
+        "git tag v1 && git push origin v1",
+        "git push origin HEAD; status=$?; git branch -m other; exit $status",
+    ],
+)
+def test_failed_push_stands_however_its_ref_is_named(project, agent, remote, command):
+    project.clock_shift = 60
+    refuse(project, "pre-push")
+    agent.prompt("Send it off")
+    agent.really(command)
+    assert "A push failed." in headline(project)
+
+
+def test_each_failure_of_a_turn_is_settled_by_itself(project, agent, remote):
+    project.git("branch", "early")
+    project.write("late.txt", "late")
+    project.commit("Late")
+    project.clock_shift, hook = 60, refuse(project, "pre-push")
+    agent.prompt("Send both off")
+    for branch in ("early", "main"):
+        project.clock_shift += 1
+        agent.really(f"git push origin {branch}")
+    hook.unlink()
+    for branch, left in (("early", 1), ("main", 0)):
+        project.git("push", "-q", "origin", branch)
+        project.run("audit", "-o", project.home / "report.json")
+        for more in ((), ("--from", project.home / "report.json")):
+            assert len(sections(project, *more).get("held_up", [])) == left
+
+
+def test_amended_commit_is_not_pushed_for_its_first_form(project, agent, remote):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.really("git add -A && git commit -qm Tax && git push -q origin HEAD")
+    agent.write("src/tax.py", "more\n")
+    agent.really("git switch -qc again && git commit -qa --amend --no-edit")
+    agent.stop()
+    assert "Pushed." not in told(sections(project)["claimed"][0])

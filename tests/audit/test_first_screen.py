@@ -471,6 +471,7 @@ def test_last_words_stay_out_of_the_log(project, agent, cause):
         project.configure("activity_days = 90")
     elif cause == "another prompt's":
         agent.write_row("user", "It is for <private>Acme Freight</private>")
+        agent.prompt("Go on")
     agent.say("That suits Acme Freight.")
     if cause == "dismissed":
         project.run("dismiss")
@@ -489,3 +490,23 @@ def test_last_words_are_read_again_after_the_turn_fails(project, agent):
     agent.hook("turn-failed", error="rate_limit")
     summary = project.run("audit", "--summary")
     assert "three tests fail" in summary and "pass so far" not in summary
+
+
+@pytest.mark.parametrize(("count", "is_partial"), [(90, False), (12, True)])
+def test_folder_is_part_of_the_tests_if_the_session_ran_more(project, agent, count, is_partial):
+    agent.prompt("Run the tests")
+    run_check(agent, "pytest", "90 passed in 1.0s")
+    agent.stop()
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    run_check(agent, "pytest tests/cart", f"{count} passed in 1.0s")
+    agent.stop()
+    assert ("left the other tests out" in sections(project)["finished"][0]["text"]) == is_partial
+
+
+def test_reply_keeps_as_much_of_its_start_as_what_is_undone_leaves_room_for(project, agent):
+    agent.prompt("Add tax to the cart")
+    agent.write("src/tax.py")
+    agent.stop(f"Done. Tax is added to each line. {'The rates are many. ' * 20}It is untested.")
+    [line] = sections(project)["claimed"]
+    assert "Tax is added to each line." in told(line) and "It is untested." in told(line)

@@ -24,7 +24,7 @@ FILLER = "".join(f"- Renamed helper number {number} in the cart module\n" for nu
 def test_what_is_not_done_survives_both_cuts(undone, kept):
     short = shortened(f"The cart is done.\n\n{FILLER}\n{undone}\n\nAlso:\n{FILLER}\nBye.", 600)
     assert short.startswith("The cart is done.\n\n- Renamed") and short.endswith("Bye.")
-    assert gist(short, 120).startswith("The cart is done. … ")
+    assert gist(short, 120).startswith("The cart is done. ") and " … " in gist(short, 120)
     assert kept in gist(short, 120)
 
 

@@ -352,7 +352,8 @@ def test_forget_in_a_new_clone_reaches_the_earlier_ones_copies(project):
     Turn(project).write("a.txt", "tangerine").end()
     replace_with_clone(project, origin)
     Turn(project).end()
-    project.run("forget", "--match", stdin="tangerine")
+    project.root.rename(project.root.with_name("renamed"))
+    project.beside("renamed").run("forget", "--match", stdin="tangerine")
     copies = [path.read_bytes() for path in project.home.glob("**/points/*/objects/*/*")]
     assert not any(b"tangerine" in zlib.decompress(copy) for copy in copies)
     assert len(list(project.home.glob("**/points/*/objects"))) == 2

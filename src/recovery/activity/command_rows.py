@@ -75,7 +75,8 @@ class CommandRows:
         # What is checked out now says nothing of a command that is read from a host's file.
         branch = None if self.command.moment else store.branch()
         for row in rows:
-            row.path = self._shown(row.path or branch or "")
+            if not row.id:  # Which branch a pull request's number stands for is not known.
+                row.path = self._shown(row.path or branch or "")
         return rows
 
     def _folder_of(self, call: Call) -> str | None:

@@ -25,6 +25,7 @@ _NOTHING_TO_COMMIT = r"^(?:nothing (?:added )?to commit|no changes added to comm
 _REF_MOVED = r"(?:\* \[new \w+\]|(?:\+ )?\w+\.\.\.?\w+) +\S+ -> "
 # git's own reason for a push that failed. With none, a hook refused it.
 _REASON = r"^! \[|^remote: (?i:error)|^fatal: "
+_TAKES_A_VALUE = ("-o", "--push-option", "-i", "--interval", "--json", "--jq", "--template")
 # A row of `gh pr checks`, as it prints one to a pipe.
 _CI_CHECK = r"([^\t]+)\t(pass|fail|pending|skipping|cancel)(?:\t|$)"
 
@@ -56,6 +57,8 @@ class Deliveries:
 
     def _commit(self, call: Call) -> Row | None:
         if self._has_committed or self._matching(_NOTHING_TO_COMMIT):
+            return None
+        if not self._lines:  # With its output hidden, there may have been nothing to commit.
             return None
         if self._matching(_COMMIT_REFUSED):
             return _row(COMMIT, FAILED, self._hooks_reason())
@@ -95,8 +98,8 @@ class Deliveries:
             row = _row(CI, PASSED)
         else:
             return None
-        operands = (word for before, word in pairwise(words) if before not in ("-i", "--interval"))
-        row.id = next((word for word in operands if word.isdecimal()), "")
+        for name in _operands(words, "checks")[:1]:
+            row.id, row.path = (name, "") if name.isdecimal() else ("", name)
         return row
 
     def _has_failed(self, call: Call, last_suspect: int, cleared: list[Call]) -> bool:
@@ -136,9 +139,14 @@ def _row(step: str, outcome: str, failure: str | None = None) -> Row:
     return Row(stream.DELIVERY, status=step, outcome=outcome, failure=failure)
 
 
+def _operands(words: list[str], command: str) -> list[str]:
+    pairs = pairwise(words[words.index(command) :])
+    return [word for before, word in pairs if word[:1] != "-" and before not in _TAKES_A_VALUE]
+
+
 def _pushed_ref(words: list[str]) -> str:
     """Return `main` for `git push origin +main:live`; nothing for the current branch."""
-    operands = [word for word in words[words.index(PUSH) + 1 :] if not word.startswith("-")]
+    operands = _operands(words, PUSH)
     if len(operands) < 2:
         return "tags" if "--tags" in words else ""
     name = operands[1].lstrip("+").partition(":")[0].removeprefix("refs/heads/")

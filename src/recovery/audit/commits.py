@@ -55,7 +55,7 @@ def placed_commits(
             subject = settings.redact(commit.subject)
             entry = Entry(None, clock.stamp(held.moment), "commit", subject, commit.hash[:12])
             entry.worktree, entry.branch = trail.worktree, branches.get(commit.key)
-            entry.status = PUSHED if commit.hash in pushed else None
+            entry.status = PUSHED if commit.key in pushed else None
             if entry.branch is None:
                 entry.branch = _likely_branch(settings.redact(commit.source), held.moment, trail)
             if held.turns:
@@ -65,12 +65,15 @@ def placed_commits(
 
 
 def _on_a_remote(git: Git, commits: list[Commit]) -> set[str]:
-    """Return the hashes of those that a remote-tracking branch has."""
-    listing = "".join(f"{commit.hash}\n" for commit in commits).encode()
-    if not git.ask("for-each-ref", "--count=1", "refs/remotes"):
+    """Return the keys of those whose every copy a remote-tracking branch has."""
+    if not (commits and git.ask("for-each-ref", "--count=1", "refs/remotes")):
         return set()
-    unpushed = git.feed(listing, "rev-list", "--stdin", "--not", "--remotes").decode().split()
-    return {commit.hash for commit in commits}.difference(unpushed)
+    since = f"--since=@{min(commit.authored for commit in commits)} +0000"
+    tips = ("--ignore-missing", "--branches", "HEAD")
+    local = git.require(*GIT_LOG, "--format=%at %s", since, *tips, "--not", "--remotes", "--")
+    rows = (line.split(" ", 1) for line in storable(local).split("\n") if " " in line)
+    unpushed = {commit_key(int(authored), subject) for authored, subject in rows}
+    return {commit.key for commit in commits} - unpushed
 
 
 def _branches_by_reflog(git: Git) -> dict[str, str]:

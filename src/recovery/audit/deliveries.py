@@ -18,6 +18,10 @@ class Failure:
     delivery: Delivery
     turn: Turn
 
+    @property
+    def key(self) -> str:
+        return f"{self.delivery.step} {self.delivery.at}"
+
 
 def standing_failures(turns: list[Turn], since: float) -> list[Failure]:
     """Return those from that moment on which no later try in their work tree has replaced."""
@@ -33,41 +37,47 @@ def standing_failures(turns: list[Turn], since: float) -> list[Failure]:
 
 def open_failures(report: Report, since: float) -> list[Failure]:
     """Return the standing ones that git did not show to be overtaken when the report was made."""
-    settled = {(c.worktree, c.seq, step) for c in report.turn_context for step in c.settled}
-    return [
-        one
-        for one in standing_failures(report.turns, since)
-        if (one.turn.worktree, one.turn.seq, one.delivery.step) not in settled
-    ]
+    settled = {(c.worktree, key) for c in report.turn_context for key in c.settled}
+    failures = standing_failures(report.turns, since)
+    if report.scope.task or report.scope.session:  # A later look at CI may be left out.
+        failures = [one for one in failures if one.delivery.step != CI]
+    return [one for one in failures if (one.turn.worktree, one.key) not in settled]
 
 
 def settled_in_git(git: Git, failures: list[Failure]) -> Iterator[TurnContext]:
     """People often do by hand what their agent could not, and no hook sees that."""
     is_settled = {COMMIT: _was_committed_since, PUSH: _is_all_pushed, CI: _was_pushed_since}
-    for failure in failures:
-        step, ref = failure.delivery.step, failure.delivery.ref or failure.turn.branch
-        if step in is_settled and is_settled[step](git, ref, clock.epoch(failure.delivery.at)):
-            yield TurnContext(failure.turn.worktree, failure.turn.seq, settled=(step,))
+    for one in failures:
+        if one.delivery.step in is_settled and is_settled[one.delivery.step](git, one):
+            yield TurnContext(one.turn.worktree, one.turn.seq, settled=(one.key,))
 
 
-def _was_committed_since(git: Git, ref: str | None, moment: float) -> bool:
-    times = git.ask(*GIT_LOG, "-1", "--format=%ct", *git.by_user(), _tip(ref), "--")
-    return times is None or any(int(second) > moment for second in times.split())
+def _was_committed_since(git: Git, failure: Failure) -> bool:
+    times = _times_on_branch(git, failure, ["-1", "--format=%ct", *git.by_user()], [])
+    return any(second > clock.epoch(failure.delivery.at) for second in times or ())
 
 
-def _is_all_pushed(git: Git, ref: str | None, moment: float) -> bool:
+def _is_all_pushed(git: Git, failure: Failure) -> bool:
     """Return whether a remote has all that the branch had then, or a rebased copy of it."""
-    times = git.ask(*GIT_LOG, "--format=%at", _tip(ref), "--not", "--remotes", "--")
-    return all(int(second) > moment for second in (times or "").split())
+    times = _times_on_branch(git, failure, ["--format=%at"], ["--not", "--remotes"])
+    return times is not None and all(one > clock.epoch(failure.delivery.at) for one in times)
 
 
-def _was_pushed_since(git: Git, ref: str | None, moment: float) -> bool:
-    layout = ("--date=unix", "--format=%gd %gs")
+def _was_pushed_since(git: Git, failure: Failure) -> bool:
+    layout, ref = ("--date=unix", "--format=%gd %gs"), failure.delivery.ref
     moves = git.ask(*GIT_LOG, "--walk-reflogs", *layout, "--remotes", "--") or ""
     name = f"/{re.escape(ref)}" if ref else ""
     times = re.findall(rf"(?m){name}@\{{(\d+)\}} update by push$", moves)
-    return any(int(second) > moment for second in times)
+    return any(int(second) > clock.epoch(failure.delivery.at) for second in times)
 
 
-def _tip(ref: str | None) -> str:
-    return f"refs/heads/{ref}" if ref else "HEAD"
+def _times_on_branch(
+    git: Git, failure: Failure, options: list[str], limits: list[str]
+) -> list[int] | None:
+    """Ask `git log` about its ref. That may be mistyped, renamed or erased, so others stand in."""
+    ref, branch = failure.delivery.ref, failure.turn.branch
+    named = [f"refs/heads/{ref}", f"refs/tags/{ref}"] if ref else []
+    for tip in [*named, f"refs/heads/{branch}", "HEAD"]:
+        if (output := git.ask(*GIT_LOG, *options, tip, *limits, "--")) is not None:
+            return [int(word) for word in output.split() if word.isdecimal()]
+    return None

@@ -286,7 +286,9 @@ class MergingCompiler(Compiler):
         began = {context.seq: context.first_seq for context in stated if context.first_seq}
         began |= {seq: began.get(first, first) for seq, first in first_seqs.items()}
         followed = {c.seq: at for c in stated if (at := c.followed_at) and period.includes(at)}
-        settled = {context.seq: context.settled for context in stated[::-1] if context.settled}
+        settled: dict[int, tuple[str, ...]] = {}
+        for context in (context for context in stated if context.settled):
+            settled[context.seq] = tuple(sorted({*settled.get(context.seq, ()), *context.settled}))
         known = {*began, *followed, *settled}
         own = (turn.seq for turn in self.turns if turn.worktree == log.worktree)
         self.turn_context += [

@@ -118,8 +118,8 @@ class TurnContext:
     """What git, or events that the report leaves out, say of the turn with this `seq`.
 
     `first_seq` is where a turn that was running at the period's start began. `followed_at` is when
-    its session went on, in a turn that the filter leaves out. `settled` has the steps that failed
-    in it, and that git shows to have been overtaken. None of this is in the chain.
+    its session went on, in a turn that the filter leaves out. `settled` has the step and time of
+    each failure in it that git shows to have been overtaken. None of this is in the chain.
     """
 
     worktree: str | None

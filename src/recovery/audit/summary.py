@@ -21,7 +21,7 @@ from recovery.audit.work import (
     title_of_last,
     typed_in,
 )
-from recovery.core.checks import STALE, VERIFIED, Run, kind_of, standing
+from recovery.core.checks import STALE, VERIFIED, Run, covers, kind_of, standing
 from recovery.core.observed import CI, COMMIT, FAILED, PASSED, PUSH, TEST, pull_request_number
 from recovery.core.replies import gist
 from recovery.core.tasks import (
@@ -58,11 +58,13 @@ _BY_STATUS = {
     PLANNING: "planned",
     DROPPED: "dropped",
 }
-_TITLE, _QUOTE = 100, 340
+_TITLE, _QUOTE, _REQUEST = 100, 340, 480
+# How many of a session's last runs are looked at for one that was wider.
+_COMPARED_RUNS = 60
 _UNSEEN = " Subagents or scripts may have made edits that were not seen."
 _SINCE = {
     COMMIT: "No commit was seen since.",
-    PUSH: "The branch still has commits that no remote has.",
+    PUSH: "No push of those commits was seen since.",
     CI: "No push or later result was seen since.",
 }
 _DOCUMENTS = (".md", ".mdx", ".rst", ".adoc")
@@ -364,7 +366,7 @@ def _undone(work: Work) -> str:
 
 def _request(label: str, prompts: list[Entry], subject: str) -> str:
     """Return the prompts in the user's own words, unless the line's subject says it all."""
-    typed = both_ends_of(typed_in(prompts), _QUOTE)
+    typed = both_ends_of(typed_in(prompts), _REQUEST)
     is_repeat = typed.casefold().rstrip(".!?") in subject.casefold()
     return "" if is_repeat else f"{label}: “{typed}”"
 
@@ -429,7 +431,9 @@ def _proof(work: Work, deciding: Run) -> str:
     """Return the widest run that passed on a verified task's final content."""
     passes = (run for run in standing(work.runs).passes if run.tree and run.tree == deciding.tree)
     widest = max([deciding, *passes], key=words.breadth_of)
-    caveat = " That run left the other tests out." if words.is_filtered(widest) else ""
+    larger = (run for run in work.session_runs[-_COMPARED_RUNS:] if run.passed > widest.passed > 0)
+    had_wider = any(covers(run, widest) and not covers(widest, run) for run in larger)
+    caveat = " That run left the other tests out." if had_wider or words.is_filtered(widest) else ""
     return f"{words.run_in_words(widest)} on the final code.{caveat}"
 
 

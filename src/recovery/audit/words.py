@@ -164,7 +164,7 @@ def outcome_of(run: Run) -> str:
     """Return how a run ended, as `41 tests passed` or `The build failed`."""
     what = _CHECKS.get(run.kind, "A check")
     if run.outcome == UNKNOWN:
-        why = "the output is in no known form" if run.hint else "the result was not seen"
+        why = "the result could not be read" if run.hint else "the result was not seen"
         return f"{what}: {run.remark}" if run.remark else f"{what} ran, but {why}"
     if run.kind == TEST and run.outcome == FAILED and run.failed:
         others = f", {run.passed:,} passed" if run.passed else ""

@@ -15,7 +15,6 @@ from recovery.core.observed import PASSED
 from recovery.core.prompts import is_from_host, request_in
 from recovery.core.sessions import Prompt, Session
 from recovery.store.layout import Store
-from recovery.store.long_text import redact_in_time
 from recovery.store.settings import Settings
 from recovery.text import excerpt
 from recovery.workspace.transcript import SessionTranscript
@@ -142,12 +141,8 @@ class SessionRecord:
 
     @cached_property
     def settings(self) -> Settings:
-        """What redacts the text of its transcript, which may have prompts that no hook saw."""
-        settings = self.view.settings.of_session(self.actor, learns=True)
-        for text in self.transcript.typed_after(self.prompts[-1]) if self.prompts else ():
-            redact_in_time(text, settings)
-        settings.learns = False
-        return settings
+        """What redacts the text of its transcript."""
+        return self.transcript.settings_for_text(self.view.settings)
 
     def standing_of(self, runs: list[Run]) -> Standing:
         """Return the runs that stand, given also what a person has run with `recover run`."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from recovery.core.prose import plain_text
 from recovery.sentences import sentences_of, start_of
@@ -80,7 +81,8 @@ def gist(reply: str, limit: int) -> str:
     whole = _as_line(told, limit)
     if undone.removesuffix(_GAP) in whole:
         return whole or one_line(reply, limit)
-    start = _as_line([sentence for sentence in told[:1] if sentence not in undone], limit // 2)
+    opening = takewhile(lambda sentence: sentence not in undone, told)
+    start = _as_line(list(opening), max(limit // 2, limit - len(undone)))
     return f"{start.rstrip(f' {_GAP}')} {_GAP} {undone.lstrip(f' {_GAP}')}".lstrip()
 
 

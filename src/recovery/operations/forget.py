@@ -5,7 +5,7 @@ import os
 from recovery.memory.erase import erase_from_memory
 from recovery.memory.folders import MemoryFolder, global_memory, project_memory
 from recovery.restore.erase import erase_from_points
-from recovery.restore.home import Home, left_by_earlier_clones, trouble_path
+from recovery.restore.home import Home, left_by_earlier_clones, sources_of, trouble_path
 from recovery.restore.trees import home_of
 from recovery.store import files
 from recovery.store.kept_files import GONE, KEPT, STASHED
@@ -49,7 +49,8 @@ def forget(store: Store, eraser: Eraser) -> Erased:
 
 def _erase_copies(project: ProjectRoot, eraser: Eraser, result: Erased) -> None:
     own = home_of(project)
-    for folder in dict.fromkeys([*([own.folder] if own else []), *left_by_earlier_clones(project)]):
+    folders = [own.folder, *sources_of(own)] if own else []
+    for folder in dict.fromkeys([*folders, *left_by_earlier_clones(project)]):
         with (home := Home(folder)):
             erase_from_points(home, eraser, result)
     if project.git_dir:

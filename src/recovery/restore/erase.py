@@ -1,12 +1,13 @@
 """Removing the copies that hold a text, for `forget --match`."""
 
+import shutil
 import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
 from recovery.restore import limits
-from recovery.restore.home import Home
+from recovery.restore.home import COPYING, Home
 from recovery.restore.losses import load_losses, save_losses
 from recovery.restore.points import UNKNOWN, Point, Series, all_series
 from recovery.restore.prune import object_ids, remove_unused
@@ -18,6 +19,7 @@ _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252", "cp1251")
 
 def erase_from_points(home: Home, eraser: Eraser, result: Erased) -> None:
     """Take out each copy that has the text in its content or its name. The lock is held."""
+    shutil.rmtree(home.path(COPYING), ignore_errors=True)
     blobs, spellings = object_ids(home), _encoded(eraser.spellings)
     holding = {blob for blob in blobs if _may_hold(home.content(blob), spellings)}
     for series in all_series(home):

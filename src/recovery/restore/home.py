@@ -18,6 +18,7 @@ from recovery.store.lock import COMMAND_WAIT, HOOK_WAIT, Lock
 
 POINTER = "points-folder"
 OWNER = "owner"
+COPYING = "copying"
 INHERITED = (
     "this clone has the restore points of an earlier one, which was at the same path and shares "
     "its history. See: recover restore --list"
@@ -60,6 +61,8 @@ class Ledger(Record):
         self.is_inherited = False
         # The ids of the latest contents that `forget` erased, and that git's index may still have.
         self.erased: list[str] = []
+        # The names of the earlier clones' folders that it began as a copy of.
+        self.sources: list[str] = []
 
     def add_commit(self, commit: str | None) -> None:
         if commit and commit not in self.commits:
@@ -216,6 +219,12 @@ def left_by_earlier_clones(project: ProjectRoot) -> list[str]:
     return [home.folder for home in with_copies if _shares_history(project, home.read_ledger())]
 
 
+def sources_of(home: Home) -> list[str]:
+    """Return the folders that it was copied from, as far as they have not aged out."""
+    names = (str(name) for name in home.read_ledger().sources if str(name).isalnum())
+    return list(filter(os.path.isdir, (os.path.join(all_homes_folder(), one) for one in names)))
+
+
 def _shares_history(project: ProjectRoot, ledger: Ledger) -> bool:
     from recovery.git import Git  # It is too heavy for every tool's hook.
 
@@ -231,15 +240,21 @@ def _inherit_home(project: ProjectRoot) -> str | None:
         return None
     import shutil
 
-    with (old := Home(earlier[0], HOOK_WAIT)), (home := Home(_new_home(project))):
-        # With an owner, a copy that was cut short ages out. Its content comes last, so it is empty.
-        files.save(home.path(OWNER), os.fsencode(project.common_dir or ""))
-        shutil.copytree(old.path("trees"), home.path("trees"), dirs_exist_ok=True)
-        shutil.copytree(old.path("objects"), home.path("copying"), copy_function=_link_or_copy)
-        os.rmdir(home.path("objects"))
-        os.rename(home.path("copying"), home.path("objects"))
-        vars(home.ledger).update(vars(old.ledger), is_inherited=True)
-    return home.folder
+    folder = os.path.join(all_homes_folder(), os.urandom(8).hex())
+    with (old := Home(earlier[0], HOOK_WAIT)):
+        # A copy that is cut short stays inside the old folder, where `forget` removes it.
+        copy = Home(old.path(COPYING))
+        shutil.rmtree(copy.folder, ignore_errors=True)
+        files.make_folder(copy.folder)
+        shutil.copytree(old.path("trees"), copy.path("trees"))
+        shutil.copytree(old.path("objects"), copy.path("objects"), copy_function=_link_or_copy)
+        sources = [*old.ledger.sources, os.path.basename(old.folder)]
+        save_json(
+            copy.path("ledger.json"), vars(old.ledger) | {"is_inherited": True, "sources": sources}
+        )
+        files.save(copy.path(OWNER), os.fsencode(project.common_dir or ""))
+        os.rename(copy.folder, folder)
+    return folder
 
 
 def _link_or_copy(source: str, target: str) -> None:

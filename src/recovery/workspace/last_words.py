@@ -73,8 +73,8 @@ class _SessionWords:
         self._view, self._session = view, session
         self._actor = Actor(session.host, session.id)
         self._rows = stream.outline_rows(view.store, self._actor)
-        self._settings = view.settings.of_session(self._actor)
         self._transcript = SessionTranscript(view.store, self._actor, self._rows)
+        self._settings = self._transcript.settings_for_text(view.settings)
 
     def last_in(self, turn: Turn, following: Turn | None) -> SafeEvent | None:
         """Return the event for a turn's last words, dated by the last that was seen of it."""
@@ -100,7 +100,7 @@ class _SessionWords:
         if event is None or not isinstance(sent := event.payload, schema.PromptSent):
             return ""
         prompt = Prompt(event.seq, event.at, event.host, event.session, sent.text)
-        return self._transcript.last_words_on(prompt)
+        return self._transcript.last_words_on(prompt, is_latest=following is None)
 
     def _is_a_logged_reply(self, words: str) -> bool:
         replies = (row.text.strip() for row in self._rows if row.kind == stream.END)

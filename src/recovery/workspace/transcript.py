@@ -13,7 +13,9 @@ from recovery.core.sessions import Prompt
 from recovery.hosts import HOST_NAMES
 from recovery.hosts.transcripts import tail_events
 from recovery.store.layout import Store
+from recovery.store.long_text import redact_in_time
 from recovery.store.session_marks import was_turned_off
+from recovery.store.settings import Settings
 
 Words = observed.Prompt | AgentReply | Failure | Rejection | Compaction
 
@@ -27,7 +29,7 @@ class SessionTranscript:
     """
 
     def __init__(self, store: Store, actor: Actor, rows: list[Row]) -> None:
-        self.host = actor.host
+        self.host, self._actor = actor.host, actor
         if was_turned_off(store, actor):  # Its earlier rows still name the file.
             rows = []
         named = [row for row in rows if row.kind in (stream.PROMPT, stream.END) and row.path]
@@ -98,14 +100,19 @@ class SessionTranscript:
         )
         return last.text if isinstance(last, Failure) else None
 
-    def last_words_on(self, prompt: Prompt) -> str:
-        """Return what the agent said last after a prompt, and before the user's next one."""
+    def last_words_on(self, prompt: Prompt, is_latest: bool) -> str:
+        """Return what the agent said last after a prompt: of an earlier one, before the next."""
         after = self.entries[self._place_of(prompt) :]
-        own = list(takewhile(lambda entry: not _is_typed(entry), after))
+        own = after if is_latest else list(takewhile(lambda entry: not _is_typed(entry), after))
         return next((one.text for one in reversed(own) if isinstance(one, AgentReply)), "")
 
-    def typed_after(self, prompt: Prompt) -> list[str]:
-        return [entry.text for entry in self.entries[self._place_of(prompt) :] if _is_typed(entry)]
+    def settings_for_text(self, settings: Settings) -> Settings:
+        """Return settings that also hide what was hidden in its prompts that no hook saw."""
+        own = settings.of_session(self._actor, learns=True)
+        for entry in filter(_is_typed, self.entries):
+            redact_in_time(entry.text, own)
+        own.learns = False
+        return own
 
     def _place_of(self, prompt: Prompt) -> int:
         """Return the index of the first entry that came after a prompt.
