@@ -192,8 +192,8 @@ def rows_for_turn_end(store: Store, actor: Actor) -> list[Row]:
     lines = _lines_of(store, actor)
     ends = (i for i in reversed(range(len(lines))) if _IS_END in lines[i] and parse_row(lines[i]))
     last_end = next(ends, 0)
-    earlier = [one for one in lines[:last_end] if _IS_EDIT not in one and _IS_COMMAND not in one]
-    return _each_once(earlier + lines[last_end:])
+    earlier = filter(re.compile(_IS_NO_WORK).search, lines[:last_end])
+    return _each_once([*earlier, *lines[last_end:]])
 
 
 def rows_after(store: Store, actor: Actor, mark: str | None) -> list[tuple[Row, str]]:
