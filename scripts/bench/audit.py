@@ -20,8 +20,8 @@ from tests.support.project import Project
 COMMANDS = (
     ("audit --since 7d", 11, 0.7),
     ("audit --since 7d --format html", 11, 0.7),
-    ("audit", 3, 0.8),
-    ("audit --format html", 3, 0.8),
+    ("audit", 5, 0.8),
+    ("audit --format html", 5, 0.8),
 )
 MEGABYTES, OPEN_MILLIS, FILTER_MILLIS = 300, 1000, 200
 DAYS, LOADS = 30, 5

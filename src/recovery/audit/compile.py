@@ -101,9 +101,15 @@ class Compiler:
             if event.host and event.type != "erasure":
                 self._sessions.add((event.host, event.session))
             current = turns.add(event, about)
-            if current and isinstance(about, schema.PromptSent) and _is_a_subagents(about):
-                with_subagents.add(current.seq)
-            self._add(event, about)
+            if isinstance(about, schema.PromptSent):
+                self._prompt(event, about)
+                if current and about.origin != "user" and _is_a_subagents(about):
+                    with_subagents.add(current.seq)
+            elif isinstance(about, schema.TurnEnd):
+                if isinstance(about, schema.TurnEnded) and about.missing == "prompt":
+                    self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, about.reply))
+            else:
+                self._add(event, about)
         for turn in reported_turns(turns, worktree):
             turn.may_lack_work |= turn.seq in with_subagents
             self._file_turn(turn, turns.by_seq[turn.seq].end_seq)
@@ -192,13 +198,6 @@ class Compiler:
         }
 
     def _add(self, event: Event, about: schema.Payload) -> None:
-        if isinstance(about, schema.TurnEnd):
-            if isinstance(about, schema.TurnEnded) and about.missing == "prompt":
-                self.gaps.append(self._entry(event, "gap", phrases.UNPROMPTED, about.reply))
-            return
-        if isinstance(about, schema.PromptSent):
-            self._prompt(event, about)
-            return
         if isinstance(about, schema.TaskEvent) and self._is_todo(event, about):
             self._todo(event, about)
             return
@@ -401,7 +400,7 @@ def uid_of(added: schema.TaskAdded, at: str) -> str | None:
 
 
 def _is_a_subagents(sent: schema.PromptSent) -> bool:
-    subagent = None if sent.origin == "user" else report_in(sent.text)
+    subagent = report_in(sent.text)
     return bool(subagent and subagent.report)
 
 
@@ -540,17 +539,20 @@ def reported_turns(log: Turns, worktree: str | None) -> Iterator[Turn]:
             last_to_change[changing.host, changing.session] = [changing]
     for turn in log.by_seq.values():
         shown = Turn(turn.seq, turn.at, turn.host, turn.session, worktree, turn.branch)
-        shown.tasks, shown.continues = tuple(turn.tasks), turn.continues
-        shown.ended, shown.ended_at, shown.cause = (
-            cast(Ending, turn.ending),
-            turn.ended_at,
-            turn.cause,
-        )
-        shown.closing, shown.question = turn.reply, turn.question if turn.seq in asking else None
-        shown.model, shown.tokens = turn.model, Tokens(*turn.tokens) if turn.tokens else None
-        shown.files, shown.has_work = tuple(turn.files) if turn.changes else (), turn.has_work
-        shown.pull_requests, shown.may_lack_work = tuple(turn.pull_requests), turn.has_unseen_calls
-        shown.said, shown.deliveries = turn.said, tuple(turn.deliveries)
+        shown.ended, shown.ended_at = cast(Ending, turn.ending), turn.ended_at
+        shown.closing, shown.said, shown.cause = turn.reply, turn.said, turn.cause
+        shown.model, shown.may_lack_work = turn.model, turn.has_unseen_calls
+        if turn.seq in asking:
+            shown.question = turn.question
+        if turn.tokens:
+            shown.tokens = Tokens(*turn.tokens)
+        if turn.task_at_prompt or turn.touched:
+            shown.tasks = tuple(turn.tasks)
+        if turn.deliveries:
+            shown.deliveries = tuple(turn.deliveries)
+        if turn.has_work:
+            shown.has_work, shown.continues = True, turn.continues
+            shown.files, shown.pull_requests = tuple(turn.files), tuple(turn.pull_requests)
         if turn.seq in requests:
             shown.is_last, shown.requests = True, requests[turn.seq]
         if turn.runs:

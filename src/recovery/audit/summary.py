@@ -400,9 +400,8 @@ def _evidence(work: Work, done: Completion) -> str:
         return "It was imported as done, so any proof is in the record that it came from."
     outcome = FAILED if done.evidence == FAILED else PASSED
     command = done.check or "an earlier check"
-    stated = Run(
-        command, outcome, done.at, kind_of(command), passed=done.passed, failed=done.failed
-    )
+    kind = kind_of(command) if done.check else TEST
+    stated = Run(command, outcome, done.at, kind, passed=done.passed, failed=done.failed)
     own = [run for run in work.runs if command in (run.name, run.command)]
     deciding = [stated, *(run for run in own if run.outcome == outcome)][-1]
     if done.evidence == VERIFIED:

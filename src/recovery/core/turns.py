@@ -110,8 +110,9 @@ class Turn:
     @property
     def has_work(self) -> bool:
         """Whether it did more than talk. Being prompted while a task was open is no work."""
-        if any((one.step, one.outcome) != (CI, PASSED) for one in self.deliveries):
-            return True
+        for one in self.deliveries:
+            if (one.step, one.outcome) != (CI, PASSED):
+                return True
         return any((self.changes, self.runs, self.pull_requests, self.touched, self.continues))
 
     def add_delivery(self, new: Delivery) -> None:
@@ -310,7 +311,7 @@ def recent(turns: list[Turn]) -> list[Turn]:
 
 def question_in(reply: str) -> str | None:
     """Return the question that a reply ends on. A list of options, or one sentence, may follow."""
-    if not any(mark in reply for mark in _QUESTION_MARKS):
+    if not any(map(reply.__contains__, _QUESTION_MARKS)):
         return None
     lines = re.sub(r"(?s)```.*?(?:```|\Z)", "", reply[-4000:]).rstrip().split("\n")
     while len(lines) > 1 and _is_an_option(lines[-1]):
@@ -379,7 +380,8 @@ def _add_end(turns: list[Turn], event: Event, ended: schema.TurnEnd) -> Turn | N
         turn = _begin_at_its_end(turns, event)
     if not ended.logged:
         _add_summary(turn, event, ended)
-    _add_usage(turn, ended)
+    if ended.model or ended.tokens_in:
+        _add_usage(turn, ended)
     was_held = turn.phase == HELD
     turn.ended_at, turn.end_seq, turn.phase = event.at, event.seq, OVER
     turn.said = None  # The agent has said more since.

@@ -14,7 +14,7 @@ from recovery.jsonio import Json
 def parse_quickly(line: bytes) -> Event | None:
     """Return what `parse_event` does."""
     try:
-        fields = from_json(line)
+        fields = from_json(line, cache_strings="keys")
     except ValueError:
         return parse_event(line)
     return event_from(fields) if type(fields) is dict else None
