@@ -15,6 +15,7 @@ from recovery.core.fold import apply
 from recovery.core.state import State
 from recovery.core.tasks import BLOCKED, PLANNING, task_uid
 from recovery.core.turns import USER, Turn, Turns, is_observed_work
+from recovery.store import chain_process
 from recovery.store.chain import Chain
 from recovery.store.reader import Log, Progress
 from recovery.store.segments import Position
@@ -59,12 +60,8 @@ class Selection:
 
     def shown(self, progress: Progress | None = None) -> Iterator[Event]:
         """Yield the report's events. Also check the chain, and note in `head` where they begin."""
-        chain, previous, has_begun = Chain(), 0, False
-        for segment, line, event in self.recent.rows(progress=progress):
-            if event and segment > previous + 1 and self.period.since is not None:
-                chain.skip_to(event)
-            previous = segment if event else previous
-            chain.add_row(segment, line, event)
+        has_begun = False
+        for segment, _, event in self._checked_rows(progress):
             if event and self.trail:
                 self.trail.add(event)
             if event and self._is_shown(event, has_begun):
@@ -75,6 +72,21 @@ class Selection:
                     self._segment = segment
                     self._starts.add(event)
                 yield self._for_export(event)
+
+    def _checked_rows(self, progress: Progress | None) -> Iterator[tuple[int, int, Event | None]]:
+        rows = self.recent.rows(progress=progress)
+        if self.period.since is None and chain_process.is_worth_a_process(self.log):
+            with chain_process.checking(self.log) as first_fault:
+                yield from rows
+                self.head.fault = first_fault()
+            return
+        chain, previous = Chain(), 0
+        for segment, line, event in rows:
+            if event and segment > previous + 1 and self.period.since is not None:
+                chain.skip_to(event)
+            previous = segment if event else previous
+            chain.add_row(segment, line, event)
+            yield segment, line, event
         self.head.fault = chain.first_fault()
 
     def chain_items(self, progress: Progress | None = None) -> Iterator[Event | str]:
