@@ -5,11 +5,18 @@ const filter = document.getElementById("filter");
 const matches = document.getElementById("matches");
 const marked = new Set();
 const unfolded = new Set();
-let rows, pattern;
+const hidden = new Set();
+let rows, hideable, folds, batches, pattern;
 let found = [];
 let wanted = new Set();
 
-const readRows = () => (rows ??= all(".row").map((row) => [row, row.textContent.toLowerCase()]));
+// This is done on entering the filter, so that the first letter is answered as quickly as the rest.
+const readRows = () => {
+  rows ??= all(".row").map((row) => [row, row.textContent.toLowerCase()]);
+  hideable ??= all(".row:not(.title), .group");
+  folds ??= all("details.group:not(.work)");
+  batches ??= all(".batch");
+};
 
 const unfold = (details) => {
   if (!details.open) unfolded.add(details);
@@ -48,7 +55,7 @@ const nearScreen = new IntersectionObserver(
       if (isIntersecting && pattern) (target.matches(".row") ? mark : reveal)(target);
     }
   },
-  { rootMargin: "100%" },
+  { rootMargin: "25%" },
 );
 
 const reset = () => {
@@ -78,14 +85,17 @@ const applyFilter = () => {
     found.push(row);
     for (let at = row; at && !wanted.has(at); at = at.parentElement) wanted.add(at);
   }
-  for (const element of all(".row:not(.title), .group")) {
+  for (const element of hideable) {
     const isHidden = Boolean(pattern) && !wanted.has(element);
-    if (element.hidden !== isHidden) element.hidden = isHidden;
+    if (hidden.has(element) === isHidden) continue;
+    element.hidden = isHidden;
+    if (isHidden) hidden.add(element);
+    else hidden.delete(element);
   }
-  all("details.group:not([hidden], .work)").filter((one) => wanted.has(one)).forEach(unfold);
-  const batches = all(".batch").filter((one) => wanted.has(one));
-  batches.slice(0, 2).forEach(reveal);
-  batches.slice(2).forEach((batch) => nearScreen.observe(batch));
+  folds.filter((one) => wanted.has(one)).forEach(unfold);
+  const shown = batches.filter((one) => wanted.has(one));
+  shown.slice(0, 2).forEach(reveal);
+  shown.slice(2).forEach((batch) => nearScreen.observe(batch));
   document.body.classList.toggle("filtered", Boolean(pattern));
   const count = `${found.length.toLocaleString("en")} ${found.length === 1 ? "match" : "matches"}`;
   matches.textContent = pattern ? `Filtered: ${count} for “${filter.value.trim()}”. The rest is hidden.` : "";
