@@ -12,6 +12,7 @@ NEEDS = {
     GIT_PROGRAM: (
         "test_second_copy.py::*",
         "test_ignore_rules.py::*",
+        "test_first_screen.py::test_work_is_called_uncommitted_*",
         "test_points.py::*",
         "test_losses.py::*",
         "test_no_hooks.py::test_session_that_goes_on_in_a_second_file_*",
