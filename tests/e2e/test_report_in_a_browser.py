@@ -2,6 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.support.browser import page_of
 from tests.support.project import Project
@@ -114,7 +115,8 @@ def test_match_far_down_the_page_is_marked_when_it_is_reached(pages):
         page.fill("#filter", "long plan")
         last = page.locator(".work", has_text="Step 39")
         last.scroll_into_view_if_needed()
-        assert last.locator("mark").first.inner_text() == "long"
+        # The browser draws a part that was off the screen a frame or two later.
+        expect(last.locator("mark").first).to_have_text("long", use_inner_text=True)
 
 
 @pytest.mark.parametrize("screen", [DESK, PHONE])
