@@ -45,7 +45,7 @@ def open_failures(report: Report, since: float) -> list[Failure]:
 
 
 def settled_in_git(git: Git, failures: list[Failure]) -> Iterator[TurnContext]:
-    """People often do by hand what their agent could not, and no hook sees that."""
+    """Yield a context for each that git shows settled. No hook sees what people do by hand."""
     is_settled = {COMMIT: _was_committed_since, PUSH: _is_all_pushed, CI: _was_pushed_since}
     for one in failures:
         if one.delivery.step in is_settled and is_settled[one.delivery.step](git, one):
@@ -77,7 +77,8 @@ def _times_on_branch(
     """Ask `git log` about its ref. That may be mistyped, renamed or erased, so others stand in."""
     ref, branch = failure.delivery.ref, failure.turn.branch
     named = [f"refs/heads/{ref}", f"refs/tags/{ref}"] if ref else []
-    for tip in [*named, f"refs/heads/{branch}", "HEAD"]:
+    named += [f"refs/heads/{branch}"] if branch else []
+    for tip in [*named, "HEAD"]:
         if (output := git.ask(*GIT_LOG, *options, tip, *limits, "--")) is not None:
             return [int(word) for word in output.split() if word.isdecimal()]
     return None

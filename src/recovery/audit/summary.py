@@ -112,8 +112,9 @@ def lines_of(report: Report, pieces: list[Work]) -> Iterator[tuple[str, Line]]:
         elif name := section_of(work):
             yield name, _line(work, work.title, standing_of(work))
     for failure in open_failures(report, start_of_recent(report)):
-        for work in [one for one in pieces if any(t is failure.turn for t in one.turns)][:1]:
-            yield "held_up", _held_up(failure.delivery, failure.turn, work)
+        holders = (one for one in pieces if any(turn is failure.turn for turn in one.turns))
+        if holder := next(holders, None):
+            yield "held_up", _held_up(failure.delivery, failure.turn, holder)
     yield from (("questions", line) for line in _questions(report, pieces))
     for item in report.overview.constraints:
         subject = one_line(item.text, _TITLE) or f"Rule {item.id}, whose words are not here"

@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import field, replace
 
+from recovery import clock
 from recovery.core.actor import Actor
 from recovery.core.checks import Run
 from recovery.core.items import Item
@@ -92,6 +93,11 @@ class State:
         active = [task for task in self.with_status(IN_PROGRESS) if not task.is_todo]
         active.sort(key=lambda task: (is_anothers(task, actor), -task.focus_seq))
         return min([*own, *active], key=_state_rank, default=None)
+
+    def unread_until(self, session_key: str) -> float:
+        """Return the moment of the last erasure or dismissal that bears on the session."""
+        marks = (self.unread_before.get(key, "") for key in ("", session_key))
+        return max(map(clock.epoch_or_zero, marks))
 
     def in_outline_order(self) -> list[tuple[Task, int]]:
         """Open tasks with their depth, each followed by its subtasks; side tasks last."""

@@ -380,8 +380,7 @@ def _add_end(turns: list[Turn], event: Event, ended: schema.TurnEnd) -> Turn | N
         turn = _begin_at_its_end(turns, event)
     if not ended.logged:
         _add_summary(turn, event, ended)
-    if ended.model or ended.tokens_in:
-        _add_usage(turn, ended)
+    _add_usage(turn, ended)
     was_held = turn.phase == HELD
     turn.ended_at, turn.end_seq, turn.phase = event.at, event.seq, OVER
     turn.said = None  # The agent has said more since.

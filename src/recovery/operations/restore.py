@@ -172,7 +172,7 @@ def project_with_git(access: StoreAccess) -> ProjectRoot:
 
 
 def has_inherited_points(project: ProjectRoot) -> bool:
-    """Return whether its points are an earlier clone's, which no hook has taken over yet."""
+    """Return whether its points are an earlier clone's, which no hook has copied yet."""
     return named_home(project) is None and find_home(project) is not None
 
 

@@ -57,7 +57,7 @@ class Ledger(Record):
         # made, and the latest ones that were checked out at a scan, which may never be pushed.
         self.first_commit = ""
         self.commits: list[str] = []
-        # True from when a new clone takes the folder over until the user is told.
+        # True from when the folder is copied for a new clone until the user is told.
         self.is_inherited = False
         # The ids of the latest contents that `forget` erased, and that git's index may still have.
         self.erased: list[str] = []

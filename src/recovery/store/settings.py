@@ -72,8 +72,6 @@ class Settings:
 
     def redact(self, text: str, tally: dict[str, int] | None = None) -> str:
         """Return the text redacted. Raise SlowConfig if the configured patterns cannot finish."""
-        if self.hidden is None:  # As for each text of a long report.
-            return without_home(self._apply_rules(text, tally, None), self._home)
         secrets: list[str] | None = [] if self.learns else None
         return self.hide_repeats(self._apply_rules(text, tally, secrets), secrets)
 

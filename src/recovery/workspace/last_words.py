@@ -51,8 +51,7 @@ def with_last_words(view: StoreView) -> StoreView:
 
 def _new_words(view: StoreView, session: Session) -> Iterator[SafeEvent]:
     actor = Actor(session.host, session.id)
-    marks = (view.state.unread_before.get(key, "") for key in ("", actor.key))
-    oldest = max(time.time() - _RECENT, *map(clock.epoch_or_zero, marks))
+    oldest = max(time.time() - _RECENT, view.state.unread_until(actor.key))
     unanswered = [
         (turn, following)
         for turn, following in zip_longest(session.turns, session.turns[1:])

@@ -128,8 +128,7 @@ def _steps(
     """Return its steps in this project, since the last time that it was dismissed or erased."""
     from recovery.workspace.replay import StepMaker  # Most briefs have no such session.
 
-    marks = (view.state.unread_before.get(key, "") for key in ("", actor.key))
-    after, modified = max(map(clock.epoch_or_zero, marks)), candidate.file.modified
+    after, modified = view.state.unread_until(actor.key), candidate.file.modified
 
     def is_wanted(prompt: Prompt) -> bool:
         is_recent = (prompt.moment or modified) > after
